@@ -1,0 +1,42 @@
+// Package suggest finds the name that a mistyped one was meant to be.
+package suggest
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/agnivade/levenshtein"
+)
+
+const maxEdits = 2
+
+var separators = strings.NewReplacer("_", "", "-", "")
+
+// Nearest returns the first of the candidates closest to name, if it is within
+// two edits. Letter case, hyphens and underscores do not count as edits.
+func Nearest(name string, candidates []string) (string, bool) {
+	name = fold(name)
+	nearest, least := "", maxEdits+1
+	for _, candidate := range candidates {
+		folded := fold(candidate)
+		// Comparing lengths first keeps a huge name from costing quadratic time.
+		if max(len(name)-len(folded), len(folded)-len(name)) > 4*maxEdits {
+			continue
+		}
+		if edits := levenshtein.ComputeDistance(name, folded); edits < least {
+			nearest, least = candidate, edits
+		}
+	}
+	return nearest, least <= maxEdits
+}
+
+// Hint returns `; did you mean "…"?` to end a message with, or nothing if no
+// candidate is near.
+func Hint(name string, candidates []string) string {
+	if nearest, ok := Nearest(name, candidates); ok {
+		return fmt.Sprintf("; did you mean %q?", nearest)
+	}
+	return ""
+}
+
+func fold(name string) string { return separators.Replace(strings.ToLower(name)) }
