@@ -54,15 +54,6 @@ func (s Set) overlaps(other Set) bool {
 	return false
 }
 
-func (s Set) contains(other Set) bool {
-	for w, word := range other {
-		if word&^s.word(w) != 0 {
-			return false
-		}
-	}
-	return true
-}
-
 func (s Set) count() int {
 	n := 0
 	for _, word := range s {

@@ -1,0 +1,126 @@
+package decode
+
+import (
+	"fmt"
+	"strconv"
+	"strings"
+	"unicode"
+
+	"github.com/go-json-experiment/json/jsontext"
+)
+
+// An Error is a refusal of arguments, worded so that a model can mend its call.
+type Error struct {
+	Problems []Problem
+	// Incomplete is set if decoding stopped early, so there may be more.
+	Incomplete bool
+}
+
+// A Problem is one fault in the arguments.
+type Problem struct {
+	Path    string // such as files[2].name; empty for the arguments as a whole
+	Message string
+}
+
+func (e *Error) Error() string {
+	var b strings.Builder
+	b.WriteString("invalid arguments:")
+	for _, p := range e.Problems {
+		path := p.Path
+		if path == "" {
+			path = "arguments"
+		}
+		fmt.Fprintf(&b, "\n- %s: %s", path, p.Message)
+	}
+	if e.Incomplete {
+		b.WriteString("\nChecking stopped here; there may be more problems.")
+	}
+	return b.String()
+}
+
+// A step leads from an object or array to one of its members.
+type step struct {
+	key   string
+	index int // or inObject, or beforeMember
+}
+
+const (
+	inObject     = -1
+	beforeMember = -2
+)
+
+// What a caller sent is quoted back only in part, so a refusal stays small.
+const (
+	maxEchoLength  = 60
+	maxCauseLength = 300
+)
+
+func (d *Decoder) report(format string, args ...any) {
+	d.lastOK = false
+	if d.stopped {
+		return
+	}
+	if len(d.problems) == MaxProblems {
+		d.stopped = true
+		return
+	}
+	d.problems = append(d.problems, Problem{d.where(), fmt.Sprintf(format, args...)})
+}
+
+func (d *Decoder) stop(format string, args ...any) {
+	d.report(format, args...)
+	d.stopped = true
+}
+
+// mismatch reports and consumes a value of the wrong kind.
+func (d *Decoder) mismatch(want string, got jsontext.Kind) {
+	d.report("must be %s, got %s", want, kindName(got))
+	d.skip()
+}
+
+func (d *Decoder) where() string {
+	var b strings.Builder
+	for _, s := range d.path {
+		switch {
+		case s.index == beforeMember:
+		case s.index != inObject:
+			fmt.Fprintf(&b, "[%d]", s.index)
+		case s.key == "" || len(s.key) > maxEchoLength || strings.ContainsFunc(s.key, needsQuotes):
+			fmt.Fprintf(&b, "[%s]", echo(s.key))
+		case b.Len() > 0:
+			b.WriteString("." + s.key)
+		default:
+			b.WriteString(s.key)
+		}
+	}
+	return b.String()
+}
+
+func needsQuotes(r rune) bool {
+	return !unicode.IsLetter(r) && !unicode.IsDigit(r) && r != '_' && r != '-'
+}
+
+func kindName(kind jsontext.Kind) string {
+	switch kind {
+	case '{':
+		return "an object"
+	case '[':
+		return "an array"
+	case '"':
+		return "a string"
+	case '0':
+		return "a number"
+	case 't', 'f':
+		return "a boolean"
+	}
+	return "null"
+}
+
+func echo(text string) string { return strconv.Quote(clip(text, maxEchoLength)) }
+
+func clip(text string, limit int) string {
+	if len(text) <= limit {
+		return text
+	}
+	return strings.ToValidUTF8(text[:limit], "") + "…"
+}
