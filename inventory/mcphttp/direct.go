@@ -1,0 +1,176 @@
+package mcphttp
+
+import (
+	"encoding/json"
+	"net/http"
+	"slices"
+	"strconv"
+	"sync"
+
+	"github.com/go-json-experiment/json/jsontext"
+	"github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"github.com/invgen/invgen/internal/protocol"
+	"github.com/invgen/invgen/inventory"
+)
+
+// direct answers the two hot requests in their plain form, with the JSON that
+// the SDK would send. It writes no errors: whatever it is not sure of, it
+// leaves to the SDK.
+type direct struct {
+	versions []string
+	// lists is unset if the SDK's options shape lists, which only the SDK can follow.
+	lists bool
+	// stamp holds the members that every result has on the stateless protocol.
+	stamp []byte
+}
+
+// unstatedVersion is the revision of a request without a version header.
+const unstatedVersion = "2025-03-26"
+
+func newDirect(opts *Options) (*direct, error) {
+	if len(opts.SDKMiddleware) > 0 {
+		return nil, nil
+	}
+	meta, err := json.Marshal(mcp.Meta{mcp.MetaKeyServerInfo: opts.Implementation})
+	if err != nil {
+		return nil, err
+	}
+	d := &direct{
+		versions: mcp.SupportedProtocolVersions(),
+		lists:    true,
+		stamp:    slices.Concat([]byte(`"resultType":"complete","_meta":`), meta, []byte(",")),
+	}
+	if server := opts.Server; server != nil {
+		d.lists = server.PageSize == 0 && server.SetCacheable == nil
+		if len(server.SupportedProtocolVersions) > 0 {
+			d.versions = slices.Clone(server.SupportedProtocolVersions)
+		}
+	}
+	return d, nil
+}
+
+var buffers = sync.Pool{New: func() any { return new([]byte) }}
+
+// serve answers a request, or writes nothing and returns false.
+func (d *direct) serve(w http.ResponseWriter, r *http.Request, x *exchange, view *inventory.View, body []byte) bool {
+	var m message
+	if !plainTransport(r) || !m.parse(body) {
+		return false
+	}
+	client, ok := d.client(r.Header, &m)
+	if !ok || m.Method == protocol.ListTools && !d.lists {
+		return false
+	}
+	var result *mcp.CallToolResult
+	if m.Method == protocol.CallTool {
+		result = view.CallTool(r.Context(), client, m.Params.Name, json.RawMessage(m.Params.Arguments))
+		if !plainResult(result) {
+			return false
+		}
+	}
+
+	buffer := buffers.Get().(*[]byte)
+	defer buffers.Put(buffer)
+	out := append((*buffer)[:0], `{"jsonrpc":"2.0","id":`...)
+	out = append(append(out, m.ID...), `,"result":{`...)
+	if client.Protocol >= protocol.Stateless {
+		out = append(out, d.stamp...)
+	}
+	if result != nil {
+		out = appendResult(out, result)
+	} else {
+		out = view.AppendTools(r.Context(), append(out, `"ttlMs":0,"cacheScope":"private","tools":`...), client)
+	}
+	*buffer = append(out, "}}"...)
+
+	x.direct = true
+	x.record(m.Method, m.Params.Name, result, nil)
+	writeJSON(w, *buffer)
+	return true
+}
+
+func writeJSON(w http.ResponseWriter, body []byte) {
+	values := [...]string{"application/json", "no-cache, no-transform", strconv.Itoa(len(body))}
+	header := w.Header()
+	header["Content-Type"], header["Cache-Control"], header["Content-Length"] = values[0:1:1], values[1:2:2], values[2:3:3]
+	_, _ = w.Write(body) // an error means that the caller has gone
+}
+
+// plainTransport reports whether a request has headers that the SDK accepts,
+// in a spelling that clients use.
+func plainTransport(r *http.Request) bool {
+	contentType, _ := only(r.Header, "Content-Type")
+	accept, _ := only(r.Header, "Accept")
+	if r.Method != http.MethodPost || r.Header["Last-Event-Id"] != nil ||
+		contentType != "application/json" && contentType != "application/json; charset=utf-8" {
+		return false
+	}
+	switch accept {
+	case "application/json, text/event-stream", "application/json,text/event-stream",
+		"text/event-stream, application/json", "text/event-stream,application/json", "*/*":
+		return true
+	}
+	return false
+}
+
+// only returns a header's value, and whether it has no more than one.
+func only(header http.Header, canonicalName string) (string, bool) {
+	lines := header[canonicalName]
+	if len(lines) == 1 {
+		return lines[0], true
+	}
+	return "", len(lines) == 0
+}
+
+// client returns who sent a message, and whether the headers and the body agree on it.
+func (d *direct) client(header http.Header, m *message) (inventory.Client, bool) {
+	version, oneVersion := only(header, protocol.VersionHeader)
+	method, oneMethod := only(header, protocol.MethodHeader)
+	name, oneName := only(header, protocol.NameHeader)
+	if !oneVersion || !oneMethod || !oneName || version != "" && !slices.Contains(d.versions, version) {
+		return inventory.Client{}, false
+	}
+	meta := &m.Params.Meta
+	if version == protocol.Stateless {
+		agree := meta.Version != nil && *meta.Version == version && meta.Capabilities != nil && method == m.Method && name == m.Params.Name
+		return inventory.NewClient(version, meta.Capabilities), agree
+	}
+	if version == "" {
+		version = unstatedVersion
+	}
+	agree := version < protocol.Stateless && meta.Version == nil && meta.Capabilities == nil &&
+		(method == "" || method == m.Method) && (name == "" || name == m.Params.Name)
+	return inventory.NewClient(version, nil), agree
+}
+
+// plainResult reports whether a result has nothing but text and structured content.
+func plainResult(result *mcp.CallToolResult) bool {
+	if result == nil || len(result.Meta) > 0 || result.InputRequests != nil || result.RequestState != "" {
+		return false
+	}
+	return !slices.ContainsFunc(result.Content, func(content mcp.Content) bool {
+		text, ok := content.(*mcp.TextContent)
+		return !ok || text == nil || len(text.Meta) > 0 || text.Annotations != nil
+	})
+}
+
+func appendResult(out []byte, result *mcp.CallToolResult) []byte {
+	out = append(out, `"content":[`...)
+	for i, content := range result.Content {
+		if i > 0 {
+			out = append(out, ',')
+		}
+		// The error is for invalid UTF-8, which is replaced as the SDK replaces it.
+		out, _ = jsontext.AppendQuote(append(out, `{"type":"text","text":`...), content.(*mcp.TextContent).Text)
+		out = append(out, '}')
+	}
+	out = append(out, ']')
+	if structured, ok := result.StructuredContent.(json.RawMessage); ok { // dispatch has encoded it
+		out = append(append(out, `,"structuredContent":`...), structured...)
+	}
+	if result.IsError {
+		out = append(out, `,"isError":true`...)
+	}
+	return out
+}

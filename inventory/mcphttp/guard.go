@@ -1,0 +1,114 @@
+package mcphttp
+
+import (
+	"fmt"
+	"net"
+	"net/http"
+	"net/netip"
+	"net/url"
+	"slices"
+	"strings"
+)
+
+// A guard keeps out the requests that a web page makes without its user's wish.
+type guard struct {
+	hosts   []string
+	origins []string
+}
+
+const anyOrigin = "*"
+
+func newGuard(hosts, origins []string) (*guard, error) {
+	g := &guard{}
+	for _, host := range hosts {
+		name := hostname(strings.TrimSpace(host))
+		if name == "" || strings.ContainsAny(host, "/*,") {
+			return nil, fmt.Errorf("the allowed host %q is not a name such as mcp.example", host)
+		}
+		g.hosts = append(g.hosts, name)
+	}
+	for _, origin := range origins {
+		normal, ok := normalOrigin(origin)
+		if !ok {
+			return nil, fmt.Errorf("the allowed origin %q is not an origin such as https://app.example", origin)
+		}
+		g.origins = append(g.origins, normal)
+	}
+	return g, nil
+}
+
+// normalOrigin returns an origin as browsers send it.
+func normalOrigin(text string) (string, bool) {
+	text = strings.TrimSuffix(strings.ToLower(strings.TrimSpace(text)), "/")
+	if text == anyOrigin {
+		return text, true
+	}
+	u, err := url.Parse(text)
+	if err != nil || u.Host == "" || text != u.Scheme+"://"+u.Host || strings.Contains(text, "*") {
+		return "", false
+	}
+	defaultPort := map[string]string{"http": ":80", "https": ":443"}[u.Scheme]
+	return strings.TrimSuffix(text, defaultPort), true
+}
+
+func hostname(host string) string {
+	return strings.ToLower((&url.URL{Host: host}).Hostname())
+}
+
+// knows reports whether a Host is one that an outsider cannot point at us through DNS.
+func (g *guard) knows(host string) bool {
+	name := hostname(host)
+	if name == "localhost" || slices.Contains(g.hosts, name) {
+		return true
+	}
+	address, err := netip.ParseAddr(name)
+	return err == nil && address.IsLoopback()
+}
+
+// admitsHost answers a request for a foreign Host, and returns false.
+func (g *guard) admitsHost(w http.ResponseWriter, r *http.Request) bool {
+	listener, _ := r.Context().Value(http.LocalAddrContextKey).(*net.TCPAddr)
+	restricted := len(g.hosts) > 0 || listener != nil && listener.IP.IsLoopback()
+	if restricted && !g.knows(r.Host) {
+		http.Error(w, fmt.Sprintf("Forbidden: the Host %.255q is not allowed", r.Host), http.StatusForbidden)
+		return false
+	}
+	return true
+}
+
+// admitsOrigin answers a request from a foreign Origin, and returns false.
+func (g *guard) admitsOrigin(w http.ResponseWriter, r *http.Request) bool {
+	origins := r.Header["Origin"]
+	if len(origins) == 0 {
+		return true
+	}
+	origin := strings.ToLower(origins[0])
+	_, host, _ := strings.Cut(origin, "://")
+	switch {
+	case len(origins) > 1:
+	case slices.Contains(g.origins, origin) || slices.Contains(g.origins, anyOrigin):
+		w.Header().Set("Access-Control-Allow-Origin", origins[0])
+		w.Header().Set("Access-Control-Expose-Headers", authenticateHeader)
+		w.Header().Add("Vary", "Origin")
+		return true
+	case strings.EqualFold(host, r.Host) && g.knows(r.Host): // after DNS rebinding the two agree as well
+		return true
+	}
+	http.Error(w, fmt.Sprintf("Forbidden: the Origin %.255q is not allowed", origins[0]), http.StatusForbidden)
+	return false
+}
+
+// preflight answers an admitted origin's preflight request, which has no token, and returns true.
+func (*guard) preflight(w http.ResponseWriter, r *http.Request) bool {
+	if r.Method != http.MethodOptions || r.Header.Get("Origin") == "" {
+		return false
+	}
+	header := w.Header()
+	header.Set("Access-Control-Allow-Methods", http.MethodPost)
+	// Mcp-Param headers can have any name, so no fixed list would do.
+	header.Set("Access-Control-Allow-Headers", strings.Join(r.Header.Values("Access-Control-Request-Headers"), ", "))
+	header.Set("Access-Control-Max-Age", "600")
+	header.Add("Vary", "Access-Control-Request-Headers")
+	w.WriteHeader(http.StatusNoContent)
+	return true
+}
