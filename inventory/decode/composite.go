@@ -27,8 +27,15 @@ func (d *Decoder) Object(fields []Field) iter.Seq[string] {
 	return func(yield func(string) bool) { d.object(fields, yield) }
 }
 
-// Empty reads an object that has no fields.
-func (d *Decoder) Empty() { d.object(nil, nil) }
+// Empty reads an object into a struct that has no fields.
+func Empty[T any](d *Decoder, _ *T) { d.object(nil, nil) }
+
+// None refuses any arguments at all.
+func None(arguments []byte) error {
+	d := Open(arguments)
+	d.object(nil, nil)
+	return d.Close()
+}
 
 type presence uint8
 
@@ -220,7 +227,7 @@ func (d *Decoder) begin(want jsontext.Kind) (level int, ok bool) {
 	case want:
 	case '"':
 		text, _ := d.text()
-		if trimmed := bytes.TrimLeft(text, jsonSpace); len(trimmed) == 0 || trimmed[0] != byte(want) {
+		if trimmed := bytes.TrimLeft(text, jsonSpace); len(trimmed) == 0 || trimmed[0] != byte(want) || want == '{' && d.literalObjects && d.defaults == 0 {
 			d.report("must be %s, got a string", kindName(want))
 			return level, false
 		}

@@ -35,6 +35,8 @@ type Decoder struct {
 	defaults int  // how many of the sources are defaults
 	unquoted []byte
 
+	// literalObjects is set if an object is not accepted as JSON text.
+	literalObjects bool
 	// limitExponents is set for a validator that would write 1e999999 out in full.
 	limitExponents bool
 }
@@ -57,6 +59,18 @@ var allowDuplicates = jsontext.AllowDuplicateNames(true)
 func Open(arguments []byte) *Decoder {
 	d := decoders.Get().(*Decoder)
 	d.read(OrEmpty(arguments))
+	return d
+}
+
+// OpenLiteral is like [Open], but refuses an object that is sent as JSON text.
+// It is for arguments that other code reads too, and would not look for there:
+// the SDK when it checks Mcp-Param headers, or a handler that takes them raw.
+func OpenLiteral(arguments []byte) *Decoder {
+	d := Open(arguments)
+	d.literalObjects = true
+	if kind := d.peek(); kind != '{' {
+		d.stop("must be an object, got %s", kindName(kind))
+	}
 	return d
 }
 

@@ -70,11 +70,13 @@ func Time(d *Decoder, v *time.Time) {
 	}
 }
 
-// Text reads a string with the value's own UnmarshalText.
-func Text(d *Decoder, v encoding.TextUnmarshaler) {
-	if text, ok := d.string("a string"); ok {
+// Text reads a string with the value's own UnmarshalText, and returns the string.
+func Text(d *Decoder, v encoding.TextUnmarshaler) string {
+	text, ok := d.string("a string")
+	if ok {
 		d.check(v.UnmarshalText(bytes.Clone(text)))
 	}
+	return string(text)
 }
 
 func (d *Decoder) string(want string) ([]byte, bool) {

@@ -82,7 +82,7 @@ func (s *Schema) validate(arguments []byte) (map[string]any, error) {
 		return nil, fmt.Errorf("compiling the input schema: %w", s.err)
 	}
 
-	d := Open(arguments)
+	d := OpenLiteral(arguments)
 	d.limitExponents = true
 	var object map[string]any
 	for member := range Map(d, &object) {

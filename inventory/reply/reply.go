@@ -15,11 +15,11 @@ import (
 )
 
 // Text makes a tool's result from text.
-func Text(text string, err error) (*mcp.CallToolResult, error) {
+func Text[T ~string](text T, err error) (*mcp.CallToolResult, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &mcp.CallToolResult{Content: []mcp.Content{&mcp.TextContent{Text: text}}}, nil
+	return &mcp.CallToolResult{Content: []mcp.Content{&mcp.TextContent{Text: string(text)}}}, nil
 }
 
 // Structured makes a tool's result with structured content and a text copy of
@@ -95,21 +95,21 @@ func marshal(out any) ([]byte, error) {
 }
 
 // Prompt makes a prompt's result: one message from the user.
-func Prompt(text string, err error) (*mcp.GetPromptResult, error) {
+func Prompt[T ~string](text T, err error) (*mcp.GetPromptResult, error) {
 	if err != nil {
 		return nil, err
 	}
-	message := &mcp.PromptMessage{Role: "user", Content: &mcp.TextContent{Text: text}}
+	message := &mcp.PromptMessage{Role: "user", Content: &mcp.TextContent{Text: string(text)}}
 	return &mcp.GetPromptResult{Messages: []*mcp.PromptMessage{message}}, nil
 }
 
 // TextResource makes a resource's contents from text.
-func TextResource(text string, err error) (*mcp.ReadResourceResult, error) {
-	return contents(mcp.ResourceContents{Text: text}, err)
+func TextResource[T ~string](text T, err error) (*mcp.ReadResourceResult, error) {
+	return contents(mcp.ResourceContents{Text: string(text)}, err)
 }
 
 // BlobResource makes a resource's contents from bytes.
-func BlobResource(blob []byte, err error) (*mcp.ReadResourceResult, error) {
+func BlobResource[T ~[]byte](blob T, err error) (*mcp.ReadResourceResult, error) {
 	return contents(mcp.ResourceContents{Blob: blob}, err)
 }
 

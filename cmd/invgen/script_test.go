@@ -1,0 +1,109 @@
+package main
+
+import (
+	"encoding/json"
+	"flag"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strconv"
+	"testing"
+
+	"github.com/rogpeppe/go-internal/testscript"
+	"golang.org/x/mod/modfile"
+)
+
+var update = flag.Bool("update", false, "rewrite the golden files inside the scripts")
+
+func TestMain(m *testing.M) {
+	testscript.Main(m, map[string]func(){"invgen": main})
+}
+
+// TestScripts runs each script under testdata in a module of its own,
+// example.test/app, which requires this checkout.
+func TestScripts(t *testing.T) {
+	checkout, err := filepath.Abs(filepath.Join("..", ".."))
+	if err != nil {
+		t.Fatal(err)
+	}
+	goMod, goSum := userModule(t, checkout)
+	goEnv := goEnvironment(t)
+	scripts, err := filepath.Glob(filepath.Join("testdata", "*", "*.txtar"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	testscript.Run(t, testscript.Params{
+		Files:               scripts,
+		UpdateScripts:       *update,
+		RequireExplicitExec: true,
+		RequireUniqueNames:  true,
+		Cmds:                map[string]func(*testscript.TestScript, bool, []string){"exits": exits},
+		Setup: func(env *testscript.Env) error {
+			for name, value := range goEnv {
+				env.Setenv(name, value)
+			}
+			env.Setenv("GOPROXY", "off")
+			env.Setenv("CHECKOUT", checkout)
+			if err := os.WriteFile(filepath.Join(env.WorkDir, "go.mod"), goMod, 0o666); err != nil {
+				return err
+			}
+			return os.WriteFile(filepath.Join(env.WorkDir, "go.sum"), goSum, 0o666)
+		},
+	})
+}
+
+// exits runs a program and requires an exit code: exits 2 invgen --bogus.
+func exits(ts *testscript.TestScript, negated bool, args []string) {
+	if negated || len(args) < 2 {
+		ts.Fatalf("usage: exits CODE PROGRAM [ARG...]")
+	}
+	code := 0
+	if err := ts.Exec(args[1], args[2:]...); err != nil {
+		exit, ok := err.(*exec.ExitError) //nolint:errorlint // Exec does not wrap it.
+		if !ok {
+			ts.Fatalf("%v", err)
+		}
+		code = exit.ExitCode()
+	}
+	if strconv.Itoa(code) != args[0] {
+		ts.Fatalf("exit code %d, want %s", code, args[0])
+	}
+}
+
+// userModule makes a user's go.mod of the checkout's own, so that no script needs the network.
+func userModule(t *testing.T, checkout string) (goMod, goSum []byte) {
+	t.Helper()
+	must := func(err error) {
+		t.Helper()
+		if err != nil {
+			t.Fatal(err)
+		}
+	}
+	text, err := os.ReadFile(filepath.Join(checkout, "go.mod"))
+	must(err)
+	file, err := modfile.Parse("go.mod", text, nil)
+	must(err)
+	ours := file.Module.Mod.Path
+	must(file.AddModuleStmt("example.test/app"))
+	must(file.AddRequire(ours, "v0.0.0"))
+	must(file.AddReplace(ours, "", checkout, ""))
+	goMod, err = file.Format()
+	must(err)
+	goSum, err = os.ReadFile(filepath.Join(checkout, "go.sum"))
+	must(err)
+	return goMod, goSum
+}
+
+func goEnvironment(t *testing.T) map[string]string {
+	t.Helper()
+	out, err := exec.Command("go", "env", "-json", "GOCACHE", "GOMODCACHE", "GOPATH", "GOFLAGS", "GOTOOLCHAIN").Output()
+	var env map[string]string
+	if err == nil {
+		err = json.Unmarshal(out, &env)
+	}
+	if err != nil {
+		t.Fatal(fmt.Errorf("go env: %w", err))
+	}
+	return env
+}

@@ -1,0 +1,56 @@
+package directive
+
+import (
+	"go/ast"
+	"go/token"
+	"regexp"
+	"strings"
+
+	"github.com/agnivade/levenshtein"
+
+	"github.com/invgen/invgen/gen/internal/diag"
+	"github.com/invgen/invgen/internal/suggest"
+)
+
+// lookalike matches the start of a comment line that has a directive's parts:
+// the gap after the slashes, a prefix, a separator and a name.
+var lookalike = regexp.MustCompile(`^(?:/{2,3}|/\*|[ \t]*\*?)([\s\p{Z}]*)[+@]?([A-Za-z]{2,6})([\s\p{Z}]*[:：;.\-\s][:\s\p{Z}]*)([A-Za-z]+)`)
+
+// reportNearMisses reports the lines of a comment that were meant as
+// directives. Go reads them as prose, so each would silently drop a rule.
+func reportNearMisses(comment *ast.Comment, diags *diag.List) {
+	offset := 0
+	for line := range strings.Lines(comment.Text) {
+		// A directive inside a block comment has been commented out on purpose.
+		if name, ok := intended(line); ok && (offset == 0 || !strings.HasPrefix(line, "//")) {
+			diags.Errorf(comment.Slash+token.Pos(offset), "%q is not a directive, so it would be ignored; write %q, with no spaces and in lower case",
+				lookalike.FindString(line), name)
+		}
+		offset += len(line)
+	}
+}
+
+// intended returns the directive that a line of a comment was meant to be.
+func intended(line string) (Name, bool) {
+	if !strings.ContainsAny(line[:min(len(line), 24)], ":：") && !strings.HasPrefix(line, "//inv") {
+		return "", false // most prose, cheaply
+	}
+	match := lookalike.FindStringSubmatch(line)
+	if match == nil {
+		return "", false
+	}
+	gap, prefix, separator, word := match[1], strings.ToLower(match[2]), match[3], strings.ToLower(match[4])
+	ours := prefix == "inv" || prefix == "invgen"
+	known := lookup(Name(word)) != nil
+	switch {
+	case ours && separator == ":":
+		if nearest, ok := suggest.Nearest(word, names()); ok {
+			return Name(nearest), true
+		}
+		return Name(word), true
+	case ours:
+		return Name(word), known && (gap == "" || strings.ContainsAny(separator, ":："))
+	}
+	mistyped := prefix == "ivn" || prefix == "niv" || levenshtein.ComputeDistance(prefix, "inv") == 1
+	return Name(word), known && mistyped && separator == ":"
+}

@@ -1,0 +1,163 @@
+// Package directive is the second stage: it finds the //inv: comments, checks
+// their form, and ties them to their declarations.
+package directive
+
+import (
+	"fmt"
+	"strings"
+)
+
+// A Name is what follows "//inv:".
+type Name string
+
+// The directives.
+const (
+	Toolset      Name = "toolset"
+	Scope        Name = "scope"
+	Implies      Name = "implies"
+	Feature      Name = "feature"
+	Instructions Name = "instructions"
+	Enum         Name = "enum"
+	Tool         Name = "tool"
+	Prompt       Name = "prompt"
+	Resource     Name = "resource"
+	Toolsets     Name = "toolsets"
+	Access       Name = "access"
+	Scopes       Name = "scopes"
+	Alias        Name = "alias"
+	Features     Name = "features"
+	Insiders     Name = "insiders"
+	Enabled      Name = "enabled"
+	Requires     Name = "requires"
+	Title        Name = "title"
+	Icon         Name = "icon"
+	Hints        Name = "hints"
+	MIME         Name = "mime"
+	Meta         Name = "meta"
+	Schema       Name = "schema"
+	Complete     Name = "complete"
+)
+
+// A target is a kind of declaration, as messages name it.
+type target string
+
+const (
+	onConstant target = "a string constant"
+	onType     target = "a type"
+	onFunction target = "a function or method"
+)
+
+// A syntax is the way in which a directive's arguments are split.
+type syntax int
+
+const (
+	words    syntax = iota // by spaces; one may be quoted
+	list                   // by spaces or commas
+	groups                 // by spaces, with each | as a word of its own
+	freeText               // not at all
+	keyValue               // words, then JSON
+)
+
+const many = -1
+
+type spec struct {
+	name  Name
+	usage string
+	help  string
+	// A directive either declares something on a target, or adds to what one of the others declares.
+	on     target
+	addsTo []Name
+
+	syntax      syntax
+	least, most int
+	among       []string // the only words that it takes, if it is not free
+	repeats     bool
+}
+
+var items = []Name{Tool, Prompt, Resource}
+
+// table drives both the parser and the help.
+var table = []spec{
+	{name: Toolset, usage: "[default]", on: onConstant, most: 1, among: []string{"default"},
+		help: "Declares a toolset. A default one is on unless others are chosen."},
+	{name: Scope, usage: "[public]", on: onConstant, most: 1, among: []string{"public"},
+		help: "Declares a scope. A read item that names only public scopes needs none."},
+	{name: Implies, usage: "SCOPE...", addsTo: []Name{Scope}, syntax: list, least: 1, most: many, repeats: true,
+		help: "This scope grants those, transitively."},
+	{name: Feature, usage: "[optin] [insiders]", on: onConstant, syntax: list, most: 2, among: []string{"optin", "insiders"},
+		help: "Declares a flag. optin: a request may turn it on. insiders: on in insiders mode."},
+	{name: Instructions, usage: "[TOOLSET...]", on: onConstant, syntax: list, most: many,
+		help: "The value joins the server's instructions when all those toolsets are on."},
+	{name: Enum, on: onType,
+		help: "An argument of this type takes only the values of the type's constants."},
+
+	{name: Tool, usage: "NAME", on: onFunction, least: 1, most: 1, help: "Declares a tool."},
+	{name: Prompt, usage: "NAME", on: onFunction, least: 1, most: 1, help: "Declares a prompt."},
+	{name: Resource, usage: "NAME URI", on: onFunction, least: 2, most: 2,
+		help: "Declares a resource, or a template if the URI has {variables}."},
+	{name: Toolsets, usage: "TOOLSET...", addsTo: items, syntax: list, least: 1, most: many, repeats: true,
+		help: "Member of each. Required once the catalog declares a toolset."},
+	{name: Access, usage: "read|write|destructive", addsTo: items, least: 1, most: 1, among: []string{"read", "write", "destructive"},
+		help: "Required on a tool; read is the default elsewhere."},
+	{name: Scopes, usage: "SCOPE[|SCOPE]...", addsTo: items, syntax: groups, least: 1, most: many,
+		help: `"a b|c" needs a and one of b and c. Required once the catalog declares a scope; "none" says none.`},
+	{name: Alias, usage: "NAME...", addsTo: []Name{Tool, Prompt}, syntax: list, least: 1, most: many, repeats: true,
+		help: "Former names. They still work, and are never listed."},
+	{name: Features, usage: "[!]FLAG...", addsTo: items, syntax: list, least: 1, most: many, repeats: true,
+		help: "Only while these flags are on, and those with ! off."},
+	{name: Insiders, addsTo: items, help: "Only in insiders mode."},
+	{name: Enabled, usage: "FUNC", addsTo: items, least: 1, most: 1,
+		help: "Only while FUNC(ctx) (bool, error) says so."},
+	{name: Requires, usage: "protocol DATE | elicitation form|url", addsTo: items, least: 2, most: 2, repeats: true,
+		help: "Only for clients that have it."},
+	{name: Title, usage: "TEXT", addsTo: items, syntax: freeText, least: 1, most: 1, help: "A name for people to read."},
+	{name: Icon, usage: "FILE|URL [light|dark]", addsTo: []Name{Toolset, Tool, Prompt, Resource}, least: 1, most: 2, repeats: true,
+		help: "An image. An item with none takes its toolset's."},
+	{name: Hints, usage: "[idempotent] [closed-world]", addsTo: []Name{Tool}, syntax: list, least: 1, most: 2, repeats: true,
+		among: []string{"idempotent", "closed-world"}, help: "Hints beyond those that access sets."},
+	{name: MIME, usage: "TYPE", addsTo: []Name{Resource}, syntax: freeText, least: 1, most: 1, help: "The contents' media type."},
+	{name: Meta, usage: "[insiders] KEY JSON", addsTo: items, syntax: keyValue, least: 2, most: 3, repeats: true,
+		help: "A member of _meta. With insiders, it is sent only in that mode."},
+	{name: Schema, usage: "FILE", addsTo: []Name{Tool, Prompt}, least: 1, most: 1,
+		help: "A handwritten input schema, for what Go types cannot say."},
+	{name: Complete, usage: "FUNC", addsTo: []Name{Prompt, Resource}, least: 1, most: 1,
+		help: "Completes a prompt's or a template's arguments."},
+}
+
+func lookup(name Name) *spec {
+	for i := range table {
+		if table[i].name == name {
+			return &table[i]
+		}
+	}
+	return nil
+}
+
+func names() []string {
+	all := make([]string, len(table))
+	for i, s := range table {
+		all[i] = string(s.name)
+	}
+	return all
+}
+
+// String returns the directive as it is written.
+func (n Name) String() string { return "//inv:" + string(n) }
+
+func (s *spec) form() string { return strings.TrimSpace(s.name.String() + " " + s.usage) }
+
+// Help describes every directive.
+func Help() string {
+	var (
+		b       strings.Builder
+		section target
+	)
+	for _, s := range table {
+		if s.on != "" && s.on != section {
+			section = s.on
+			fmt.Fprintf(&b, "\nOn %s:\n", section)
+		}
+		fmt.Fprintf(&b, "  %s\n      %s\n", s.form(), s.help)
+	}
+	return strings.TrimPrefix(b.String(), "\n")
+}

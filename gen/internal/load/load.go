@@ -1,0 +1,128 @@
+// Package load is the first stage: it reads and type-checks the packages that
+// hold the definitions, in one call of the go command.
+package load
+
+import (
+	"context"
+	"fmt"
+	"go/ast"
+	"go/parser"
+	"go/token"
+	"go/types"
+	"slices"
+	"strings"
+
+	"golang.org/x/tools/go/packages"
+
+	"github.com/invgen/invgen/gen/internal/diag"
+)
+
+// Config says what to load.
+type Config struct {
+	Dir      string
+	Patterns []string
+	Tags     string
+	// OutDir and OutPath are the folder and import path of the generated package,
+	// which is never read: whatever state it is in must not matter.
+	OutDir, OutPath string
+}
+
+// A Program is the packages that may hold definitions.
+type Program struct {
+	Fset     *token.FileSet
+	Packages []*packages.Package
+	// Unbuilt holds the files beside them that the build leaves out.
+	Unbuilt []*ast.File
+	OutPath string
+
+	byPath   map[string]*packages.Package // with the dependencies
+	comments map[string]*fileComments
+}
+
+// Dependencies come from export data. Asking for their types or syntax, or
+// giving an overlay, would make loading many times slower.
+const mode = packages.NeedName | packages.NeedFiles | packages.NeedImports |
+	packages.NeedTypes | packages.NeedSyntax | packages.NeedModule
+
+// Load loads a program, and reports the errors in its Go code.
+func Load(ctx context.Context, config Config, diags *diag.List) (*Program, error) {
+	var flags []string
+	if config.Tags != "" {
+		flags = []string{"-tags=" + config.Tags}
+	}
+	roots, err := packages.Load(&packages.Config{
+		Context:    ctx,
+		Mode:       mode,
+		Dir:        config.Dir,
+		BuildFlags: flags,
+		Fset:       diags.Fset,
+		ParseFile: func(fset *token.FileSet, name string, source []byte) (*ast.File, error) {
+			return parser.ParseFile(fset, name, source, parser.ParseComments|parser.SkipObjectResolution)
+		},
+	}, config.Patterns...)
+	if err != nil {
+		return nil, fmt.Errorf("loading %s: %s", strings.Join(config.Patterns, " "), goMessage(err))
+	}
+
+	p := &Program{Fset: diags.Fset, OutPath: config.OutPath, byPath: map[string]*packages.Package{}, comments: map[string]*fileComments{}}
+	packages.Visit(roots, nil, func(pkg *packages.Package) { p.byPath[pkg.PkgPath] = pkg })
+	slices.SortFunc(roots, func(a, b *packages.Package) int { return strings.Compare(a.PkgPath, b.PkgPath) })
+	for _, pkg := range roots {
+		chain := importChain(pkg, config.OutPath, map[*packages.Package]bool{})
+		switch {
+		case pkg.PkgPath == config.OutPath && hasDirectives(pkg):
+			diags.Errorf(pkg.Syntax[0].Package, "package %s holds definitions, so the output cannot go there too; choose another --out", pkg.PkgPath)
+		case chain == nil:
+			reportErrors(pkg, diags)
+			p.Packages = append(p.Packages, pkg)
+		case hasDirectives(pkg):
+			diags.Errorf(importPos(pkg, chain[1]), "definitions cannot import their own output, which imports them: %s", strings.Join(chain, " imports "))
+			p.Packages = append(p.Packages, pkg)
+		}
+	}
+	p.Unbuilt = unbuiltFiles(config, roots, diags.Fset)
+	return p, nil
+}
+
+// goMessage keeps the go command's own words of an error from go/packages.
+func goMessage(err error) string {
+	_, message, found := strings.Cut(err.Error(), "stderr: ")
+	if !found {
+		message = err.Error()
+	}
+	return strings.TrimSpace(message)
+}
+
+func hasDirectives(pkg *packages.Package) bool {
+	for _, file := range pkg.Syntax {
+		for _, group := range file.Comments {
+			if hasLine(group, "//inv:") {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+func hasLine(group *ast.CommentGroup, prefix string) bool {
+	return group != nil && slices.ContainsFunc(group.List, func(c *ast.Comment) bool { return strings.HasPrefix(c.Text, prefix) })
+}
+
+// Owns reports whether a package is in one of the user's own modules, where a mistake can be mended.
+func (p *Program) Owns(pkg *types.Package) bool {
+	if pkg == nil {
+		return false
+	}
+	loaded := p.byPath[pkg.Path()]
+	return loaded != nil && loaded.Module != nil && loaded.Module.Main
+}
+
+// Importable reports whether the generated package may import a package.
+func (p *Program) Importable(pkg *types.Package) bool {
+	if pkg == nil || pkg.Name() == "main" || pkg.Path() == "command-line-arguments" {
+		return false
+	}
+	path := "/" + pkg.Path() + "/"
+	cut := strings.LastIndex(path, "/internal/")
+	return cut < 0 || cut > 0 && strings.HasPrefix("/"+p.OutPath+"/", path[:cut+1])
+}

@@ -1,0 +1,69 @@
+package load
+
+import (
+	"bytes"
+	"go/ast"
+	"go/build"
+	"go/parser"
+	"go/token"
+	"io/fs"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"golang.org/x/tools/go/packages"
+)
+
+// unbuiltFiles parses the Go files that the build skips without a word: tests,
+// files for other systems or tags, and whole folders of those.
+func unbuiltFiles(config Config, roots []*packages.Package, fset *token.FileSet) []*ast.File {
+	built, folders := map[string]bool{}, map[string]bool{}
+	for _, pkg := range roots {
+		folders[pkg.Dir] = true
+		for _, name := range pkg.GoFiles {
+			built[name] = true
+		}
+	}
+	for _, pattern := range config.Patterns {
+		if top, ok := strings.CutSuffix(filepath.ToSlash(pattern), "/..."); ok && build.IsLocalImport(top) {
+			addFolders(filepath.Join(config.Dir, top), folders)
+		}
+	}
+	delete(folders, config.OutDir)
+
+	var files []*ast.File
+	for _, folder := range slices.Sorted(maps.Keys(folders)) {
+		entries, _ := os.ReadDir(folder) // the go command reports a folder that it cannot read
+		for _, entry := range entries {
+			name := filepath.Join(folder, entry.Name())
+			if built[name] || filepath.Ext(name) != ".go" || entry.Name()[0] == '.' { // editors keep copies in dot files
+				continue
+			}
+			source, _ := os.ReadFile(name)
+			if bytes.Contains(source, []byte("//inv:")) {
+				// The file need not compile here: its comments are all that matters.
+				file, _ := parser.ParseFile(fset, name, source, parser.ParseComments|parser.SkipObjectResolution)
+				files = append(files, file)
+			}
+		}
+	}
+	return files
+}
+
+// addFolders adds the folders that the pattern top/... covers.
+func addFolders(top string, folders map[string]bool) {
+	_ = filepath.WalkDir(top, func(path string, entry fs.DirEntry, err error) error {
+		if err != nil || !entry.IsDir() {
+			return nil
+		}
+		name := entry.Name()
+		_, noModule := os.Stat(filepath.Join(path, "go.mod"))
+		if path != top && (name[0] == '.' || name[0] == '_' || name == "testdata" || name == "vendor" || noModule == nil) {
+			return filepath.SkipDir
+		}
+		folders[path] = true
+		return nil
+	})
+}

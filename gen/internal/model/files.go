@@ -1,0 +1,98 @@
+package model
+
+import (
+	"bytes"
+	"encoding/base64"
+	"errors"
+	"io"
+	"io/fs"
+	"net/http"
+	"net/url"
+	"os"
+	"path"
+	"path/filepath"
+	"strings"
+
+	"github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"github.com/invgen/invgen/gen/internal/directive"
+)
+
+const (
+	// An icon is sent again with every item that has it, in every list.
+	maxIconBytes       = 64 << 10
+	maxSchemaFileBytes = 256 << 10
+)
+
+// readFile reads a file that a directive names, relative to the directive's own.
+func (b *builder) readFile(dir string, name Word, limit int64) ([]byte, bool) {
+	if strings.Contains(name.Text, `\`) || path.IsAbs(name.Text) || filepath.IsAbs(name.Text) {
+		b.diags.Errorf(name.Pos, "write %s relative to this file's folder and with forward slashes, so that it works on every machine", name.Text)
+		return nil, false
+	}
+	var content []byte
+	file, err := os.Open(filepath.Join(dir, filepath.FromSlash(name.Text)))
+	if err == nil {
+		defer file.Close()
+		content, err = io.ReadAll(io.LimitReader(file, limit+1))
+	}
+	switch pathErr, _ := errors.AsType[*fs.PathError](err); {
+	case errors.Is(err, fs.ErrNotExist):
+		b.diags.Errorf(name.Pos, "there is no file %s in this file's folder", name.Text)
+	case pathErr != nil:
+		b.diags.Errorf(name.Pos, "cannot read %s: %v", name.Text, pathErr.Err)
+	case int64(len(content)) > limit:
+		b.diags.Errorf(name.Pos, "%s is larger than %d KiB", name.Text, limit>>10)
+	default:
+		return content, true
+	}
+	return nil, false
+}
+
+const svgType = "image/svg+xml"
+
+// imageTypes is fixed, since the system's table differs from machine to machine.
+var imageTypes = map[string]string{
+	".png": "image/png", ".jpg": "image/jpeg", ".jpeg": "image/jpeg", ".gif": "image/gif", ".webp": "image/webp", ".svg": svgType,
+}
+
+func (b *builder) icons(d *directive.Declaration) []mcp.Icon {
+	var icons []mcp.Icon
+	for _, line := range d.All(directive.Icon) {
+		if line.Args == nil {
+			continue
+		}
+		icon := b.icon(d.Dir, line.Args[0])
+		for _, theme := range line.Args[1:] {
+			if icon.Theme = mcp.IconTheme(theme.Text); icon.Theme != mcp.IconThemeLight && icon.Theme != mcp.IconThemeDark {
+				b.diags.Errorf(theme.Pos, "unknown theme %q; it is light or dark", theme.Text)
+			}
+		}
+		icons = append(icons, icon)
+	}
+	return icons
+}
+
+func (b *builder) icon(dir string, source Word) mcp.Icon {
+	if strings.Contains(source.Text, "://") {
+		address, err := url.Parse(source.Text)
+		if err != nil || address.Scheme != "https" || address.Host == "" {
+			b.diags.Errorf(source.Pos, "clients fetch icons only from https URLs, and %q is not one", source.Text)
+			return mcp.Icon{}
+		}
+		return mcp.Icon{Source: source.Text, MIMEType: imageTypes[strings.ToLower(path.Ext(address.Path))]}
+	}
+	mimeType := imageTypes[strings.ToLower(path.Ext(source.Text))]
+	if mimeType == "" {
+		b.diags.Errorf(source.Pos, "the icon %s is not a .png, .jpg, .gif, .webp or .svg file", source.Text)
+		return mcp.Icon{}
+	}
+	image, ok := b.readFile(dir, source, maxIconBytes)
+	if mimeType == svgType {
+		// It is text, which git and editors change without changing the picture.
+		image = bytes.ReplaceAll(bytes.TrimPrefix(image, []byte("\uFEFF")), []byte("\r\n"), []byte("\n"))
+	} else if found := http.DetectContentType(image); ok && found != mimeType {
+		b.diags.Errorf(source.Pos, "the icon %s holds %s, not %s", source.Text, found, mimeType)
+	}
+	return mcp.Icon{Source: "data:" + mimeType + ";base64," + base64.StdEncoding.EncodeToString(image), MIMEType: mimeType}
+}

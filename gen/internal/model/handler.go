@@ -1,0 +1,259 @@
+package model
+
+import (
+	"go/token"
+	"go/types"
+	"strings"
+
+	"github.com/invgen/invgen/gen/internal/shape"
+	"github.com/invgen/invgen/internal/suggest"
+	"github.com/invgen/invgen/inventory"
+)
+
+// SDKPath is the import path of the SDK's package mcp.
+const SDKPath = "github.com/modelcontextprotocol/go-sdk/mcp"
+
+// A handlerForm is what the handlers of one kind of item look like.
+type handlerForm struct {
+	request, result string // types of package mcp
+	usage           string
+}
+
+var resourceForm = handlerForm{"ReadResourceRequest", "ReadResourceResult", "(ctx[, *mcp.ReadResourceRequest][, In]) (Out, error)"}
+
+var handlerForms = map[inventory.Kind]handlerForm{
+	inventory.KindTool:     {"CallToolRequest", "CallToolResult", "(ctx[, *mcp.CallToolRequest][, In]) (Out, error)"},
+	inventory.KindPrompt:   {"GetPromptRequest", "GetPromptResult", "(ctx[, *mcp.GetPromptRequest][, In]) (string | *mcp.GetPromptResult, error)"},
+	inventory.KindResource: resourceForm,
+	inventory.KindTemplate: resourceForm,
+}
+
+// The SDK's request types are aliases of ServerRequest[*Params].
+var requestParams = map[string]string{
+	"CallToolRequest":     "CallToolParamsRaw",
+	"GetPromptRequest":    "GetPromptParams",
+	"ReadResourceRequest": "ReadResourceParams",
+	"CompleteRequest":     "CompleteParams",
+}
+
+func isSDKPointer(t types.Type, name string) bool {
+	pointer, ok := types.Unalias(t).(*types.Pointer)
+	return ok && shape.IsNamed(pointer.Elem(), SDKPath, name)
+}
+
+func isRequest(t types.Type, name string) bool {
+	if !isSDKPointer(t, "ServerRequest") {
+		return false
+	}
+	request := types.Unalias(types.Unalias(t).(*types.Pointer).Elem()).(*types.Named)
+	return isSDKPointer(request.TypeArgs().At(0), requestParams[name])
+}
+
+// isProtocolType reports whether t is, or points to, one of the SDK's requests or results.
+func isProtocolType(t types.Type) bool {
+	if pointer, ok := types.Unalias(t).(*types.Pointer); ok {
+		t = pointer.Elem()
+	}
+	named, ok := types.Unalias(t).(*types.Named)
+	if !ok || !shape.IsNamed(t, SDKPath, named.Obj().Name()) {
+		return false
+	}
+	return named.Obj().Name() == "ServerRequest" || strings.HasSuffix(named.Obj().Name(), "Result")
+}
+
+func isContext(t types.Type) bool { return shape.IsNamed(t, "context", "Context") }
+
+func isError(t types.Type) bool { return types.Identical(t, types.Universe.Lookup("error").Type()) }
+
+func typesOf(tuple *types.Tuple) []types.Type {
+	var all []types.Type
+	for v := range tuple.Variables() {
+		all = append(all, v.Type())
+	}
+	return all
+}
+
+// broken reports whether the type checker could not make out a signature, and has said so.
+func broken(f *types.Func) bool {
+	return f.Signature() == nil || strings.Contains(types.TypeString(f.Signature(), nil), "invalid type")
+}
+
+// reach returns a function as generated code would call it, and reports if it could not.
+func (b *builder) reach(f *types.Func, pos token.Pos) (h Handler, ok bool) {
+	h.Func = f
+	if broken(f) {
+		return h, false
+	}
+	signature := f.Signature()
+	if recv := signature.Recv(); recv != nil {
+		t := types.Unalias(recv.Type())
+		if pointer, isPointer := t.(*types.Pointer); isPointer {
+			t = types.Unalias(pointer.Elem())
+		}
+		named, isNamed := t.(*types.Named)
+		if !isNamed {
+			return h, false // the type checker has reported it
+		}
+		h.Receiver = named.Obj()
+	}
+	switch {
+	case f.Pkg().Name() == "main":
+		b.diags.Errorf(pos, "%s is in package main, which generated code cannot import; move it to a package of its own", f.Name())
+	case !b.program.Importable(f.Pkg()):
+		b.diags.Errorf(pos, "%s is in %s, which the generated package %s may not import", f.Name(), f.Pkg().Path(), b.program.OutPath)
+	case !f.Exported():
+		b.diags.Errorf(pos, "%s is unexported, so generated code cannot call it", f.Name())
+	case h.Receiver != nil && !h.Receiver.Exported():
+		b.diags.Errorf(pos, "%s is a method of the unexported type %s, which cannot be a field of Deps", f.Name(), h.Receiver.Name())
+	}
+	if signature.TypeParams().Len()+signature.RecvTypeParams().Len() > 0 {
+		b.diags.Errorf(pos, "%s is generic, so generated code cannot tell which instance to call", f.Name())
+		return h, false
+	}
+	return h, true
+}
+
+// readHandler fills in an item's handler, and reports whether it has a known shape.
+func (b *builder) readHandler(item *Item, f *types.Func) bool {
+	h, ok := b.reach(f, f.Pos())
+	if ok {
+		form := handlerForms[item.Kind]
+		if fault := h.match(item.Kind, form); fault != "" {
+			b.diags.Errorf(f.Pos(), "%s %s; a %s's handler is func%s", f.Name(), fault, item.Kind, form.usage)
+			ok = false
+		}
+	}
+	item.Handler = h
+	return ok
+}
+
+// match reads a signature, and returns what is wrong with it.
+func (h *Handler) match(kind inventory.Kind, form handlerForm) (fault string) {
+	signature := h.Func.Signature()
+	params, results := typesOf(signature.Params()), typesOf(signature.Results())
+	if len(params) == 0 || !isContext(params[0]) {
+		return "does not take a context.Context first"
+	}
+	params = params[1:]
+	if len(params) > 0 && isRequest(params[0], form.request) {
+		h.TakesRequest, params = true, params[1:]
+	}
+	switch {
+	case signature.Variadic():
+		return "is variadic"
+	case len(params) > 0 && isProtocolType(params[0]):
+		return "takes a " + shape.TypeString(params[0])
+	case len(params) > 1:
+		return "has too many parameters"
+	case len(params) == 1:
+		h.In, h.inPos = params[0], signature.Params().At(signature.Params().Len()-1).Pos()
+	}
+
+	typedShape := kind == inventory.KindTool && len(results) == 3 && isSDKPointer(results[0], form.result) && h.TakesRequest && h.In != nil
+	if len(results) != 2 && !typedShape || !isError(results[len(results)-1]) {
+		return "does not return a result and an error"
+	}
+	h.out = results[len(results)-2]
+	_, isPointer := h.out.Underlying().(*types.Pointer)
+	switch plain := !shape.Marshals(h.out); {
+	case !typedShape && isSDKPointer(h.out, form.result):
+		h.Result = Protocol
+	case isProtocolType(h.out):
+		return "returns a " + shape.TypeString(h.out)
+	case typedShape && isPointer:
+		h.Result = SDKPointer
+	case typedShape:
+		h.Result = SDKValue
+	case plain && types.Identical(h.out.Underlying(), types.Typ[types.String]):
+		h.Result = Text
+	case kind == inventory.KindPrompt:
+		return "returns a " + shape.TypeString(h.out)
+	case plain && kind != inventory.KindTool && types.Identical(h.out.Underlying(), types.NewSlice(types.Typ[types.Byte])):
+		h.Result = Blob
+	case isPointer:
+		h.Result = Pointer
+	default:
+		h.Result = Value
+	}
+	return ""
+}
+
+// findFunc resolves a directive's FUNC: Type.Method, or else a method of the
+// handler's receiver or a function of its package.
+func (b *builder) findFunc(handler *types.Func, name Word) *types.Func {
+	pkg := handler.Pkg()
+	var owner types.Type
+	typeName, member, qualified := strings.Cut(name.Text, ".")
+	if qualified {
+		if object, ok := pkg.Scope().Lookup(typeName).(*types.TypeName); ok {
+			owner = object.Type()
+		}
+	} else if member = name.Text; !broken(handler) && handler.Signature().Recv() != nil {
+		owner = handler.Signature().Recv().Type()
+	}
+
+	candidates := pkg.Scope().Names()
+	if owner != nil {
+		if f, _, _ := types.LookupFieldOrMethod(owner, true, pkg, member); f != nil {
+			if f, ok := f.(*types.Func); ok {
+				return f
+			}
+		}
+		for method := range types.NewMethodSet(owner).Methods() {
+			candidates = append(candidates, method.Obj().Name())
+		}
+	}
+	if f, ok := pkg.Scope().Lookup(name.Text).(*types.Func); ok {
+		return f
+	}
+	if pkg.Scope().Lookup(name.Text) != nil {
+		b.diags.Errorf(name.Pos, "%s is not a function", name.Text)
+	} else {
+		b.diags.Errorf(name.Pos, "package %s has no function %q%s", pkg.Name(), name.Text, suggest.Hint(member, candidates))
+	}
+	return nil
+}
+
+func (b *builder) enabledFunc(handler *types.Func, name Word) *types.Func {
+	f := b.findFunc(handler, name)
+	if f == nil {
+		return nil
+	}
+	h, ok := b.reach(f, name.Pos)
+	if !ok {
+		return nil
+	}
+	params, results := typesOf(f.Signature().Params()), typesOf(f.Signature().Results())
+	switch {
+	case h.Receiver != nil:
+		b.diags.Errorf(name.Pos, "%s is a method, but selection runs without Deps; use a function, and pass it what it needs in the context", f.Name())
+	case len(params) != 1 || !isContext(params[0]) || len(results) != 2 || !types.Identical(results[0], types.Typ[types.Bool]) || !isError(results[1]):
+		b.diags.Errorf(name.Pos, "%s must be a func(context.Context) (bool, error)", f.Name())
+	}
+	return f
+}
+
+func (b *builder) completer(item *Item, handler *types.Func, name Word) *Handler {
+	if item.Kind == inventory.KindResource {
+		b.diags.Errorf(name.Pos, "the URI of %q has no variables to complete", item.Name.Text)
+	}
+	f := b.findFunc(handler, name)
+	if f == nil {
+		return nil
+	}
+	h, ok := b.reach(f, name.Pos)
+	if !ok {
+		return nil
+	}
+	params, results := typesOf(f.Signature().Params()), typesOf(f.Signature().Results())
+	ok = len(params) == 2 && isContext(params[0]) && isRequest(params[1], "CompleteRequest") && len(results) == 2 && isError(results[1])
+	switch {
+	case h.Receiver != nil && types.IsInterface(h.Receiver.Type()):
+		b.diags.Errorf(name.Pos, "%s is a method of an interface, which cannot be a field of Deps", f.Name())
+	case ok && types.Identical(results[0], types.NewSlice(types.Typ[types.String])):
+		h.Result = Values
+	case !ok || !isSDKPointer(results[0], "CompleteResult"):
+		b.diags.Errorf(name.Pos, "%s must be a func(context.Context, *mcp.CompleteRequest) ([]string | *mcp.CompleteResult, error)", f.Name())
+	}
+	return &h
+}

@@ -1,0 +1,24 @@
+package model
+
+import (
+	"slices"
+	"strings"
+	"unicode"
+)
+
+// initialisms are written in capitals, as Go's linters expect.
+var initialisms = strings.Fields(`ACL API ASCII CPU CSS DNS EOF GUID HTML HTTP HTTPS ID IP JSON LHS QPS RAM RHS RPC
+	SLA SMTP SQL SSH TCP TLS TTL UDP UI UID URI URL UTF8 UUID VM XML XMPP XSRF XSS`)
+
+// Identifier returns a wire name as the end of a Go name: "get_me" is "GetMe", and "read:org" is "ReadOrg".
+func Identifier(name string) string {
+	var b strings.Builder
+	for word := range strings.FieldsFuncSeq(name, func(r rune) bool { return r > unicode.MaxASCII || !unicode.IsLetter(r) && !unicode.IsDigit(r) }) {
+		if upper := strings.ToUpper(word); slices.Contains(initialisms, upper) {
+			b.WriteString(upper)
+		} else {
+			b.WriteString(upper[:1] + word[1:])
+		}
+	}
+	return b.String()
+}

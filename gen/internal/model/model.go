@@ -1,0 +1,163 @@
+// Package model is the third stage: it turns declarations into a catalog that
+// still knows where each fact came from. It reports what is wrong with one
+// declaration alone; package validate looks at them together.
+package model
+
+import (
+	"cmp"
+	"go/token"
+	"go/types"
+	"slices"
+
+	"github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"github.com/invgen/invgen/gen/internal/directive"
+	"github.com/invgen/invgen/gen/internal/shape"
+	"github.com/invgen/invgen/inventory"
+)
+
+// A Word is a name with the place where it was written.
+type Word = directive.Word
+
+// A Model is everything that the definitions say. Its lists are in the order of
+// the generated tables, which does not depend on the order of the source.
+type Model struct {
+	Toolsets     []*Toolset
+	Scopes       []*Scope
+	Features     []*Feature
+	Instructions []*Instruction
+	Items        []*Item
+}
+
+// A Constant is a declared name with its description.
+type Constant struct {
+	Name        Word
+	Description string
+}
+
+// A Toolset is an //inv:toolset.
+type Toolset struct {
+	Constant
+	Default bool
+	Icons   []mcp.Icon
+}
+
+// A Scope is an //inv:scope.
+type Scope struct {
+	Constant
+	Public  bool
+	Implies []Word
+}
+
+// A Feature is an //inv:feature.
+type Feature struct {
+	Constant
+	OptIn, Insiders bool
+}
+
+// An Instruction is an //inv:instructions.
+type Instruction struct {
+	Text     string
+	Toolsets []Word
+
+	constant string
+}
+
+// An Item is a tool, prompt, resource or template.
+type Item struct {
+	Kind inventory.Kind
+	Constant
+	URI     Word // of a resource or template
+	Title   string
+	Access  inventory.Access
+	Aliases []Word
+
+	Toolsets []Word
+	Scopes   [][]Word
+	Features []Word // "!name" for a flag that must be off
+	// HasToolsets and HasScopes are set if the line is there, even if it is wrong or says none.
+	HasToolsets, HasScopes bool
+
+	Insiders bool
+	Requires inventory.Client
+	Enabled  *types.Func
+
+	Icons                   []mcp.Icon
+	Meta                    []inventory.Meta
+	Idempotent, ClosedWorld bool
+	MIMEType                string
+
+	Handler   Handler
+	Completer *Handler
+
+	InputSchema, OutputSchema string
+	// Handwritten is set if InputSchema came from a file, and enforces the arguments.
+	Handwritten bool
+	Arguments   []mcp.PromptArgument
+}
+
+// A Handler is a function that generated code calls.
+type Handler struct {
+	Func *types.Func
+	// Receiver is the type that Func is a method of, or nil.
+	Receiver     *types.TypeName
+	TakesRequest bool
+	// In is the type of the arguments, or nil. Input is its shape, unless the schema is handwritten.
+	In     types.Type
+	InName *types.TypeName // nil unless generated code can name In
+	Input  *shape.Shape
+	Result Result
+
+	inPos token.Pos
+	out   types.Type
+}
+
+// A Result is what a handler returns beside its error.
+type Result int
+
+// The results.
+const (
+	Protocol   Result = iota // the SDK's result type
+	Text                     // a string
+	Blob                     // bytes
+	Value                    // a value to encode as JSON
+	Pointer                  // a pointer to one
+	SDKValue                 // the SDK's result and a Value
+	SDKPointer               // the SDK's result and a Pointer
+	Values                   // a completion's strings
+)
+
+// A Dependency is a receiver type, with the items that need it.
+type Dependency struct {
+	Type  *types.TypeName
+	Items []int
+}
+
+// Dependencies returns the receiver types of all handlers, sorted by name.
+func (m *Model) Dependencies() []Dependency {
+	users := map[*types.TypeName][]int{}
+	for i, item := range m.Items {
+		for _, h := range []*Handler{&item.Handler, item.Completer} {
+			if h != nil && h.Receiver != nil {
+				users[h.Receiver] = append(users[h.Receiver], i)
+			}
+		}
+	}
+	var dependencies []Dependency
+	for receiver, items := range users {
+		dependencies = append(dependencies, Dependency{receiver, items})
+	}
+	slices.SortFunc(dependencies, func(x, y Dependency) int {
+		return cmp.Or(cmp.Compare(x.Type.Name(), y.Type.Name()), cmp.Compare(x.Type.Pkg().Path(), y.Type.Pkg().Path()))
+	})
+	return dependencies
+}
+
+// Texts returns the text of each word.
+func Texts(words []Word) []string {
+	var texts []string
+	for _, word := range words {
+		texts = append(texts, word.Text)
+	}
+	return texts
+}

@@ -1,0 +1,166 @@
+package model
+
+import (
+	"cmp"
+	"net/url"
+	"slices"
+	"strings"
+
+	"github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"github.com/invgen/invgen/gen/internal/directive"
+	"github.com/invgen/invgen/gen/internal/shape"
+	"github.com/invgen/invgen/internal/suggest"
+	"github.com/invgen/invgen/internal/uripattern"
+	"github.com/invgen/invgen/inventory"
+)
+
+// describeInput works out what an item takes from its caller.
+func (b *builder) describeInput(item *Item, d *directive.Declaration) {
+	h := &item.Handler
+	h.InName = b.shapes.NameOf(h.In)
+	if d.All(directive.Schema) != nil {
+		for _, file := range d.Words(directive.Schema) {
+			b.readSchema(item, d.Dir, file)
+		}
+		return
+	}
+	switch {
+	case h.In != nil:
+		h.Input = b.shapes.Arguments(h.In, h.inPos)
+		item.InputSchema = b.shapes.InputSchema(h.Input, h.inPos)
+	case h.TakesRequest && h.Result == Protocol: // the SDK's raw shape, which reads its own arguments
+		item.InputSchema = shape.AnyArguments
+	default:
+		item.InputSchema = shape.NoArguments
+	}
+
+	switch item.Kind {
+	case inventory.KindPrompt:
+		for _, field := range h.fields() {
+			item.Arguments = append(item.Arguments, mcp.PromptArgument{Name: field.Name, Description: field.Description, Required: field.Required})
+		}
+	case inventory.KindResource:
+		b.checkURI(item.URI, item.URI.Text)
+		if h.In != nil {
+			b.diags.Errorf(h.inPos, "%s takes arguments, but the URI %s has no {variables}", h.Func.Name(), item.URI.Text)
+		}
+	case inventory.KindTemplate:
+		b.checkVariables(item)
+	}
+}
+
+func (h *Handler) fields() []*shape.Field {
+	if h.Input == nil || h.Input.Base().Object == nil {
+		return nil
+	}
+	return h.Input.Base().Object.Fields
+}
+
+func (b *builder) readSchema(item *Item, dir string, file Word) {
+	text, ok := b.readFile(dir, file, maxSchemaFileBytes)
+	if !ok {
+		return
+	}
+	schema, err := shape.ParseHandwritten(text)
+	if err != nil {
+		for line := range strings.SplitSeq(err.Error(), "\n") {
+			b.diags.Errorf(file.Pos, "the schema %s: %s", file.Text, line)
+		}
+		return
+	}
+	item.InputSchema, item.Handwritten = schema.JSON, true
+	if item.Kind == inventory.KindPrompt {
+		item.Arguments = schema.Properties
+		for _, name := range schema.NonStrings {
+			b.diags.Errorf(file.Pos, "the schema %s: a prompt's arguments are strings, so no value of %q would fit", file.Text, name)
+		}
+	} else {
+		for _, warning := range schema.Warnings {
+			b.diags.Warnf(file.Pos, "the schema %s: %s", file.Text, warning)
+		}
+	}
+	if item.Handler.In == nil {
+		return
+	}
+	if fields, ok := b.shapes.FieldNames(item.Handler.In); ok {
+		for _, property := range schema.Properties {
+			if !slices.Contains(fields, property.Name) {
+				b.diags.Errorf(file.Pos, "the schema %s has the property %q, but %s has no such field, so its value would be lost%s",
+					file.Text, property.Name, shape.TypeString(item.Handler.In), suggest.Hint(property.Name, fields))
+			}
+		}
+	}
+}
+
+func (b *builder) checkURI(word Word, uri string) {
+	if parsed, err := url.Parse(uri); err != nil || parsed.Scheme == "" {
+		b.diags.Errorf(word.Pos, "%q is not an absolute URI such as docs://guide", word.Text)
+	}
+}
+
+func (b *builder) checkVariables(item *Item) {
+	h := &item.Handler
+	pattern, err := uripattern.Parse(item.URI.Text)
+	if err != nil {
+		b.diags.Errorf(item.URI.Pos, "the URI template is not valid: %v", err)
+		return
+	}
+	scheme, _, _ := strings.Cut(item.URI.Text, ":")
+	b.checkURI(item.URI, scheme+":")
+	if h.In == nil && !h.TakesRequest {
+		b.diags.Errorf(h.Func.Pos(), "%s takes neither arguments nor the request, so it cannot see the variables of %s", h.Func.Name(), item.URI.Text)
+	}
+	if h.Input == nil || h.Input.Base().Object == nil {
+		return
+	}
+
+	var fieldNames, variableNames []string
+	for _, field := range h.fields() {
+		fieldNames = append(fieldNames, field.Name)
+	}
+	for _, variable := range pattern.Variables {
+		variableNames = append(variableNames, variable.Name)
+		i := slices.Index(fieldNames, variable.Name)
+		if i < 0 {
+			b.diags.Errorf(item.URI.Pos, "the variable %q is not a field of %s%s", variable.Name, shape.TypeString(h.In), suggest.Hint(variable.Name, fieldNames))
+			continue
+		}
+		switch field := h.fields()[i]; field.Shape.Base().Kind {
+		case shape.Invalid, shape.Any, shape.JSON:
+		case shape.Slice, shape.Array:
+			if !variable.List {
+				b.diags.Errorf(field.Pos, "the field %q is a list, so its variable in %s needs a *, as in {/%[1]s*}", field.Name, item.URI.Text)
+			}
+		case shape.Map, shape.Struct:
+			b.diags.Errorf(field.Pos, "the field %q is an object, which a URI's variable cannot hold", field.Name)
+		default:
+			if variable.List {
+				b.diags.Errorf(field.Pos, "the variable {%s*} of %s is a list, so its field must be a slice; for a whole path in a string write {+%[1]s}", field.Name, item.URI.Text)
+			}
+		}
+	}
+	for _, field := range h.fields() {
+		if !slices.Contains(variableNames, field.Name) {
+			b.diags.Errorf(field.Pos, "the field %q is not a variable of %s, so nothing would set it%s", field.Name, item.URI.Text, suggest.Hint(field.Name, variableNames))
+		}
+	}
+}
+
+var defaultMIMETypes = map[Result]string{
+	Text:    "text/plain",
+	Blob:    "application/octet-stream",
+	Value:   "application/json",
+	Pointer: "application/json",
+}
+
+// describeOutput works out what an item sends back.
+func (b *builder) describeOutput(item *Item) {
+	h := &item.Handler
+	if h.Result != Protocol && h.Result != Text && h.Result != Blob {
+		item.OutputSchema = b.shapes.OutputSchema(h.out, h.Func.Pos())
+	}
+	if item.Kind == inventory.KindResource || item.Kind == inventory.KindTemplate {
+		item.MIMEType = cmp.Or(item.MIMEType, defaultMIMETypes[h.Result])
+	}
+}

@@ -1,0 +1,161 @@
+package shape
+
+import (
+	"errors"
+	"fmt"
+	"math/big"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/invgen/invgen/internal/suggest"
+)
+
+// constrain applies one tag to a field.
+func (f *Field) constrain(key, text string) (err error) {
+	s := f.Shape.Base()
+	isText := s.Kind == String || s.Kind == Text
+	switch key {
+	case "minimum", "maximum":
+		if s.asString || !slices.Contains([]Kind{Integer, Float32, Float64}, s.Kind) {
+			return s.onlyFor("numbers")
+		}
+		return setBound(key, &s.Minimum, &s.Maximum, func() (Value, error) { return s.scalar(text) })
+	case "minLength", "maxLength":
+		if !isText {
+			return s.onlyFor("strings")
+		}
+		return setBound(key, &s.MinLength, &s.MaxLength, func() (Value, error) { return count(text) })
+	case "minItems", "maxItems":
+		if s.Kind != Slice {
+			return s.onlyFor("slices")
+		}
+		return setBound(key, &s.MinItems, &s.MaxItems, func() (Value, error) { return count(text) })
+	case "pattern":
+		if !isText {
+			return s.onlyFor("strings")
+		}
+		if err = checkPattern(text); err == nil {
+			s.Pattern = text
+		}
+	case "format":
+		if !isText && s.Kind != Integer && s.Kind != Float32 && s.Kind != Float64 && (s.Kind != Time || text != "date-time") {
+			return s.onlyFor("strings and numbers")
+		}
+		s.format, err = text, checkFormat(text)
+	case "enum":
+		for s.Kind == Slice || s.Kind == Array {
+			s = s.Elem.Base()
+		}
+		return s.restrict(text)
+	case "default":
+		f.Default, err = s.defaultValue(text)
+	case "header":
+		if kind := s.jsonType(); kind != "string" && kind != "integer" && kind != "boolean" {
+			return s.onlyFor("strings, integers and booleans")
+		}
+		if !headerName.MatchString(text) {
+			return errors.New("it is not a valid name for an HTTP header")
+		}
+		f.header = text
+	}
+	return err
+}
+
+// headerName is RFC 9110's token.
+var headerName = regexp.MustCompile("^[0-9A-Za-z!#$%&'*+.^_`|~-]+$")
+
+func (s *Shape) onlyFor(what string) error {
+	if s.asString {
+		return fmt.Errorf(`it applies only to %s, and the "string" option makes this a %s in quotes`, what, TypeString(s.typ))
+	}
+	return fmt.Errorf("it applies only to %s, not to %s", what, TypeString(s.typ))
+}
+
+func setBound(key string, least, most *Value, parse func() (Value, error)) error {
+	value, err := parse()
+	if err != nil {
+		return err
+	}
+	if strings.HasPrefix(key, "min") {
+		*least = value
+		return nil
+	}
+	if *least != "" && rational(value).Cmp(rational(*least)) < 0 {
+		return fmt.Errorf("it is below the %s of %s, so no value would do", "min"+key[len("max"):], *least)
+	}
+	*most = value
+	return nil
+}
+
+func rational(number Value) *big.Rat {
+	r, _ := new(big.Rat).SetString(string(number))
+	return r
+}
+
+func count(text string) (Value, error) {
+	n, err := strconv.ParseUint(strings.TrimSpace(text), 10, 31)
+	if err != nil {
+		return "", errors.New("it must be a whole number, zero or more")
+	}
+	return Value(strconv.FormatUint(n, 10)), nil
+}
+
+// goOnlySyntax finds what Go's regular expressions have and JavaScript's lack,
+// after escaped backslashes are taken out.
+var goOnlySyntax = regexp.MustCompile(`\(\?P?<?[imsU-]*[imsU][:)]|\(\?P<|\\[AzQC]|\[:\^?[a-z]+:\]|\\[pP][^{]|\\x\{`)
+
+func checkPattern(pattern string) error {
+	if _, err := regexp.Compile(pattern); err != nil {
+		return err
+	}
+	if part := goOnlySyntax.FindString(strings.ReplaceAll(pattern, `\\`, "")); part != "" {
+		return fmt.Errorf("clients read patterns as JavaScript does, which has no %s", part)
+	}
+	return nil
+}
+
+// formats are those of JSON Schema and OpenAPI. Others are allowed, unless they look like a slip.
+var formats = []string{
+	"date-time", "date", "time", "duration", "email", "idn-email", "hostname", "idn-hostname", "ipv4", "ipv6",
+	"uri", "uri-reference", "iri", "iri-reference", "uuid", "uri-template", "json-pointer", "relative-json-pointer", "regex",
+	"url", "ulid", "cidr", "ip", "int32", "int64", "uint32", "uint64", "float", "double", "byte", "binary", "password",
+}
+
+func checkFormat(format string) error {
+	if hint := suggest.Hint(format, formats); format == "" || hint != "" && !slices.Contains(formats, format) {
+		return errors.New("unknown format" + hint)
+	}
+	return nil
+}
+
+// restrict applies an enum tag.
+func (s *Shape) restrict(list string) error {
+	switch s.Kind {
+	case Invalid:
+		return nil
+	case String, Text, Integer, Float32, Float64:
+	default:
+		return s.onlyFor("strings and numbers, and slices of them")
+	}
+	var values []Value
+	for text := range strings.SplitSeq(list, ",") {
+		if text = strings.TrimSpace(text); text == "" {
+			return errors.New("it has an empty value")
+		}
+		value, err := s.scalar(text)
+		if err == nil {
+			err = s.admits(value)
+		}
+		if err != nil {
+			return err
+		}
+		if slices.Contains(values, value) {
+			return fmt.Errorf("it has %s twice", value)
+		}
+		values = append(values, value)
+	}
+	s.Enum = values
+	return nil
+}

@@ -1,0 +1,72 @@
+package shape
+
+import (
+	"cmp"
+	"go/constant"
+	"go/token"
+	"go/types"
+	"slices"
+)
+
+// Enum returns the values of a type that is marked //inv:enum, and reports a
+// type that cannot have any. It returns nil for other types.
+func (a *Analyzer) Enum(name *types.TypeName) []Value {
+	values, known := a.enums[name]
+	if known {
+		return values
+	}
+	basic, _ := name.Type().Underlying().(*types.Basic)
+	switch {
+	case !a.program.IsEnum(name):
+	case name.IsAlias():
+		a.diags.Errorf(name.Pos(), "%s is an alias, so it has no constants of its own to be an enum of; drop the =", name.Name())
+	case basic == nil || basic.Info()&(types.IsString|types.IsInteger) == 0:
+		a.diags.Errorf(name.Pos(), "an enum must be a string or an integer type, and %s is neither", name.Name())
+	case selfDecoding(name.Type()) != Invalid:
+		a.diags.Errorf(name.Pos(), "%s decodes itself, so its constants do not say what a caller sends; list that in an enum tag instead", name.Name())
+	default:
+		if values = a.constantsOf(name); values == nil {
+			a.diags.Errorf(name.Pos(), "the enum %s has no constants; each needs the type, as in: const A %[1]s = ...", name.Name())
+		}
+	}
+	a.enums[name] = values
+	return values
+}
+
+// constantsOf returns the values in source order, or sorted if they are spread
+// over several files, whose order means nothing.
+func (a *Analyzer) constantsOf(name *types.TypeName) []Value {
+	var constants []*types.Const
+	files := map[string]bool{}
+	scope := name.Pkg().Scope()
+	for _, candidate := range scope.Names() {
+		if c, ok := scope.Lookup(candidate).(*types.Const); ok && types.Identical(c.Type(), name.Type()) && c.Val().Kind() != constant.Unknown {
+			constants = append(constants, c)
+			files[a.diags.Position(c.Pos()).Filename] = true
+		}
+	}
+	slices.SortStableFunc(constants, func(x, y *types.Const) int {
+		byValue := 0
+		if constant.Compare(x.Val(), token.LSS, y.Val()) {
+			byValue = -1
+		} else if constant.Compare(x.Val(), token.GTR, y.Val()) {
+			byValue = 1
+		}
+		if len(files) > 1 {
+			return byValue
+		}
+		return cmp.Or(a.diags.Compare(x.Pos(), y.Pos()), byValue)
+	})
+
+	var values []Value
+	for _, c := range constants {
+		value := Value(c.Val().ExactString())
+		if c.Val().Kind() == constant.String {
+			value = quote(constant.StringVal(c.Val()))
+		}
+		if !slices.Contains(values, value) {
+			values = append(values, value)
+		}
+	}
+	return values
+}

@@ -1,0 +1,188 @@
+package shape
+
+import (
+	"go/token"
+	"go/types"
+	"slices"
+	"strings"
+)
+
+const useSchema = "; use another type, or describe the arguments in a file with //inv:schema"
+
+// Arguments returns the shape of a handler's argument type, which is declared at pos.
+func (a *Analyzer) Arguments(t types.Type, pos token.Pos) *Shape {
+	s := a.shapeOf(t, pos)
+	switch base := s.Base(); {
+	case base.Kind == Struct, base.Kind == Map, base.Kind == Any, base.Kind == Invalid:
+	case base.Kind == JSON && isRawMessage(base.typ):
+	case base.Kind == JSON, base.Kind == Text, base.Kind == Time:
+		a.diags.Errorf(pos, "%s decodes itself, so its fields do not say what the arguments are%s", TypeString(t), useSchema)
+		return &Shape{}
+	default:
+		a.diags.Errorf(pos, "arguments are an object, so their type must be a struct or a map, not %s", TypeString(t))
+		return &Shape{}
+	}
+	return s
+}
+
+func isRawMessage(t types.Type) bool {
+	named, ok := types.Unalias(t).(*types.Named)
+	return IsNamed(t, "encoding/json", "RawMessage") || ok && TypeString(named) == "jsontext.Value"
+}
+
+// shapeOf returns a new shape, which its caller may add constraints to.
+func (a *Analyzer) shapeOf(t types.Type, pos token.Pos) *Shape {
+	t = types.Unalias(t)
+	s := &Shape{typ: t, Kind: selfDecoding(t)}
+	if s.Kind != Invalid {
+		return s
+	}
+	if named, ok := t.(*types.Named); ok {
+		if slices.ContainsFunc(a.inside, func(outer types.Type) bool { return types.Identical(outer, t) }) {
+			a.diags.Errorf(pos, "%s is recursive, which a schema without $ref cannot say%s", TypeString(t), useSchema)
+			return s
+		}
+		a.inside = append(a.inside, t)
+		defer func() { a.inside = a.inside[:len(a.inside)-1] }()
+		s.Enum = a.Enum(named.Obj())
+	}
+
+	switch u := t.Underlying().(type) {
+	case *types.Basic:
+		if u.Kind() == types.Invalid {
+			return s // the type checker has reported it
+		}
+		s.Kind = basicKind(u)
+	case *types.Interface:
+		if u.Empty() {
+			s.Kind = Any
+		}
+	case *types.Pointer:
+		s.Kind, s.Elem = Pointer, a.shapeOf(u.Elem(), pos)
+	case *types.Array:
+		s.Kind, s.Elem, s.length = Array, a.shapeOf(u.Elem(), pos), u.Len()
+	case *types.Slice:
+		if types.Identical(u.Elem(), types.Typ[types.Byte]) {
+			s.Kind = Bytes
+		} else {
+			s.Kind, s.Elem = Slice, a.shapeOf(u.Elem(), pos)
+		}
+	case *types.Map:
+		if key, ok := u.Key().Underlying().(*types.Basic); ok && key.Kind() == types.String && method(u.Key(), "UnmarshalText", 1, 1) == nil {
+			s.Kind, s.Elem, s.Keys = Map, a.shapeOf(u.Elem(), pos), a.shapeOf(u.Key(), pos).Enum
+		}
+	case *types.Struct:
+		s.Kind, s.Object = Struct, a.objectOf(t, pos)
+	}
+	if s.Kind == Invalid {
+		a.diags.Errorf(pos, "%s cannot be an argument%s", TypeString(t), useSchema)
+	}
+	return s
+}
+
+// selfDecoding returns the kind of a type that is not decoded by its structure, or Invalid.
+func selfDecoding(t types.Type) Kind {
+	switch {
+	case IsNamed(t, "time", "Time"):
+		return Time
+	case IsNamed(t, "encoding/json", "Number"):
+		return Number
+	}
+	if unmarshal := method(t, "UnmarshalJSON", 1, 1); unmarshal != nil && !ofTime(unmarshal) {
+		return JSON
+	}
+	if method(t, "UnmarshalText", 1, 1) != nil {
+		return Text
+	}
+	return Invalid
+}
+
+func basicKind(basic *types.Basic) Kind {
+	switch {
+	case basic.Kind() == types.String:
+		return String
+	case basic.Kind() == types.Bool:
+		return Bool
+	case basic.Kind() == types.Float32:
+		return Float32
+	case basic.Kind() == types.Float64:
+		return Float64
+	case basic.Info()&types.IsInteger != 0:
+		return Integer
+	}
+	return Invalid
+}
+
+func (a *Analyzer) objectOf(t types.Type, pos token.Pos) *Object {
+	if known, ok := a.objects.At(t).(*Object); ok {
+		return known
+	}
+	object := &Object{Name: a.NameOf(t)}
+	a.checkSkippedFields(t)
+	for _, m := range a.membersOf(t) {
+		object.Fields = append(object.Fields, a.fieldOf(t, &m, a.blame(m.field(), pos)))
+	}
+	a.objects.Set(t, object)
+	return object
+}
+
+// NameOf returns the name by which generated code can refer to a type, or nil.
+func (a *Analyzer) NameOf(t types.Type) *types.TypeName {
+	if named, ok := types.Unalias(t).(*types.Named); ok && named.TypeArgs() == nil && named.Obj().Exported() && a.program.Importable(named.Obj().Pkg()) {
+		return named.Obj()
+	}
+	return nil
+}
+
+// blame returns where to report a field's problem: at the field if the user
+// can change it, and else where its struct is used.
+func (a *Analyzer) blame(field *types.Var, use token.Pos) token.Pos {
+	if a.program.Owns(field.Pkg()) {
+		return field.Pos()
+	}
+	return use
+}
+
+func (a *Analyzer) fieldOf(owner types.Type, m *member, pos token.Pos) *Field {
+	f := &Field{Name: m.name, Pos: pos, Path: m.selectors(owner), Shape: a.shapeOf(m.field().Type(), pos), Description: a.description(m)}
+	if f.Path == nil {
+		a.diags.Errorf(pos, "generated code cannot reach the field %s of %s through an unexported embedded type; export that type", m.field().Name(), TypeString(owner))
+	}
+	base := f.Shape.Base()
+	if m.quoted() && base.Kind != Text && base.Kind != JSON {
+		base.asString = true
+		if base.Kind == String {
+			base.Kind = Quoted
+		}
+	}
+	a.applyTags(f, m)
+
+	f.Required = f.Shape.Kind != Pointer && !m.omitted() && f.Default == ""
+	f.KeepsNull = f.Shape.Kind == JSON && isRawMessage(f.Shape.typ) || f.Required && (f.Shape.Kind == Any || f.Shape.Kind == JSON)
+	hasDefault := func(inner *Field) bool { return inner.Default != "" }
+	if !f.Required && f.Default == "" && f.Shape.Kind == Struct && slices.ContainsFunc(f.Shape.Object.Fields, hasDefault) {
+		f.Default, f.implicit = "{}", true
+	}
+	return f
+}
+
+// description prefers the SDK's tag, which was written for a model, to a comment, which may not have been.
+func (a *Analyzer) description(m *member) string {
+	if tagged := tagValue(m.tag, "jsonschema"); tagged != "" {
+		return strings.TrimSpace(tagged)
+	}
+	return a.describe(m.field().Pkg(), a.program.FieldDoc(m.field()))
+}
+
+// FieldNames returns the JSON names of a struct type, and false if it is not decoded field by field.
+func (a *Analyzer) FieldNames(t types.Type) ([]string, bool) {
+	t = pointee(t)
+	if _, ok := t.Underlying().(*types.Struct); !ok || selfDecoding(t) != Invalid {
+		return nil, false
+	}
+	var names []string
+	for _, m := range a.membersOf(t) {
+		names = append(names, m.name)
+	}
+	return names, true
+}

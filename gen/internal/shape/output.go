@@ -1,0 +1,229 @@
+package shape
+
+import (
+	"go/token"
+	"go/types"
+	"slices"
+	"strconv"
+)
+
+// Every client keeps every output schema, so a large type is described only
+// down to the depth that fits. Deeper objects are left open.
+const (
+	maxOutputDepth = 5
+	maxOutputBytes = 8 << 10
+)
+
+// OutputSchema returns the schema of what package reply makes of a result type
+// that is declared at pos, or nothing if the type says nothing about it.
+//
+// It has no enums or bounds: a result must always fit, zero values included.
+func (a *Analyzer) OutputSchema(t types.Type, pos token.Pos) string {
+	if types.IsInterface(t) {
+		return ""
+	}
+	t = pointee(t) // nil is sent as the zero value
+	if known, ok := a.results.At(t).(string); ok {
+		return known
+	}
+	schema := AnyArguments
+search:
+	for _, described := range []bool{true, false} {
+		for depth := maxOutputDepth; depth > 0; depth-- {
+			w := outputWriter{Analyzer: a, described: described, levels: depth, pos: pos}
+			if w.root(t); len(w.text) <= maxOutputBytes {
+				schema = string(w.text)
+				break search
+			}
+		}
+	}
+	a.results.Set(t, schema)
+	return schema
+}
+
+type outputWriter struct {
+	*Analyzer
+	schemaWriter
+	described bool
+	levels    int // of structs that may still be looked into
+	enclosing []types.Type
+	pos       token.Pos
+}
+
+func (w *outputWriter) root(t types.Type) {
+	switch kind, _ := outputType(t); {
+	case kind == "object" && !isPointer(t):
+		w.value(t, false, "")
+	case kind == "" || kind == "object": // it is wrapped only if it turns out not to be an object
+		w.text = []byte(AnyArguments)
+		if !encodable(t) {
+			w.reportUnencodable(t)
+		}
+	default:
+		w.text = []byte(`{"type":"object","properties":{"result":`)
+		w.value(t, false, "")
+		w.text = append(w.text, `},"required":["result"],"additionalProperties":false}`...)
+	}
+}
+
+// Marshals reports whether a type has its own way to write itself as JSON.
+func Marshals(t types.Type) bool {
+	return marshalsJSON(t) || marshalsText(t)
+}
+
+func marshalsJSON(t types.Type) bool {
+	return method(t, "MarshalJSON", 0, 2) != nil || method(t, "MarshalJSONTo", 1, 1) != nil
+}
+
+func marshalsText(t types.Type) bool {
+	return method(t, "MarshalText", 0, 2) != nil || method(t, "AppendText", 1, 2) != nil
+}
+
+// outputType returns the JSON type of t, or nothing if it could be any, and
+// whether t's structure says more about it.
+func outputType(t types.Type) (kind string, structural bool) {
+	for seen := 0; isPointer(t); seen++ {
+		if t = pointee(t); seen > maxOutputDepth { // type P *P
+			return "", false
+		}
+	}
+	switch marshal := method(t, "MarshalJSON", 0, 2); {
+	case marshal != nil && ofTime(marshal):
+		return "string", false
+	case marshalsJSON(t):
+		return "", false
+	case marshalsText(t):
+		return "string", false
+	case IsNamed(t, "encoding/json", "Number"):
+		return "number", false
+	}
+	switch u := t.Underlying().(type) {
+	case *types.Basic:
+		return (&Shape{Kind: basicKind(u)}).jsonType(), false
+	case *types.Slice:
+		if element, ok := u.Elem().Underlying().(*types.Basic); ok && element.Kind() == types.Byte && !Marshals(u.Elem()) {
+			return "string", false
+		}
+		return "array", true
+	case *types.Array:
+		return "array", true
+	case *types.Map, *types.Struct:
+		return "object", true
+	}
+	return "", false
+}
+
+func encodable(t types.Type) bool {
+	if t = pointee(t); Marshals(t) {
+		return true
+	}
+	switch u := t.Underlying().(type) {
+	case *types.Basic:
+		return basicKind(u) != Invalid || u.Kind() == types.Invalid
+	case *types.Map:
+		key, ok := u.Key().Underlying().(*types.Basic)
+		return ok && key.Info()&(types.IsString|types.IsInteger) != 0 || marshalsText(u.Key())
+	case *types.Chan, *types.Signature:
+		return false
+	}
+	return true
+}
+
+func (w *outputWriter) reportUnencodable(t types.Type) {
+	w.diags.Errorf(w.pos, `%s cannot be sent as JSON; use another type, or leave the field out with json:"-"`, TypeString(t))
+}
+
+// value writes the schema of t. quoted is encoding/json's "string" option.
+func (w *outputWriter) value(t types.Type, quoted bool, description string) {
+	w.open()
+	defer w.close()
+	if !encodable(t) {
+		w.reportUnencodable(t)
+	}
+	kind, structural := outputType(t)
+	if quoted && !Marshals(pointee(t)) {
+		kind = "string"
+	}
+	if kind != "" && isPointer(t) {
+		w.member("type", array([]Value{quote(kind), `"null"`}))
+	} else {
+		w.stringMember("type", kind)
+	}
+	w.stringMember("description", description)
+	if kind == "" {
+		return
+	}
+	for isPointer(t) {
+		t = pointee(t)
+	}
+	if marshal := method(t, "MarshalJSON", 0, 2); marshal != nil && ofTime(marshal) {
+		w.stringMember("format", "date-time")
+	}
+	if structural {
+		w.contents(t, kind)
+	}
+}
+
+func (w *outputWriter) contents(t types.Type, kind string) {
+	cycle := slices.ContainsFunc(w.enclosing, func(outer types.Type) bool { return types.Identical(outer, t) })
+	_, isStruct := t.Underlying().(*types.Struct)
+	if cycle || len(w.text) > maxOutputBytes || isStruct && (w.levels == 0 || slices.ContainsFunc(w.membersOf(t), reshaped)) {
+		if kind == "object" {
+			w.member("properties", "{}")
+		} else {
+			w.member("items", "{}")
+		}
+		return
+	}
+	w.enclosing = append(w.enclosing, t)
+	defer func() { w.enclosing = w.enclosing[:len(w.enclosing)-1] }()
+
+	switch u := t.Underlying().(type) {
+	case *types.Slice:
+		w.key("items")
+		w.value(u.Elem(), false, "")
+	case *types.Array:
+		w.key("items")
+		w.value(u.Elem(), false, "")
+		w.member("minItems", Value(strconv.FormatInt(u.Len(), 10)))
+		w.member("maxItems", Value(strconv.FormatInt(u.Len(), 10)))
+	case *types.Map:
+		w.member("properties", "{}")
+		w.key("additionalProperties")
+		w.value(u.Elem(), false, "")
+	case *types.Struct:
+		w.levels--
+		w.properties(t)
+		w.levels++
+	}
+}
+
+// reshaped reports whether a member has an option of encoding/json/v2 that changes its form.
+func reshaped(m member) bool { return slices.Contains(m.options, "embed") }
+
+func (w *outputWriter) properties(t types.Type) {
+	use := w.pos
+	defer func() { w.pos = use }()
+
+	var required []Value
+	w.key("properties")
+	w.open()
+	for _, m := range w.membersOf(t) {
+		w.pos = w.blame(m.field(), use)
+		description := ""
+		if w.described && w.program.Owns(m.field().Pkg()) {
+			description = w.description(&m)
+		}
+		fieldType := m.field().Type()
+		if m.omitted() {
+			fieldType = pointee(fieldType) // nil is left out
+		} else if !m.behindPointer() {
+			required = append(required, quote(m.name))
+		}
+		w.key(m.name)
+		w.value(fieldType, m.quoted(), description)
+	}
+	w.close()
+	w.member("required", array(required))
+	w.member("additionalProperties", "false")
+}

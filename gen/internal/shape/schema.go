@@ -1,0 +1,236 @@
+package shape
+
+import (
+	"go/token"
+	"strconv"
+	"strings"
+
+	"github.com/invgen/invgen/inventory/decode"
+)
+
+// The input schemas of a handler that takes no arguments, and of one that reads them itself.
+const (
+	NoArguments  = `{"type":"object","properties":{},"additionalProperties":false}`
+	AnyArguments = `{"type":"object","properties":{}}`
+)
+
+// maxSchemaBytes is far more than any model could use. Inlining can double a
+// schema with each level of types, so it needs a limit.
+const maxSchemaBytes = 256 << 10
+
+// A schemaWriter writes compact JSON with members in the order given.
+type schemaWriter struct {
+	text []byte
+	// deepest is the most objects and arrays that an input has inside one another.
+	depth, deepest int
+}
+
+func (w *schemaWriter) open()  { w.text = append(w.text, '{') }
+func (w *schemaWriter) close() { w.text = append(w.text, '}') }
+
+func (w *schemaWriter) key(name string) {
+	if w.text[len(w.text)-1] != '{' {
+		w.text = append(w.text, ',')
+	}
+	w.text = append(append(w.text, quote(name)...), ':')
+}
+
+// member writes a member, unless its value is empty.
+func (w *schemaWriter) member(name string, value Value) {
+	if value != "" {
+		w.key(name)
+		w.text = append(w.text, value...)
+	}
+}
+
+func (w *schemaWriter) stringMember(name, text string) {
+	if text != "" {
+		w.member(name, quote(text))
+	}
+}
+
+func array(values []Value) Value {
+	if len(values) == 0 {
+		return ""
+	}
+	texts := make([]string, len(values))
+	for i, value := range values {
+		texts[i] = string(value)
+	}
+	return Value("[" + strings.Join(texts, ",") + "]")
+}
+
+// InputSchema returns the schema of arguments that are declared at pos.
+func (a *Analyzer) InputSchema(s *Shape, pos token.Pos) string {
+	if kind := s.Base().Kind; kind != Struct && kind != Map {
+		return AnyArguments
+	}
+	var w schemaWriter
+	w.input(s, nil)
+	switch {
+	case len(w.text) > maxSchemaBytes:
+		a.diags.Errorf(pos, "the schema of %s is larger than %d KiB%s", TypeString(s.typ), maxSchemaBytes>>10, useSchema)
+	case w.deepest > decode.MaxDepth:
+		a.diags.Errorf(pos, "%s is nested more than %d levels deep, so no call would be accepted", TypeString(s.typ), decode.MaxDepth)
+	default:
+		a.checkHeaders(s, true, map[string]*Field{})
+	}
+	return string(w.text)
+}
+
+// jsonType returns the shape's one "type", or nothing if it takes any value.
+func (s *Shape) jsonType() string {
+	if s.asString {
+		return "string"
+	}
+	switch s.Kind {
+	case String, Bytes, Time, Text:
+		return "string"
+	case Bool:
+		return "boolean"
+	case Integer:
+		return "integer"
+	case Float32, Float64, Number:
+		return "number"
+	case Slice, Array:
+		return "array"
+	case Map, Struct:
+		return "object"
+	}
+	return ""
+}
+
+// quotedPatterns says what encoding/json's "string" option puts in the string.
+var quotedPatterns = map[Kind]string{
+	Quoted:  `^".*"$`,
+	Bool:    `^(true|false)$`,
+	Integer: `^-?(0|[1-9][0-9]*)$`,
+	Float32: quotedNumber, Float64: quotedNumber, Number: quotedNumber,
+}
+
+const quotedNumber = `^-?(0|[1-9][0-9]*)(\.[0-9]+)?([eE][+-]?[0-9]+)?$`
+
+// input writes the schema of a shape, which belongs to a field or to none.
+func (w *schemaWriter) input(s *Shape, field *Field) {
+	s = s.Base()
+	w.open()
+	defer w.close()
+	if len(w.text) > maxSchemaBytes {
+		return
+	}
+	w.stringMember("type", s.jsonType())
+	if field != nil {
+		w.stringMember("description", field.Description)
+	}
+	if s.Elem != nil || s.Object != nil {
+		w.depth++
+		w.deepest = max(w.deepest, w.depth)
+		w.contents(s)
+		w.depth--
+	}
+	w.rules(s)
+	if field != nil {
+		if !field.implicit {
+			w.member("default", field.Default)
+		}
+		w.stringMember("x-mcp-header", field.header)
+	}
+}
+
+func (w *schemaWriter) contents(s *Shape) {
+	switch s.Kind {
+	case Slice, Array:
+		w.key("items")
+		w.input(s.Elem, nil)
+	case Map:
+		w.member("properties", "{}")
+		if s.Keys != nil {
+			w.member("propertyNames", `{"enum":`+array(s.Keys)+"}")
+		}
+		w.key("additionalProperties")
+		w.input(s.Elem, nil)
+	case Struct:
+		var required []Value
+		w.key("properties")
+		w.open()
+		for _, field := range s.Object.Fields {
+			w.key(field.Name)
+			w.input(field.Shape, field)
+			if field.Required {
+				required = append(required, quote(field.Name))
+			}
+		}
+		w.close()
+		w.member("required", array(required))
+		w.member("additionalProperties", "false")
+	}
+}
+
+func (w *schemaWriter) rules(s *Shape) {
+	rules := s.Rules
+	switch {
+	case s.asString:
+		rules.Pattern, rules.Enum = quotedPatterns[s.Kind], nil
+		for _, value := range s.Enum {
+			rules.Enum = append(rules.Enum, s.onWire(value))
+		}
+	case s.Kind == Integer && s.Enum == nil:
+		s.addTypeBounds(&rules)
+	case s.Kind == Array:
+		rules.MinItems = Value(strconv.FormatInt(s.length, 10))
+		rules.MaxItems = rules.MinItems
+	case s.Kind == Bytes:
+		w.stringMember("contentEncoding", "base64")
+	case s.Kind == Time || s.Kind == Text && ofTime(method(s.typ, "UnmarshalText", 1, 1)):
+		rules.format = "date-time"
+	}
+	w.member("enum", array(rules.Enum))
+	w.member("minimum", rules.Minimum)
+	w.member("maximum", rules.Maximum)
+	w.member("minLength", rules.MinLength)
+	w.member("maxLength", rules.MaxLength)
+	w.member("minItems", rules.MinItems)
+	w.member("maxItems", rules.MaxItems)
+	w.stringMember("pattern", rules.Pattern)
+	w.stringMember("format", rules.format)
+}
+
+// addTypeBounds states the range of a narrow or unsigned integer. That of a
+// 64-bit one would only cost tokens, and JavaScript could not hold it.
+func (s *Shape) addTypeBounds(rules *Rules) {
+	bits, unsigned := integerSize(s.typ)
+	least, most := int64(-1)<<(bits-1), int64(1)<<(bits-1)-1
+	if unsigned {
+		least, most = 0, 2*most+1
+	}
+	if rules.Minimum == "" && (unsigned || bits < 64) {
+		rules.Minimum = Value(strconv.FormatInt(least, 10))
+	}
+	if rules.Maximum == "" && bits < 64 {
+		rules.Maximum = Value(strconv.FormatInt(most, 10))
+	}
+}
+
+// checkHeaders enforces the protocol's rules for x-mcp-header across one tool's arguments.
+func (a *Analyzer) checkHeaders(s *Shape, fixedPath bool, seen map[string]*Field) {
+	s = s.Base()
+	if s.Elem != nil {
+		a.checkHeaders(s.Elem, false, seen)
+	}
+	if s.Object == nil {
+		return
+	}
+	for _, field := range s.Object.Fields {
+		name := strings.ToLower(field.header)
+		switch first := seen[name]; {
+		case name == "":
+			a.checkHeaders(field.Shape, fixedPath, seen)
+		case !fixedPath:
+			a.diags.Errorf(field.Pos, "the header %q is inside a slice or map, where the protocol forbids one", field.header)
+		case first != nil:
+			a.diags.Errorf(field.Pos, "the header %q would mirror two arguments of one tool; the other is at %s", field.header, a.diags.Position(first.Pos))
+		default:
+			seen[name] = field
+		}
+	}
+}

@@ -1,0 +1,150 @@
+// Package shape describes Go types as JSON: for arguments, how they are decoded
+// and validated, and for arguments and results, their schemas.
+package shape
+
+import (
+	"go/token"
+	"go/types"
+
+	"golang.org/x/tools/go/types/typeutil"
+
+	"github.com/invgen/invgen/gen/internal/diag"
+	"github.com/invgen/invgen/gen/internal/load"
+)
+
+// A Kind is a way to decode a value.
+type Kind int
+
+// The kinds. Invalid stands for a type that has been reported.
+const (
+	Invalid Kind = iota
+	String
+	Quoted // a string with encoding/json's "string" option
+	Bool
+	Integer
+	Float32
+	Float64
+	Number // json.Number
+	Bytes
+	Time
+	Text // an encoding.TextUnmarshaler
+	JSON // a json.Unmarshaler, such as json.RawMessage
+	Any
+	Pointer
+	Slice
+	Array
+	Map
+	Struct
+)
+
+// A Shape is an argument's type with the constraints on it.
+type Shape struct {
+	Kind   Kind
+	Elem   *Shape  // of a Pointer, Slice, Array or Map
+	Object *Object // of a Struct
+	Keys   []Value // of a Map, if its key type is an enum
+	Rules
+
+	typ      types.Type
+	length   int64 // of an Array
+	asString bool  // it has encoding/json's "string" option
+}
+
+// Rules are constraints, named as in JSON Schema. An empty one is not set.
+type Rules struct {
+	Enum                 []Value
+	Minimum, Maximum     Value
+	MinLength, MaxLength Value
+	MinItems, MaxItems   Value
+	Pattern              string
+
+	format string
+}
+
+// A Value is compact JSON text.
+type Value string
+
+// An Object is a struct type. It is shared by all the shapes of that type.
+type Object struct {
+	// Name is nil unless generated code can refer to the type by it.
+	Name   *types.TypeName
+	Fields []*Field
+}
+
+// A Field is one member of an [Object].
+type Field struct {
+	Name        string
+	Description string
+	Pos         token.Pos
+	// Path selects the Go field. Every step but the last is an embedded struct.
+	Path     []Step
+	Shape    *Shape
+	Required bool
+	// KeepsNull is set if null is a value, and not a way to leave the field out.
+	KeepsNull bool
+	// Default is decoded in place of an absent member.
+	Default Value
+
+	implicit bool // Default is only there to reach the defaults inside
+	header   string
+}
+
+// A Step is one selector on the way to a field.
+type Step struct {
+	Name    string
+	Pointer bool // an embedded pointer, which may have to be allocated
+}
+
+// An Analyzer finds shapes and schemas. It looks at each struct once.
+type Analyzer struct {
+	program *load.Program
+	diags   *diag.List
+	// describe rewrites a comment from a package as a description.
+	describe func(pkg *types.Package, comment string) string
+
+	objects typeutil.Map // to *Object
+	members typeutil.Map // to []member
+	results typeutil.Map // to the output schema
+	enums   map[*types.TypeName][]Value
+	inside  []types.Type // the named types that are being looked into
+}
+
+// NewAnalyzer returns an analyzer that passes each field's comment through describe.
+func NewAnalyzer(program *load.Program, diags *diag.List, describe func(*types.Package, string) string) *Analyzer {
+	return &Analyzer{program: program, diags: diags, describe: describe, enums: map[*types.TypeName][]Value{}}
+}
+
+// Base returns the shape behind any pointers.
+func (s *Shape) Base() *Shape {
+	for s.Kind == Pointer {
+		s = s.Elem
+	}
+	return s
+}
+
+// IsNamed reports whether t is the type of that name in the package at path.
+func IsNamed(t types.Type, path, name string) bool {
+	named, ok := types.Unalias(t).(*types.Named)
+	return ok && named.Obj().Name() == name && named.Obj().Pkg() != nil && named.Obj().Pkg().Path() == path
+}
+
+// method returns a method of *t that has so many parameters and results, or nil.
+func method(t types.Type, name string, params, results int) *types.Func {
+	switch t.Underlying().(type) {
+	case *types.Pointer, *types.Interface:
+		return nil
+	}
+	object, _, _ := types.LookupFieldOrMethod(t, true, nil, name)
+	if f, ok := object.(*types.Func); ok && f.Signature().Params().Len() == params && f.Signature().Results().Len() == results {
+		return f
+	}
+	return nil
+}
+
+// ofTime reports whether a method is time.Time's own, perhaps through embedding.
+func ofTime(f *types.Func) bool { return f.Pkg() != nil && f.Pkg().Path() == "time" }
+
+// TypeString writes a type as its user would.
+func TypeString(t types.Type) string {
+	return types.TypeString(t, func(pkg *types.Package) string { return pkg.Name() })
+}

@@ -1,0 +1,140 @@
+package validate
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/invgen/invgen/gen/internal/model"
+	"github.com/invgen/invgen/inventory"
+)
+
+// A nameRule is what the names of one kind may look like.
+type nameRule struct {
+	syntax   *regexp.Regexp
+	says     string
+	reserved []string
+}
+
+var (
+	plainName = nameRule{syntax: regexp.MustCompile(`^[A-Za-z0-9_.-]{1,128}$`), says: "1 to 128 ASCII letters, digits, underscores, hyphens and dots"}
+	// OAuth's scope-token, less the characters that separate scopes in a directive or a list.
+	scopeName = nameRule{
+		syntax:   regexp.MustCompile(`^[\x21\x23-\x2B\x2D-\x5B\x5D-\x7B\x7D\x7E]{1,256}$`),
+		says:     `1 to 256 printable ASCII characters, without spaces or any of , | " \`,
+		reserved: []string{model.NoScopes},
+	}
+	toolsetName = nameRule{plainName.syntax, plainName.says, []string{"all", "default"}}
+)
+
+// A claim is one use of a name in a namespace.
+type claim struct {
+	model.Word
+	owner string // for an alias, the name that it stands for
+}
+
+func (c *checker) checkConstants() {
+	var toolsets, scopes, features []model.Word
+	for _, t := range c.Toolsets {
+		toolsets = append(toolsets, t.Name)
+	}
+	for _, s := range c.Scopes {
+		scopes = append(scopes, s.Name)
+	}
+	for _, f := range c.Features {
+		features = append(features, f.Name)
+	}
+	c.toolsets = c.declare("toolset", "Toolset", toolsetName, toolsets)
+	c.scopes = c.declare("scope", "Scope", scopeName, scopes)
+	c.features = c.declare("feature", "Feature", plainName, features)
+}
+
+func (c *checker) declare(kind, prefix string, rule nameRule, names []model.Word) *declared {
+	var claims []claim
+	for _, name := range names {
+		if c.checkName(kind, rule, name) {
+			claims = append(claims, claim{Word: name})
+		}
+	}
+	c.checkClashes(kind, prefix, claims, false)
+	return &declared{kind, model.Texts(names)}
+}
+
+func (c *checker) checkName(kind string, rule nameRule, name model.Word) bool {
+	identifier := model.Identifier(name.Text)
+	switch {
+	case !rule.syntax.MatchString(name.Text):
+		c.diags.Errorf(name.Pos, "the %s name %q is not valid; use %s", kind, name.Text, rule.says)
+	case identifier == "":
+		c.diags.Errorf(name.Pos, "the %s name %q has no letter or digit", kind, name.Text)
+	case slices.Contains(rule.reserved, strings.ToLower(identifier)):
+		c.diags.Errorf(name.Pos, "the %s name %q is reserved", kind, name.Text)
+	default:
+		return true
+	}
+	return false
+}
+
+// maxPortableName is the longest tool name that all the major clients take.
+const maxPortableName = 64
+
+func (c *checker) checkItemNames() {
+	claims := map[inventory.Kind][]claim{}
+	for _, item := range c.Items {
+		name := item.Name
+		if c.checkName(string(item.Kind), plainName, name) {
+			claims[item.Kind] = append(claims[item.Kind], claim{Word: name})
+			if item.Kind == inventory.KindTool && strings.Contains(name.Text, ".") {
+				c.diags.Warnf(name.Pos, "some clients reject a tool name with a dot, such as %q", name.Text)
+			}
+			if item.Kind == inventory.KindTool && len(name.Text) > maxPortableName {
+				c.diags.Warnf(name.Pos, "some clients reject a tool name of more than %d characters, and this has %d", maxPortableName, len(name.Text))
+			}
+		}
+		for _, alias := range item.Aliases {
+			if c.checkName("alias", plainName, alias) {
+				claims[item.Kind] = append(claims[item.Kind], claim{alias, name.Text})
+			}
+		}
+	}
+	for kind, claims := range claims {
+		prefix := "" // only tools have IDs
+		if kind == inventory.KindTool {
+			prefix = "Tool"
+		}
+		c.checkClashes(string(kind), prefix, claims, true)
+	}
+}
+
+// checkClashes reports names that configuration or Go could not tell apart.
+// Items with the very same name may be variants, which checkVariants decides.
+func (c *checker) checkClashes(kind, prefix string, claims []claim, variants bool) {
+	// The blame goes to an alias before a live name, and else to the later in the source.
+	slices.SortFunc(claims, func(x, y claim) int {
+		if (x.owner == "") != (y.owner == "") {
+			return len(x.owner) - len(y.owner)
+		}
+		return c.diags.Compare(x.Pos, y.Pos)
+	})
+	byFold, byIdentifier := map[string]claim{}, map[string]claim{}
+	for _, this := range claims {
+		fold, identifier := strings.ToLower(this.Text), prefix+model.Identifier(this.Text)
+		other, clashes := byFold[fold]
+		twin, collides := byIdentifier[identifier]
+		switch at := c.diags.Position(other.Pos); {
+		case !clashes && collides && prefix != "":
+			c.diags.Errorf(this.Pos, "%q and %q, at %s, would both be %s in Go", this.Text, twin.Text, c.diags.Position(twin.Pos), identifier)
+		case !clashes:
+			byFold[fold], byIdentifier[identifier] = this, this
+		case other.Text != this.Text:
+			c.diags.Errorf(this.Pos, "%q and %q, at %s, differ only in case, which configuration ignores", this.Text, other.Text, at)
+		case variants && other.owner == this.owner:
+		case this.owner == "":
+			c.diags.Errorf(this.Pos, "the %s %q is declared twice; the first is at %s", kind, this.Text, at)
+		case other.owner == "":
+			c.diags.Errorf(this.Pos, "the alias %q is the name of a live %s, at %s", this.Text, kind, at)
+		default:
+			c.diags.Errorf(this.Pos, "the alias %q is claimed by both %q and, at %s, %q", this.Text, this.owner, at, other.owner)
+		}
+	}
+}

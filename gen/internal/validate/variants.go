@@ -1,0 +1,66 @@
+package validate
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/invgen/invgen/gen/internal/model"
+	"github.com/invgen/invgen/gen/internal/shape"
+	"github.com/invgen/invgen/inventory"
+)
+
+// checkVariants reports items that share a name or a URI and could be visible together.
+func (c *checker) checkVariants() {
+	type key struct {
+		kind      inventory.Kind
+		name, uri string
+	}
+	groups := map[key][]*model.Item{}
+	for _, item := range c.Items {
+		byName := key{kind: item.Kind, name: item.Name.Text}
+		groups[byName] = append(groups[byName], item)
+		if byURI := (key{kind: item.Kind, uri: item.URI.Text}); byURI.uri != "" {
+			groups[byURI] = append(groups[byURI], item)
+		}
+	}
+	for key, items := range groups {
+		slices.SortFunc(items, func(x, y *model.Item) int { return c.diags.Compare(x.Name.Pos, y.Name.Pos) })
+		for i, item := range items {
+			for _, earlier := range items[:i] {
+				if (key.uri == "" || earlier.Name.Text != item.Name.Text) && !c.checkPair(earlier, item) {
+					break
+				}
+			}
+		}
+	}
+}
+
+func (c *checker) checkPair(earlier, item *model.Item) bool {
+	at, what := c.diags.Position(earlier.Name.Pos), string(item.Kind)+` "`+item.Name.Text+`"`
+	if earlier.Name.Text != item.Name.Text {
+		what = "URI " + item.URI.Text
+	}
+	switch {
+	case earlier.Features == nil && item.Features == nil:
+		c.diags.Errorf(item.Name.Pos, "the %s is declared twice; the first is at %s", what, at)
+	case !exclusive(earlier.Features, item.Features):
+		c.diags.Errorf(item.Name.Pos, `the %s is also declared at %s, and their features overlap; one needs a flag that the other has with "!"`, what, at)
+	case item.Kind == inventory.KindTool && !slices.Equal(shape.Headers(earlier.InputSchema), shape.Headers(item.InputSchema)):
+		// The SDK keeps one schema for a name, and checks headers by it.
+		c.diags.Errorf(item.Name.Pos, "the variants of the %s, here and at %s, must mirror the same arguments in the same headers", what, at)
+	default:
+		return true
+	}
+	return false
+}
+
+// exclusive reports whether one item needs a flag on that the other needs off.
+func exclusive(x, y []model.Word) bool {
+	others := model.Texts(y)
+	return slices.ContainsFunc(x, func(flag model.Word) bool {
+		if name, off := strings.CutPrefix(flag.Text, "!"); off {
+			return slices.Contains(others, name)
+		}
+		return slices.Contains(others, "!"+flag.Text)
+	})
+}
