@@ -1,0 +1,75 @@
+package schema
+
+import (
+	"math/big"
+	"slices"
+	"strings"
+
+	"github.com/go-json-experiment/json/jsontext"
+)
+
+// Exact arithmetic on longer numbers than these could take any amount of memory.
+const (
+	maxDigits         = 400
+	maxExponentDigits = 3
+)
+
+// Number returns the exact value of a number. It returns nil for anything
+// else, and for a number of over 400 characters or with an exponent past 999.
+func (n *Node) Number() *big.Rat {
+	if n.Kind() != '0' || len(n.text) > maxDigits {
+		return nil
+	}
+	if _, exponent, _ := strings.Cut(strings.ToLower(n.text), "e"); len(strings.TrimLeft(exponent, "+-0")) > maxExponentDigits {
+		return nil
+	}
+	number, _ := new(big.Rat).SetString(n.text)
+	return number
+}
+
+// JSON returns the value as compact JSON.
+func (n *Node) JSON() string { return string(n.appendTo(nil, false)) }
+
+// Key returns a text that two nodes share if and only if they hold the same
+// value, whatever the order of members and the spelling of numbers.
+func (n *Node) Key() string { return string(n.appendTo(nil, true)) }
+
+func (n *Node) appendTo(out []byte, canonical bool) []byte {
+	switch n.Kind() {
+	case '"':
+		return appendQuote(out, n.text)
+	case '[':
+		out = append(out, '[')
+		for i, element := range n.elements {
+			if i > 0 {
+				out = append(out, ',')
+			}
+			out = element.appendTo(out, canonical)
+		}
+		return append(out, ']')
+	case '{':
+		members := n.members
+		if canonical {
+			members = slices.SortedFunc(slices.Values(members), func(a, b Member) int { return strings.Compare(a.Name, b.Name) })
+		}
+		out = append(out, '{')
+		for i, member := range members {
+			if i > 0 {
+				out = append(out, ',')
+			}
+			out = member.Value.appendTo(append(appendQuote(out, member.Name), ':'), canonical)
+		}
+		return append(out, '}')
+	}
+	if canonical {
+		if number := n.Number(); number != nil {
+			return append(out, number.RatString()...)
+		}
+	}
+	return append(out, n.Text()...)
+}
+
+func appendQuote(out []byte, text string) []byte {
+	out, _ = jsontext.AppendQuote(out, text) // the one error is invalid UTF-8, which it replaces
+	return out
+}

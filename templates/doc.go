@@ -1,0 +1,2 @@
+// Package templates holds the text that invgen embeds.
+package templates
