@@ -75,6 +75,10 @@ func New(opts Options) (*Auth, error) {
 // APIRoot returns the URL of the host's REST API, with a trailing slash.
 func (a *Auth) APIRoot() string { return a.root }
 
+// AuthorizationServer returns the issuer of the host's OAuth tokens, for a
+// server to name in its protected resource metadata.
+func (a *Auth) AuthorizationServer() string { return siteOf(a.root) + "/login/oauth" }
+
 // Authenticate returns a context that holds the token and, if they are known,
 // its scopes as an [inventory.Grant]. It is for a server with one caller, as
 // on stdio. It fails with [ErrNoToken], [ErrUnknownToken], [ErrRefusedToken]

@@ -41,6 +41,14 @@ func apiRoot(host string) (string, error) {
 	return (&url.URL{Scheme: u.Scheme, Host: authority, Path: serverAPIPath}).String(), nil
 }
 
+// siteOf returns the origin of the web pages that go with a REST root.
+func siteOf(root string) string {
+	if site, onServer := strings.CutSuffix(root, serverAPIPath); onServer {
+		return site
+	}
+	return strings.TrimSuffix(strings.Replace(root, "//api.", "//", 1), "/")
+}
+
 func parseHost(host string) (*url.URL, error) {
 	host = strings.ToLower(strings.TrimSpace(host))
 	if host == "" {

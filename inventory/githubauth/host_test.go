@@ -33,6 +33,22 @@ func TestAPIRoot(t *testing.T) {
 	}
 }
 
+func TestAuthorizationServer(t *testing.T) {
+	for host, want := range map[string]string{
+		"":                       "https://github.com/login/oauth",
+		"api.acme.ghe.com":       "https://acme.ghe.com/login/oauth",
+		"api.example.com/api/v3": "https://api.example.com/login/oauth",
+		"http://127.0.0.1:8080":  "http://127.0.0.1:8080/login/oauth",
+	} {
+		auth, err := New(Options{Host: host})
+		if err != nil {
+			t.Errorf("%q: %v", host, err)
+		} else if got := auth.AuthorizationServer(); got != want {
+			t.Errorf("%q: got %s, want %s", host, got, want)
+		}
+	}
+}
+
 func TestInvalidHost(t *testing.T) {
 	for want, hosts := range map[string][]string{
 		"only on loopback":      {"http://github.com", "http://git.example.com", "http://192.0.2.1", "http://localhost.example.com"},
