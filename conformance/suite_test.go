@@ -1,0 +1,101 @@
+//go:build conformance
+
+package conformance
+
+import (
+	"context"
+	"net/http"
+	"net/http/httptest"
+	"slices"
+	"strings"
+	"sync"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+	"github.com/google/go-cmp/cmp/cmpopts"
+	"github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"github.com/invgen/invgen/conformance/fixtures"
+	"github.com/invgen/invgen/conformance/generated"
+	"github.com/invgen/invgen/inventory"
+	"github.com/invgen/invgen/inventory/mcphttp"
+)
+
+const (
+	currentRevision  = "2026-07-28"
+	previousRevision = "2025-11-25"
+)
+
+var deps = generated.Deps{Interviewer: fixtures.NewInterviewer()}
+
+// subscribable accepts subscriptions to resources. The SDK keeps track of them.
+var subscribable = &mcp.ServerOptions{
+	SubscribeHandler:   func(context.Context, *mcp.SubscribeRequest) error { return nil },
+	UnsubscribeHandler: func(context.Context, *mcp.UnsubscribeRequest) error { return nil },
+}
+
+func TestSuite(t *testing.T) {
+	for _, revision := range []string{currentRevision, previousRevision} {
+		t.Run(revision, func(t *testing.T) {
+			var direct sync.Map // the methods that were answered without the SDK
+			handler, err := mcphttp.NewHandler(newInventory(t), deps, mcphttp.Options{
+				Server: subscribable,
+				Observe: func(r *http.Request) (context.Context, func(mcphttp.Event)) {
+					return r.Context(), func(event mcphttp.Event) {
+						if event.Direct {
+							direct.Store(event.Method, true)
+						}
+					}
+				},
+			})
+			if err != nil {
+				t.Fatal(err)
+			}
+			runSuite(t, serve(t, handler), revision).mustMatch(t, revision)
+			for _, method := range []string{"tools/list", "tools/call"} {
+				if _, ok := direct.Load(method); !ok {
+					t.Errorf("no %s took the direct path, so the suite did not check it", method)
+				}
+			}
+		})
+	}
+}
+
+// With sessions, the fixtures pass the checks that a stateless server cannot.
+func TestSuiteWithSessions(t *testing.T) {
+	server, err := newInventory(t).NewServer(&mcp.Implementation{Name: "fixtures", Version: "1"}, subscribable, deps)
+	if err != nil {
+		t.Fatal(err)
+	}
+	handler := mcp.NewStreamableHTTPHandler(func(*http.Request) *mcp.Server { return server },
+		&mcp.StreamableHTTPOptions{EventStore: mcp.NewMemoryEventStore(nil)})
+	runSuite(t, serve(t, handler), previousRevision).mustMatch(t, previousRevision+"-sessions")
+}
+
+// A baseline may excuse only the failures of the SDK's own stateless server.
+func TestExpectedFailuresAreTheSDKs(t *testing.T) {
+	program := build(t, "github.com/modelcontextprotocol/go-sdk/conformance/everything-server")
+	url := listen(t, program, "-stateless", "-http")
+	for _, revision := range []string{currentRevision, previousRevision} {
+		excused := slices.DeleteFunc(baseline(t, revision), func(line string) bool { return !strings.HasPrefix(line, "FAILURE ") })
+		if diff := cmp.Diff(runSuite(t, url, revision).with("FAILURE"), excused, cmpopts.EquateEmpty()); diff != "" {
+			t.Errorf("failures on %s (-SDK +baseline):\n%s", revision, diff)
+		}
+	}
+}
+
+func newInventory(t *testing.T) *inventory.Inventory[generated.Deps] {
+	t.Helper()
+	inv, err := generated.NewBuilder().Build()
+	if err != nil {
+		t.Fatal(err)
+	}
+	return inv
+}
+
+// serve serves a handler on a free loopback port until the test ends, and returns its URL.
+func serve(t *testing.T, handler http.Handler) string {
+	server := httptest.NewServer(handler)
+	t.Cleanup(server.Close)
+	return server.URL
+}
