@@ -49,7 +49,7 @@ func (c *Contract) Marshal() ([]byte, error) {
 func parseFile(data []byte) (*Contract, error) {
 	// The header is read alone first, as nothing else is known of a newer format.
 	var h header
-	if err := decode(data, &h); err != nil {
+	if err := decode("", data, &h); err != nil {
 		return nil, err
 	}
 	switch {
@@ -63,7 +63,7 @@ func parseFile(data []byte) (*Contract, error) {
 
 	// Skipping a member could hide a change, so an unknown one is refused.
 	var f file
-	if err := decode(data, &f, json.RejectUnknownMembers(true)); err != nil {
+	if err := decode("", data, &f, json.RejectUnknownMembers(true)); err != nil {
 		return nil, err
 	}
 	if err := f.check(); err != nil {

@@ -31,7 +31,7 @@ func Parse(data []byte) (*Contract, error) {
 		return parseTools(data, "")
 	case '{':
 		var top map[string]jsontext.Value
-		if err := decode(data, &top); err != nil {
+		if err := decode("", data, &top); err != nil {
 			return nil, err
 		}
 		if top["generatedBy"] != nil || top["formatVersion"] != nil {
@@ -119,13 +119,9 @@ var compactValues = json.WithUnmarshalers(json.UnmarshalFunc(func(data []byte, v
 	return value.Format()
 }))
 
-// decode is json.Unmarshal with errors that speak of the JSON and not of Go types.
-func decode(data []byte, into any, options ...json.Options) error {
-	return decodeAt("", data, into, options...)
-}
-
-// decodeAt decodes a part of the file, which lies at a JSON pointer.
-func decodeAt(at jsontext.Pointer, data []byte, into any, options ...json.Options) error {
+// decode reads the part of the file that lies at a JSON pointer. Its errors
+// speak of the JSON and not of Go types.
+func decode(at jsontext.Pointer, data []byte, into any, options ...json.Options) error {
 	err := json.Unmarshal(data, into, append(options, compactValues)...)
 	semantic, ok := errors.AsType[*json.SemanticError](err)
 	switch {

@@ -22,7 +22,7 @@ func parseReply(members map[string]jsontext.Value) (*Contract, error) {
 	var at jsontext.Pointer
 	if result := members["result"]; isSet(result) {
 		at, members = "/result", nil
-		if err := decodeAt(at, result, &members); err != nil {
+		if err := decode(at, result, &members); err != nil {
 			return nil, err
 		}
 	}
@@ -43,7 +43,7 @@ func isSet(value jsontext.Value) bool { return value != nil && value.Kind() != '
 
 func parseTools(array jsontext.Value, at jsontext.Pointer) (*Contract, error) {
 	var tools []jsontext.Value
-	if err := decodeAt(at, array, &tools); err != nil {
+	if err := decode(at, array, &tools); err != nil {
 		return nil, err
 	}
 	c := &Contract{Reply: true}
@@ -75,7 +75,7 @@ func parseTool(compact jsontext.Value, at jsontext.Pointer) (Item, error) {
 		Meta         map[string]jsontext.Value `json:"_meta"`
 		JSONRPC      string                    `json:"jsonrpc"`
 	}
-	if err := decodeAt(at, compact, &tool); err != nil {
+	if err := decode(at, compact, &tool); err != nil {
 		return Item{}, err
 	}
 	if tool.JSONRPC != "" {

@@ -80,6 +80,11 @@ func (n *Node) index() {
 // String returns a JSON string.
 func String(text string) *Node { return &Node{kind: '"', text: text} }
 
+// Bool returns a JSON boolean.
+func Bool(value bool) *Node {
+	return &Node{kind: jsontext.Bool(value).Kind(), text: strconv.FormatBool(value)}
+}
+
 // Array returns a JSON array.
 func Array(elements ...*Node) *Node { return &Node{kind: '[', elements: elements} }
 
