@@ -48,7 +48,7 @@ type ListWorkflowRunsArgs struct {
 	// Only runs on this branch.
 	Branch string `json:"branch,omitempty" maxLength:"255"`
 	// Only runs with this status or conclusion.
-	Status string `json:"status,omitempty" enum:"queued,waiting,in_progress,completed,success,failure,cancelled,timed_out"`
+	Status string `json:"status,omitempty" enum:"requested,queued,pending,waiting,in_progress,completed,success,failure,neutral,cancelled,skipped,stale,timed_out,action_required"`
 	Paging
 }
 

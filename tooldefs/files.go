@@ -116,7 +116,7 @@ type FileCommit struct {
 }
 
 // CreateOrUpdateFile commits one text file to a branch. To replace a file, first get its sha
-// from [GitHub.GetFileContents].
+// from [GitHub.GetFileContents]. A file in .github/workflows also needs the token's workflow scope.
 //
 //inv:tool create_or_update_file
 //inv:toolsets repos

@@ -58,7 +58,7 @@ type CreateRepositoryArgs struct {
 	Org string `json:"org,omitempty" pattern:"^[A-Za-z0-9_-]+$" maxLength:"100"`
 	// One line on what it is for.
 	Description string `json:"description,omitempty" maxLength:"350"`
-	// Whether to hide it from the public.
+	// Whether to hide it from the public. That needs the repo scope; public_repo is not enough.
 	Private bool `json:"private" default:"true"`
 	// Whether to start it with a README, and so with a branch to work from.
 	AutoInit bool `json:"auto_init,omitempty"`

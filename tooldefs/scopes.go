@@ -230,10 +230,21 @@ const (
 	//inv:scope
 	ScopeManageBillingCopilot = "manage_billing:copilot"
 
+	// Changing the network configurations of hosted compute.
+	//
+	//inv:scope
+	//inv:implies read:network_configurations
+	ScopeWriteNetworkConfigurations = "write:network_configurations"
+
+	// Reading the network configurations of hosted compute.
+	//
+	//inv:scope
+	ScopeReadNetworkConfigurations = "read:network_configurations"
+
 	// Running an enterprise.
 	//
 	//inv:scope
-	//inv:implies manage_runners:enterprise manage_billing:enterprise read:enterprise
+	//inv:implies manage_runners:enterprise manage_billing:enterprise read:enterprise scim:enterprise
 	ScopeAdminEnterprise = "admin:enterprise"
 
 	// An enterprise's self-hosted runners.
@@ -250,6 +261,11 @@ const (
 	//
 	//inv:scope
 	ScopeReadEnterprise = "read:enterprise"
+
+	// Provisioning an enterprise's users and groups through SCIM.
+	//
+	//inv:scope
+	ScopeSCIMEnterprise = "scim:enterprise"
 
 	// Full use of the audit log.
 	//

@@ -47,8 +47,8 @@ func (gh *GitHub) SearchRepositories(ctx context.Context, in SearchArgs) (Matche
 	return newMatches(found, newPage(found.Repositories, resp, newRepository)), nil
 }
 
-// SearchIssues finds issues or pull requests across repositories. Put "is:issue" or "is:pr" in the
-// query, as in "crash is:issue is:open repo:owner/name".
+// SearchIssues finds issues or pull requests across repositories. Put "is:issue" or "is:pull-request"
+// in the query, as in "crash is:issue is:open repo:owner/name".
 //
 //inv:tool search_issues
 //inv:toolsets issues pull_requests
@@ -94,7 +94,7 @@ func newCodeMatch(c *github.CodeResult) CodeMatch {
 }
 
 // SearchCode finds files on default branches, with a query such as "NewClient repo:owner/name".
-// To read one, use [GitHub.GetFileContents].
+// GitHub allows ten such searches a minute. To read a file, use [GitHub.GetFileContents].
 //
 //inv:tool search_code
 //inv:toolsets repos
