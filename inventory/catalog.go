@@ -66,13 +66,6 @@ type Item struct {
 	Meta    []Meta
 }
 
-// A Client is what is known of the program at the other end.
-type Client struct {
-	Protocol        string // a revision's date, such as "2026-07-28"
-	FormElicitation bool
-	URLElicitation  bool
-}
-
 // Meta is one member of an item's _meta object.
 type Meta struct {
 	Key      string
@@ -104,6 +97,8 @@ type Resource struct {
 	Item
 	URI      string
 	MIMEType string
+	// Subscribable is set if clients may ask to be told of updates.
+	Subscribable bool
 }
 
 // A ResourceTemplate is an item that serves every URI that matches an RFC 6570 template.
@@ -111,6 +106,8 @@ type ResourceTemplate struct {
 	Item
 	URITemplate string
 	MIMEType    string
+	// Subscribable is set if clients may ask to be told of updates.
+	Subscribable bool
 }
 
 // An Alias is a former name that still reaches an item.

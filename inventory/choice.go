@@ -20,7 +20,6 @@ var (
 const (
 	allToolsets     = "all"
 	defaultToolsets = "default"
-	readSuffix      = ":read"
 )
 
 // A choice is what an operator or a request asked for, as sets.
@@ -69,9 +68,9 @@ func (ch *choice) limit(ceiling *choice) {
 
 // turnOn turns on a toolset or a keyword, and reports whether it is known.
 func (ch *choice) turnOn(c *Catalog, name string) bool {
-	onlyReads := false
-	if cut := len(name) - len(readSuffix); cut > 0 && strings.EqualFold(name[cut:], readSuffix) {
-		name, onlyReads = strings.TrimSpace(name[:cut]), true
+	name, mode, onlyReads := strings.Cut(name, ":")
+	if name = strings.TrimSpace(name); onlyReads && !strings.EqualFold(strings.TrimSpace(mode), string(Read)) {
+		return false
 	}
 	include := func(w int, items uint64) {
 		if onlyReads {

@@ -11,7 +11,6 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
-	"github.com/invgen/invgen/internal/protocol"
 	"github.com/invgen/invgen/inventory/decode"
 )
 
@@ -90,34 +89,11 @@ func (c *requestContext) Value(key any) any {
 	return value
 }
 
-func clientOf(req mcp.Request) Client {
-	described, ok := req.(interface {
-		ProtocolVersion() string
-		ClientCapabilities() *mcp.ClientCapabilities
-	})
-	if !ok {
-		return Client{}
-	}
-	return NewClient(described.ProtocolVersion(), described.ClientCapabilities())
-}
-
-// NewClient describes a client from what it sent. Capabilities may be nil.
-func NewClient(revision string, capabilities *mcp.ClientCapabilities) Client {
-	// A client may ask for any revision, but gets none that is newer than ours.
-	client := Client{Protocol: min(revision, protocol.Stateless)}
-	if capabilities != nil && capabilities.Elicitation != nil {
-		modes := capabilities.Elicitation
-		client.URLElicitation = modes.URL != nil
-		client.FormElicitation = modes.Form != nil || modes.URL == nil // {} predates the modes
-	}
-	return client
-}
-
 // errHidden is the answer for an item that must look as if it did not exist.
 var errHidden = errors.New("hidden")
 
 // resolve returns the one of some variants that the request may use. Otherwise
-// the error is a [*ScopeError] or errHidden.
+// the error is errHidden, unless the caller lacks only scopes or only capabilities.
 func (p *pass) resolve(kind Kind, variants span) (int, error) {
 	for w := range variants.words() {
 		found := p.allowed(w, p.offered(w, variants.mask(w)))
@@ -129,6 +105,11 @@ func (p *pass) resolve(kind Kind, variants span) (int, error) {
 			return 0, p.scopeError(kind, i)
 		}
 		return i, nil
+	}
+	for i := variants.start; i < variants.end; i++ {
+		if p.lacksOnlyCapabilities(i) {
+			return 0, missingCapabilities(kind, p.catalog.item(i))
+		}
 	}
 	return 0, errHidden
 }

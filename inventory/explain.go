@@ -137,18 +137,3 @@ func (p *pass) notChosen(kind Kind, item *Item) (cause, remedy string) {
 	}
 	return cause, remedy
 }
-
-// String lists what the client has, such as "protocol 2026-07-28, url elicitation".
-func (c Client) String() string {
-	var has []string
-	if c.Protocol != "" {
-		has = append(has, "protocol "+c.Protocol)
-	}
-	if c.FormElicitation {
-		has = append(has, "form elicitation")
-	}
-	if c.URLElicitation {
-		has = append(has, "url elicitation")
-	}
-	return strings.Join(has, ", ")
-}

@@ -1,5 +1,7 @@
 package inventory
 
+import "strings"
+
 // The IDs are structs, so that a string literal is not one. D is the Deps type
 // of the generated package, so that an ID from another catalog is not one either.
 
@@ -10,7 +12,10 @@ type ToolID[D any] struct{ Name string }
 type ToolsetID[D any] struct{ Name string }
 
 // ReadOnly returns an ID that turns on only the toolset's read items.
-func (id ToolsetID[D]) ReadOnly() ToolsetID[D] { return ToolsetID[D]{id.Name + readSuffix} }
+func (id ToolsetID[D]) ReadOnly() ToolsetID[D] {
+	name, _, _ := strings.Cut(id.Name, ":")
+	return ToolsetID[D]{name + ":" + string(Read)}
+}
 
 // A FeatureID names a feature flag of a generated catalog.
 type FeatureID[D any] struct{ Name string }

@@ -51,6 +51,15 @@ func (c *Catalog) item(i int) *Item {
 	return &c.Templates[i-len(c.Resources)].Item
 }
 
+// readable returns what resources and templates have in common.
+func (c *Catalog) readable(i int) (mimeType string, subscribable bool) {
+	if i -= c.all(KindResource).start; i < len(c.Resources) {
+		return c.Resources[i].MIMEType, c.Resources[i].Subscribable
+	}
+	template := &c.Templates[i-len(c.Resources)]
+	return template.MIMEType, template.Subscribable
+}
+
 func (c *Catalog) aliases(kind Kind) []Alias {
 	switch kind {
 	case KindTool:

@@ -17,6 +17,8 @@ type registration struct {
 	router *router // nil unless it serves resources or templates
 	// instructs is set if the server's instructions follow the selection.
 	instructs bool
+	// keepsSubscriptions is set if the server takes subscriptions only on the catalog's account.
+	keepsSubscriptions bool
 
 	// Each is nil unless its kind is served.
 	tools     *listing[mcp.Tool]
@@ -188,11 +190,15 @@ func (r *registration) guardResources(ctx context.Context, req mcp.Request) (con
 	var err error
 	switch typed := req.(type) {
 	case *mcp.ReadResourceRequest:
-		ctx, err = r.router.guard(ctx, req, typed.Params.URI)
+		p := r.begin(ctx, req)
+		var routed routing
+		routed, err = r.router.guard(&p, typed.Params.URI)
+		ctx = context.WithValue(ctx, routingKey{r.router}, routed)
 	case *mcp.SubscribeRequest:
-		ctx, err = r.router.guard(ctx, req, typed.Params.URI)
+		p := r.begin(ctx, req)
+		err = r.checkSubscription(&p, typed.Params.URI)
 	case *mcp.SubscriptionsListenRequest:
-		req = r.router.listen(ctx, typed)
+		req = r.narrowListen(ctx, typed)
 	}
 	return ctx, req, err
 }

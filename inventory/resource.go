@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 
 	jsonv2 "github.com/go-json-experiment/json"
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
@@ -35,6 +36,7 @@ type route struct {
 	text     string
 	prefix   string // the text before the first variable
 	pattern  *uripattern.Pattern
+	outline  func() *regexp.Regexp
 	variants []int
 }
 
@@ -55,7 +57,7 @@ func newRouter(d *dispatcher) (*router, error) {
 			return nil, fmt.Errorf("template %s: %w", text, err)
 		}
 		prefix, _, _ := strings.Cut(text, "{")
-		r.templates = append(r.templates, route{text, prefix, pattern, byText[text]})
+		r.templates = append(r.templates, route{text, prefix, pattern, sync.OnceValue(pattern.Outline), byText[text]})
 	}
 	slices.SortStableFunc(r.templates, func(a, b route) int { return b.pattern.Literal - a.pattern.Literal })
 	return r, nil
@@ -83,29 +85,33 @@ type target struct {
 // errUnowned is the answer for a URI that the catalog knows nothing of.
 var errUnowned = errors.New("not in the catalog")
 
-// route returns what serves a URI. Otherwise the error is a [*ScopeError],
-// errHidden or errUnowned.
+// route returns what serves a URI. Otherwise the error is errUnowned, or
+// one of resolve's.
 func (r *router) route(p *pass, uri string) (target, error) {
 	defer p.logErrors()
-	// Other spellings reach a handler with the same variables, so they must be open to the caller too.
 	canonical := canonicalURI(uri)
-	bare := canonical[:strings.IndexAny(canonical+"?", "?#")]
-	for _, other := range slices.Compact([]string{uri, canonical, bare})[1:] {
-		if _, err := r.owner(p, other); err != nil && !errors.Is(err, errUnowned) {
-			return target{}, err
-		}
-	}
-	return r.owner(p, uri)
-}
-
-func (r *router) owner(p *pass, uri string) (target, error) {
-	if variants, ok := r.resources[canonicalURI(uri)]; ok {
+	if variants, ok := r.resources[canonical]; ok {
 		item, err := p.resolveAny(KindResource, variants)
 		return target{item: item}, err
 	}
+
+	// A broader template would hand its handler the very name that a narrower
+	// item serves, however the URI spells it. So those items must be open too.
+	bare := canonical[:strings.IndexAny(canonical+"?", "?#")]
+	if variants, ok := r.resources[bare]; ok {
+		if _, err := p.resolveAny(KindResource, variants); err != nil {
+			return target{}, err
+		}
+	}
 	for _, t := range r.templates {
-		if strings.HasPrefix(uri, t.prefix) && t.pattern.Matches(uri) {
-			item, err := p.resolveAny(KindTemplate, t.variants)
+		if !strings.HasPrefix(uri, t.prefix) && !strings.HasPrefix(canonical, t.prefix) {
+			continue
+		}
+		matches := t.pattern.Matches(uri)
+		if !matches && !t.outline().MatchString(canonical) && !t.outline().MatchString(bare) {
+			continue
+		}
+		if item, err := p.resolveAny(KindTemplate, t.variants); err != nil || matches {
 			return target{item, t.pattern}, err
 		}
 	}
@@ -133,19 +139,18 @@ type routingKey struct{ *router }
 
 // guard refuses a URI whose owner is hidden, whichever handler the SDK would
 // pick for it: a handwritten template may match it too.
-func (r *router) guard(ctx context.Context, req mcp.Request, uri string) (context.Context, error) {
+func (r *router) guard(p *pass, uri string) (routing, error) {
 	if len(uri) > maxURILength {
-		return nil, &jsonrpc.Error{Code: jsonrpc.CodeInvalidParams, Message: fmt.Sprintf("the URI is longer than %d bytes", maxURILength)}
+		return routing{}, &jsonrpc.Error{Code: jsonrpc.CodeInvalidParams, Message: fmt.Sprintf("the URI is longer than %d bytes", maxURILength)}
 	}
-	p := r.begin(ctx, req)
-	target, err := r.route(&p, uri)
+	target, err := r.route(p, uri)
 	switch {
 	case errors.Is(err, errHidden):
-		return nil, mcp.ResourceNotFoundError(uri)
+		return routing{}, mcp.ResourceNotFoundError(uri)
 	case err != nil && !errors.Is(err, errUnowned):
-		return nil, err
+		return routing{}, err
 	}
-	return context.WithValue(ctx, routingKey{r}, routing{uri, target, err}), nil
+	return routing{uri, target, err}, nil
 }
 
 // handleRead is the SDK's handler for every resource and template.
@@ -196,12 +201,7 @@ func (t target) variables(uri string) ([]byte, error) {
 
 // fill completes a result that is ours to change, though its contents are still the handler's.
 func (r *router) fill(result *mcp.ReadResourceResult, item int, uri string) {
-	var mimeType string
-	if templates := r.catalog.all(KindTemplate); item >= templates.start {
-		mimeType = r.catalog.Templates[item-templates.start].MIMEType
-	} else {
-		mimeType = r.catalog.Resources[item-r.catalog.all(KindResource).start].MIMEType
-	}
+	mimeType, _ := r.catalog.readable(item)
 	result.Meta = maps.Clone(result.Meta)
 	result.CacheScope = cmp.Or(result.CacheScope, protocol.PrivateCache)
 	if result.InputRequests != nil {
@@ -220,22 +220,4 @@ func (r *router) fill(result *mcp.ReadResourceResult, item int, uri string) {
 		}
 	}
 	result.Contents = contents
-}
-
-// listen drops the hidden resources from a request to be told of updates.
-func (r *router) listen(ctx context.Context, req *mcp.SubscriptionsListenRequest) *mcp.SubscriptionsListenRequest {
-	if req.Params.Notifications == nil {
-		return req
-	}
-	p := r.begin(ctx, req)
-	narrowed, params, wanted := *req, *req.Params, *req.Params.Notifications
-	wanted.ResourceSubscriptions = slices.DeleteFunc(slices.Clone(wanted.ResourceSubscriptions), func(uri string) bool {
-		if len(uri) > maxURILength {
-			return true
-		}
-		_, err := r.route(&p, uri)
-		return err != nil && !errors.Is(err, errUnowned)
-	})
-	params.Notifications, narrowed.Params = &wanted, &params
-	return &narrowed
 }

@@ -165,12 +165,6 @@ func (p *pass) flag(flag int) flagState {
 	return state
 }
 
-func (c Client) meets(required Client) bool {
-	return c.Protocol >= required.Protocol &&
-		(c.FormElicitation || !required.FormElicitation) &&
-		(c.URLElicitation || !required.URLElicitation)
-}
-
 func (p *pass) enabled(i int) bool {
 	item := p.catalog.item(i)
 	if item.Enabled == nil {

@@ -88,6 +88,8 @@ func (d *dispatcher) newServer(impl *mcp.Implementation, given *mcp.ServerOption
 	// Many clients read only the first page.
 	opts.PageSize = cmp.Or(opts.PageSize, math.MaxInt-1)
 	opts.Capabilities = d.capabilities(opts.Capabilities)
+	r := &registration{dispatcher: d, kinds: kinds[:], instructs: true}
+	r.offerSubscriptions(&opts)
 	setCacheable := opts.SetCacheable
 	opts.SetCacheable = func(ctx context.Context, req mcp.Request, cache *mcp.Cacheable) {
 		cache.CacheScope = cmp.Or(cache.CacheScope, protocol.PrivateCache)
@@ -98,7 +100,7 @@ func (d *dispatcher) newServer(impl *mcp.Implementation, given *mcp.ServerOption
 
 	defer recoverAs(&err)
 	server := mcp.NewServer(impl, &opts)
-	if err := (&registration{dispatcher: d, kinds: kinds[:], instructs: true}).install(server); err != nil {
+	if err := r.install(server); err != nil {
 		return nil, err
 	}
 	return server, nil

@@ -200,11 +200,10 @@ func (d *Decoder) skip() {
 	}
 }
 
-func (d *Decoder) checkDepth(below int) bool {
+func (d *Decoder) checkDepth(below int) {
 	if len(d.path)+below > MaxDepth {
 		d.stop("is nested more than %d levels deep", MaxDepth)
 	}
-	return !d.stopped
 }
 
 func (d *Decoder) checkNumberLength(number []byte) bool {

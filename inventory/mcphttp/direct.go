@@ -58,22 +58,26 @@ func (d *direct) serve(w http.ResponseWriter, r *http.Request, x *exchange, view
 	if !plainTransport(r) || !m.parse(body) {
 		return false
 	}
+	method, name := protocol.ListTools, string(unquoted(m.name))
+	if name != "" {
+		method = protocol.CallTool
+	}
 	client, ok := d.client(r.Header, &m)
-	if !ok || m.Method == protocol.ListTools && !d.lists {
+	if !ok || method == protocol.ListTools && !d.lists {
 		return false
 	}
 	var result *mcp.CallToolResult
-	if m.Method == protocol.CallTool {
-		result = view.CallTool(r.Context(), client, m.Params.Name, json.RawMessage(m.Params.Arguments))
+	if method == protocol.CallTool {
+		result = view.CallTool(r.Context(), client, name, m.arguments)
 		if !plainResult(result) {
 			return false
 		}
 	}
 
 	buffer := buffers.Get().(*[]byte)
-	defer buffers.Put(buffer)
-	out := append((*buffer)[:0], `{"jsonrpc":"2.0","id":`...)
-	out = append(append(out, m.ID...), `,"result":{`...)
+	out := (*buffer)[:0]
+	out = append(out, `{"jsonrpc":"2.0","id":`...)
+	out = append(append(out, m.id...), `,"result":{`...)
 	if client.Protocol >= protocol.Stateless {
 		out = append(out, d.stamp...)
 	}
@@ -82,11 +86,13 @@ func (d *direct) serve(w http.ResponseWriter, r *http.Request, x *exchange, view
 	} else {
 		out = view.AppendTools(r.Context(), append(out, `"ttlMs":0,"cacheScope":"private","tools":`...), client)
 	}
-	*buffer = append(out, "}}"...)
+	out = append(out, "}}"...)
 
 	x.direct = true
-	x.record(m.Method, m.Params.Name, result, nil)
-	writeJSON(w, *buffer)
+	x.record(method, name, result, nil)
+	writeJSON(w, out)
+	*buffer = out
+	buffers.Put(buffer)
 	return true
 }
 
@@ -131,16 +137,15 @@ func (d *direct) client(header http.Header, m *message) (inventory.Client, bool)
 	if !oneVersion || !oneMethod || !oneName || version != "" && !slices.Contains(d.versions, version) {
 		return inventory.Client{}, false
 	}
-	meta := &m.Params.Meta
 	if version == protocol.Stateless {
-		agree := meta.Version != nil && *meta.Version == version && meta.Capabilities != nil && method == m.Method && name == m.Params.Name
-		return inventory.NewClient(version, meta.Capabilities), agree
+		client, ok := m.client()
+		return client, ok && is(m.version, version) && is(m.method, method) && is(m.name, name)
 	}
 	if version == "" {
 		version = unstatedVersion
 	}
-	agree := version < protocol.Stateless && meta.Version == nil && meta.Capabilities == nil &&
-		(method == "" || method == m.Method) && (name == "" || name == m.Params.Name)
+	agree := version < protocol.Stateless && m.version == nil && m.capabilities == nil &&
+		(method == "" || is(m.method, method)) && (name == "" || is(m.name, name))
 	return inventory.NewClient(version, nil), agree
 }
 

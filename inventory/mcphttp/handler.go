@@ -172,8 +172,8 @@ func (h *Handler) tooLarge(w http.ResponseWriter) {
 	http.Error(w, fmt.Sprintf("request body exceeds %d bytes", h.maxBodyBytes), http.StatusRequestEntityTooLarge)
 }
 
-// ResourceUpdated tells the callers that are listening to this process for
-// updates of a resource that it has changed.
+// ResourceUpdated tells the callers that are listening to this process that a
+// resource has changed. They can listen for one that is marked //inv:subscribable.
 func (h *Handler) ResourceUpdated(ctx context.Context, uri string) error {
 	return h.sdk.server.ResourceUpdated(ctx, &mcp.ResourceUpdatedNotificationParams{URI: uri})
 }

@@ -3,6 +3,7 @@ package mcphttp
 import (
 	"bytes"
 	"strconv"
+	"sync"
 
 	jsonv2 "github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
@@ -12,77 +13,206 @@ import (
 	"github.com/invgen/invgen/inventory"
 )
 
-// A message is a tools/list or tools/call request in its plain form.
+// A message is a tools/list or tools/call request. Each member is its JSON
+// text in the body, or nil if it is absent.
 type message struct {
-	JSONRPC string         `json:"jsonrpc"`
-	ID      jsontext.Value `json:"id"`
-	Method  string         `json:"method"`
-	Params  struct {
-		Name      string         `json:"name"`
-		Arguments jsontext.Value `json:"arguments"`
-		Meta      requestMeta    `json:"_meta"`
-	} `json:"params"`
+	jsonrpc, id, method []byte
+	name, arguments     []byte
+	// The members of _meta that the SDK reads.
+	version, capabilities, info []byte
 }
-
-type requestMeta struct {
-	Version      *string                 `json:"io.modelcontextprotocol/protocolVersion"`
-	Capabilities *mcp.ClientCapabilities `json:"io.modelcontextprotocol/clientCapabilities"`
-	Info         *mcp.Implementation     `json:"io.modelcontextprotocol/clientInfo"`
-	Other        map[string]any          `json:",embed"`
-}
-
-var rejectUnknown = jsonv2.RejectUnknownMembers(true)
 
 // parse reads a body, and reports whether it is plain: one request with no
-// unknown member, repeated key, invalid UTF-8 or trailing bytes, which the SDK
-// could not read in any other way.
+// unknown member, repeated key or trailing bytes, and nothing that the SDK's
+// parser would refuse or read in another way.
 func (m *message) parse(body []byte) bool {
-	if jsonv2.Unmarshal(body, m, rejectUnknown) != nil || m.JSONRPC != "2.0" || !plainID(m.ID) || tooDeep(body) {
+	r := readers.Get().(*reader)
+	defer r.release()
+	r.open(body)
+	plain := r.object(func(key []byte) bool {
+		switch string(key) {
+		case "jsonrpc":
+			return r.value(&m.jsonrpc)
+		case "id":
+			return r.value(&m.id)
+		case "method":
+			return r.value(&m.method)
+		case "params":
+			return once(&r.sawParams) && m.parseParams(r)
+		}
 		return false
-	}
-	// The SDK refuses a null here, which reads as absent above.
-	if m.Params.Meta.Info == nil && bytes.Contains(body, []byte("clientInfo")) {
-		return false
-	}
-	switch m.Method {
-	case protocol.ListTools:
-		return m.Params.Name == "" && m.Params.Arguments == nil
-	case protocol.CallTool:
-		return m.Params.Name != ""
-	}
-	return false
+	})
+	return plain && len(bytes.Trim(r.tokens.UnreadBuffer(), jsonSpace)) == 0 && is(m.jsonrpc, "2.0") && plainID(m.id) &&
+		(is(m.method, protocol.ListTools) && m.name == nil && m.arguments == nil || is(m.method, protocol.CallTool) && len(unquoted(m.name)) > 0)
 }
 
+func (m *message) parseParams(r *reader) bool {
+	return r.object(func(key []byte) bool {
+		switch string(key) {
+		case "name":
+			return r.value(&m.name)
+		case "arguments":
+			return r.value(&m.arguments)
+		case "_meta":
+			return once(&r.sawMeta) && m.parseMeta(r)
+		}
+		return false
+	})
+}
+
+func (m *message) parseMeta(r *reader) bool {
+	return r.object(func(key []byte) bool {
+		switch string(key) {
+		case mcp.MetaKeyProtocolVersion:
+			return r.value(&m.version)
+		case mcp.MetaKeyClientCapabilities:
+			return r.value(&m.capabilities)
+		case mcp.MetaKeyClientInfo:
+			return r.value(&m.info)
+		}
+		return r.skip()
+	})
+}
+
+// once sets a flag, and reports whether it was clear.
+func once(seen *bool) bool {
+	first := !*seen
+	*seen = true
+	return first
+}
+
+// unquoted returns the text of a string that has no escapes, and else nil.
+func unquoted(value []byte) []byte {
+	if len(value) < 2 || value[0] != '"' || bytes.IndexByte(value, '\\') >= 0 {
+		return nil
+	}
+	return value[1 : len(value)-1]
+}
+
+func is(value []byte, text string) bool { return string(unquoted(value)) == text }
+
 // plainID reports whether the SDK would send an ID back unchanged. It reads a number as a float64.
-func plainID(id jsontext.Value) bool {
-	if id.Kind() == '"' {
+func plainID(id []byte) bool {
+	if jsontext.Value(id).Kind() == '"' {
 		return true
 	}
 	_, err := strconv.ParseUint(string(id), 10, 53)
 	return err == nil
 }
 
-// sdkMaxDepth is the nesting past which the SDK refuses a message.
-const sdkMaxDepth = 1000
+// A reader walks a body in place.
+type reader struct {
+	body               []byte
+	input              bytes.Buffer
+	tokens             jsontext.Decoder
+	sawParams, sawMeta bool
+}
 
-func tooDeep(body []byte) bool {
-	if len(body) < 2*sdkMaxDepth || bytes.Count(body, []byte("{"))+bytes.Count(body, []byte("[")) < sdkMaxDepth {
+var (
+	readers = sync.Pool{New: func() any { return new(reader) }}
+	// Only the members that matter are checked for repeats. The arguments' decoder checks its own.
+	allowDuplicates = jsontext.AllowDuplicateNames(true)
+)
+
+const jsonSpace = " \t\r\n"
+
+func (r *reader) open(body []byte) {
+	r.body, r.input, r.sawParams, r.sawMeta = body, *bytes.NewBuffer(body), false, false
+	r.tokens.Reset(&r.input, allowDuplicates)
+}
+
+func (r *reader) release() {
+	r.open(nil)
+	readers.Put(r)
+}
+
+// object calls member with each key of an object, to read its value.
+func (r *reader) object(member func(key []byte) bool) bool {
+	if token, err := r.tokens.ReadToken(); err != nil || token.Kind() != '{' {
 		return false
 	}
-	tokens := jsontext.NewDecoder(bytes.NewBuffer(body), jsontext.AllowDuplicateNames(true))
-	for tokens.StackDepth() < sdkMaxDepth {
-		if _, err := tokens.ReadToken(); err != nil {
+	for r.tokens.PeekKind() == '"' {
+		quoted, err := r.tokens.ReadValue()
+		if key := unquoted(quoted); err != nil || key == nil || !member(key) {
 			return false
 		}
 	}
+	_, err := r.tokens.ReadToken()
+	return err == nil
+}
+
+// value reads a member that has not been seen before.
+func (r *reader) value(text *[]byte) bool {
+	start := r.tokens.InputOffset()
+	if *text != nil || !r.skip() {
+		return false
+	}
+	end := r.tokens.InputOffset()
+	for r.body[start] <= ' ' || r.body[start] == ':' {
+		start++
+	}
+	*text = r.body[start:end:end]
 	return true
 }
 
-// clientIn returns what any request on the stateless protocol says of its client.
-func clientIn(body []byte) inventory.Client {
-	var m message
-	if jsonv2.Unmarshal(body, &m, jsontext.AllowDuplicateNames(true)) != nil {
-		return inventory.NewClient(protocol.Stateless, nil)
+// sdkMaxDepth is the nesting past which the SDK refuses a message.
+const sdkMaxDepth = 1000
+
+// skip reads a value, and reports whether it is within the limits of the SDK's parser.
+func (r *reader) skip() bool {
+	for outer := r.tokens.StackDepth(); ; {
+		token, err := r.tokens.ReadToken()
+		if err != nil || token.Kind() == '0' && !fitsFloat(token) {
+			return false
+		}
+		if depth := r.tokens.StackDepth(); depth <= outer || depth >= sdkMaxDepth {
+			return depth == outer
+		}
 	}
-	return inventory.NewClient(protocol.Stateless, m.Params.Meta.Capabilities)
+}
+
+func fitsFloat(number jsontext.Token) bool {
+	_, err := number.Float()
+	return err == nil
+}
+
+var rejectUnknown = jsonv2.RejectUnknownMembers(true)
+
+// capabilities reads as the SDK does, which keeps whether roots is there at all in another field.
+type capabilities struct {
+	mcp.ClientCapabilities
+	Roots *mcp.RootCapabilities `json:"roots"` //nolint:staticcheck // Clients still send it.
+}
+
+func (c *capabilities) client() inventory.Client {
+	c.RootsV2 = c.Roots //nolint:staticcheck // Clients still send it.
+	return inventory.NewClient(protocol.Stateless, &c.ClientCapabilities)
+}
+
+// client returns what a request on the stateless protocol says of its client,
+// and whether the SDK is sure to accept that.
+func (m *message) client() (inventory.Client, bool) {
+	var described struct {
+		capabilities capabilities
+		info         mcp.Implementation
+	}
+	isObject := func(text []byte, into any) bool {
+		return jsontext.Value(text).Kind() == '{' && jsonv2.Unmarshal(text, into, rejectUnknown) == nil
+	}
+	ok := isObject(m.capabilities, &described.capabilities) && (m.info == nil || isObject(m.info, &described.info))
+	return described.capabilities.client(), ok
+}
+
+// clientIn is [message.client] for a body that need not be plain. What it
+// cannot read, the client lacks.
+func clientIn(body []byte) inventory.Client {
+	var request struct {
+		Params struct {
+			Meta struct {
+				Capabilities capabilities `json:"io.modelcontextprotocol/clientCapabilities"`
+			} `json:"_meta"`
+		} `json:"params"`
+	}
+	_ = jsonv2.Unmarshal(body, &request, allowDuplicates)
+	return request.Params.Meta.Capabilities.client()
 }

@@ -1,0 +1,104 @@
+package defs
+
+import (
+	"context"
+	"fmt"
+	"strconv"
+
+	"github.com/modelcontextprotocol/go-sdk/mcp"
+)
+
+// Topic is a prompt's arguments.
+type Topic struct {
+	// What to summarize.
+	Topic string `json:"topic"`
+	Words int    `json:"words" default:"50" minimum:"1"`
+}
+
+// Summarize asks for a summary.
+//
+//inv:prompt summarize
+//inv:alias digest
+//inv:toolsets notes
+//inv:scopes notes:read
+//inv:complete Numbers
+func Summarize(_ context.Context, in Topic) (string, error) {
+	if in.Topic == "panic" {
+		panic("the password is hunter2")
+	}
+	return fmt.Sprintf("Summarize %s in %d words.", in.Topic, in.Words), nil
+}
+
+// Numbers completes an argument with as many numbers as its value says.
+func Numbers(_ context.Context, req *mcp.CompleteRequest) ([]string, error) {
+	n, err := strconv.Atoi(req.Params.Argument.Value)
+	var values []string
+	for i := range n {
+		values = append(values, strconv.Itoa(i))
+	}
+	return values, err
+}
+
+// Audit is a prompt for admins.
+//
+//inv:prompt audit
+//inv:toolsets admin
+//inv:scopes none
+func Audit(context.Context) (string, error) { return "Audit the server.", nil }
+
+// Guide is open to all.
+//
+//inv:resource guide docs://guide
+//inv:toolsets notes
+//inv:scopes none
+//inv:mime text/markdown
+func Guide(context.Context) (string, error) { return "# Guide", nil }
+
+// Secret is for admins, though [Document] matches its URI too.
+//
+//inv:resource secret docs://secret
+//inv:toolsets admin
+//inv:scopes audit
+func Secret(context.Context) ([]byte, error) { return []byte("secret"), nil }
+
+// DocumentName is the variables of [Document].
+type DocumentName struct {
+	Name    string `json:"name"`
+	Version int    `json:"v" default:"1"`
+}
+
+// Document serves any name.
+//
+//inv:resource document docs://{name}{?v}
+//inv:toolsets notes
+//inv:scopes none
+//inv:complete Numbers
+func Document(_ context.Context, in DocumentName) (DocumentName, error) {
+	if in.Name == "panic" {
+		panic("the password is hunter2")
+	}
+	return in, nil
+}
+
+// File serves any path.
+//
+//inv:resource file files://{+path}
+//inv:toolsets notes
+//inv:scopes none
+func File(_ context.Context, in struct {
+	Path string `json:"path"`
+}) (string, error) {
+	return "file " + in.Path, nil
+}
+
+// PrivateFile is for admins, though [File] matches its URIs too.
+//
+//inv:resource private_file files://private{/path*}
+//inv:toolsets admin
+//inv:scopes none
+//inv:complete Numbers
+func PrivateFile(_ context.Context, in struct {
+	Path []string `json:"path"`
+}) (string, error) {
+	return fmt.Sprint("private ", in.Path), nil
+}

@@ -1,0 +1,210 @@
+package mcphttp_test
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"fmt"
+	"net/http"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+	"github.com/modelcontextprotocol/go-sdk/mcp"
+	"pgregory.net/rapid"
+
+	"github.com/invgen/invgen/internal/mcptest"
+	"github.com/invgen/invgen/inventory"
+	"github.com/invgen/invgen/inventory/mcphttp"
+)
+
+// twins are two handlers that differ only in whether the direct path is on.
+type twins struct {
+	direct, sdk *site
+	directs     int // answers that the direct path wrote
+}
+
+func newTwins() *twins {
+	tw := &twins{}
+	config := inventory.Config{Toolsets: []string{"all"}, ExcludeTools: []string{"wait"}}
+	opts := mcphttp.Options{Auth: granted, AllowInsiders: true, Implementation: &mcp.Implementation{Name: "<twin>", Version: "1"}}
+	opts.Observe = func(r *http.Request) (context.Context, func(mcphttp.Event)) {
+		return r.Context(), func(e mcphttp.Event) {
+			if e.Direct {
+				tw.directs++
+			}
+		}
+	}
+	tw.direct = newSite(config, opts)
+	opts.SDKMiddleware = throughSDK
+	tw.sdk = newSite(config, opts)
+	return tw
+}
+
+// observed is all that a caller or a handler can tell of a request.
+type observed struct {
+	Status   int
+	Messages []string
+	Text     string
+	Runs     []string
+}
+
+func (s *site) observe(r request) observed {
+	answer := r.send(s)
+	o := observed{Status: answer.Code}
+	if answer.messages == nil {
+		o.Text = answer.Body.String()
+	}
+	for _, message := range answer.messages {
+		var value any
+		decoder := json.NewDecoder(bytes.NewReader(message))
+		decoder.UseNumber()
+		if err := decoder.Decode(&value); err != nil || !json.Valid(message) {
+			panic(fmt.Sprintf("the answer %s is not JSON", message))
+		}
+		o.Messages = append(o.Messages, string(mcptest.Must(json.Marshal(value))))
+	}
+	for _, run := range s.store.TakeRuns() {
+		o.Runs = append(o.Runs, string(mcptest.Must(json.Marshal(run))))
+	}
+	// The messages of a batch run side by side.
+	slices.Sort(o.Messages)
+	slices.Sort(o.Runs)
+	return o
+}
+
+func (tw *twins) diff(r request) string { return cmp.Diff(tw.sdk.observe(r), tw.direct.observe(r)) }
+
+var plainCalls = [][2]string{
+	{"echo", `{"text":"<a>\u2028\"é\""}`}, {"say", `{"text":1}`}, {"echo", `null`}, {"read_note", `{}`}, {"write_note", `{}`},
+	{"search", `{}`}, {"draft", `{}`}, {"link", `{}`}, {"wipe", `{}`}, {"locate", `{"region":"eu"}`}, {"nope", `{}`}, {"wait", `{}`},
+	{"mirror", `{"int64":9007199254740993,"raw":{ "a" : 1.0 }}`}, {"mirror", `{"any":1e999}`}, {"echo", `{"text":"a","text":"b"}`},
+	{"grow", `{"size":1}`}, {"issues", `{}`}, {"confirm", `{"text":""}`},
+	{"take", `{"any":` + strings.Repeat("[", 996) + strings.Repeat("]", 996) + `}`},
+	{"take", `{"any":` + strings.Repeat("[", 1001) + strings.Repeat("]", 1001) + `}`},
+}
+
+var behaviours = strings.Split("panic,error,coded,wrapped,image,shared,nothing,nil_content,nan,structured,invalid_utf8,flagged", ",")
+
+// edits turn a plain body into an odd one.
+var edits = [][2]string{
+	{`"id":1`, `"id":"a\u0041"`}, {`"id":1`, `"id":-1`}, {`"id":1`, `"id":1.5`}, {`"id":1`, `"id":1e2`}, {`"id":1`, `"id":9007199254740993`},
+	{`"id":1`, `"id":null`}, {`"id":1,`, ``}, {`"id":1`, `"id":1,"id":2`}, {`"id":1`, `"id":[]`}, {`"id":1`, `"ID":1`},
+	{`"2.0"`, `"1.0"`}, {`{"jsonrpc"`, ` {"extra":1,"jsonrpc"`}, {`{"jsonrpc"`, "\uFEFF{\"jsonrpc\""}, {`"method"`, `"result":{},"method"`},
+	{`tools/`, `tools\/`}, {`"params":{}`, `"params":null`}, {`,"params":{}`, ``}, {`"params":{`, `"params":{"cursor":"x",`},
+	{`"params":{`, `"params":{"requestState":1,`}, {`"params":{"name"`, `"params":{"_meta":{"progressToken":1},"name"`},
+	{`"params":{"name"`, `"params":{"_meta":{"io.modelcontextprotocol/clientCapabilities":{"elicitation":{"url":{}}}},"name"`},
+	{`"_meta":{`, `"_meta":{"traceparent":"00","n":1e999,`}, {`"_meta":{`, `"_meta":{"io.modelcontextprotocol/logLevel":7,`},
+	{`Capabilities":{}`, `Capabilities":null`}, {`Capabilities":{}`, `Capabilities":{"elicitation":{"url":{}},"roots":{"listChanged":true}}`},
+	{`Capabilities":{}`, `Capabilities":{"elicitation":true}`}, {`Capabilities":{}`, `Capabilities":{"Elicitation":{"url":{}}}`},
+	{`Capabilities":{}`, `Capabilities":{"elicitation":{"url":null},"tasks":{}}`},
+	{`{"name":"test","version":"1"}`, `null`}, {`Info":{"name":"test","version":"1"}`, `\u0049nfo":null`}, {`"version":"1"`, `"version":1`},
+	{`"2026-07-28"`, `"2025-11-25"`}, {`"2026-07-28"`, `null`}, {`"arguments":`, `"arguments":{},"arguments":`}, {`"arguments":`, `"Arguments":`},
+	{`{"text"`, "{\"\xff\":1,\"text\""}, {`}}`, `}} {}`}, {`}}`, `}`},
+}
+
+var oddHeaders = []string{
+	"X-Scopes: notes:read", "X-Scopes: none", "X-MCP-Readonly: 1", "X-MCP-Features: fuzzy", "X-MCP-Insiders: 1", "X-MCP-Toolsets: notes",
+	"X-MCP-Tools: nope", "Mcp-Param-Region: eu", "Mcp-Session-Id: s", "Mcp-Name: echo", "Mcp-Method: tools/list", "Last-Event-ID: 1",
+	"Mcp-Protocol-Version: 2025-06-18", "Accept: text/plain",
+}
+
+var replacedHeaders = [][2]string{
+	{"Accept", "application/json"}, {"Accept", "*/*"}, {"Content-Type", "text/plain"}, {"Content-Type", "application/json; charset=utf-8"},
+	{"Mcp-Protocol-Version", ""}, {"Mcp-Protocol-Version", "2024-01-01"}, {"Mcp-Protocol-Version", "2030-01-01"}, {"Mcp-Protocol-Version", newProtocol},
+	{"Mcp-Name", ""}, {"Mcp-Name", "wipe"}, {"Mcp-Method", ""}, {"Mcp-Method", "ping"},
+}
+
+func TestBothPathsAgreeOnEveryEdit(t *testing.T) {
+	tw := newTwins()
+	for _, version := range []string{oldProtocol, newProtocol} {
+		for _, r := range []request{list(version), call(version, "echo", `{"text":""}`), call(version, "link", `{}`)} {
+			for _, edit := range edits {
+				odd := r
+				odd.body = strings.Replace(r.body, edit[0], edit[1], 1)
+				if diff := tw.diff(odd); diff != "" {
+					t.Errorf("%s (-sdk +direct):\n%s", odd.body, diff)
+				}
+			}
+		}
+	}
+}
+
+func TestBothPathsAgree(t *testing.T) {
+	tw, sent := newTwins(), 0
+	rapid.Check(t, func(t *rapid.T) {
+		for range 5 {
+			version := rapid.SampledFrom(mcp.SupportedProtocolVersions()).Draw(t, "version")
+			r := list(version)
+			switch rapid.IntRange(0, 3).Draw(t, "kind") {
+			case 0, 1:
+				c := rapid.SampledFrom(plainCalls).Draw(t, "call")
+				r = call(version, c[0], c[1])
+			case 2:
+				r = call(version, "behave", `{"as":"`+rapid.SampledFrom(behaviours).Draw(t, "behaviour")+`"}`)
+			}
+			r = r.with(rapid.SliceOfN(rapid.SampledFrom(oddHeaders), 0, 2).Draw(t, "headers")...)
+			if rapid.IntRange(0, 3).Draw(t, "edited") == 1 {
+				edit := rapid.SampledFrom(edits).Draw(t, "edit")
+				r.body = strings.Replace(r.body, edit[0], edit[1], 1)
+			}
+			if rapid.IntRange(0, 5).Draw(t, "replaced") == 2 {
+				header := rapid.SampledFrom(replacedHeaders).Draw(t, "header")
+				r.header.Set(header[0], header[1])
+			}
+			if sent++; rapid.IntRange(0, 20).Draw(t, "batch") == 7 {
+				r.body = "[" + r.body + "]"
+			}
+			if diff := tw.diff(r); diff != "" {
+				t.Fatalf("%v %s (-sdk +direct):\n%s", r.header, r.body, diff)
+			}
+		}
+	})
+	if tw.directs < sent/5 || tw.directs > sent*4/5 {
+		t.Errorf("%d of %d requests took the direct path, which tests one of the two too little", tw.directs, sent)
+	}
+}
+
+func FuzzBothPaths(f *testing.F) {
+	for _, version := range []string{oldProtocol, newProtocol} {
+		f.Add(version, "tools/list", "", list(version).body)
+		for _, c := range plainCalls[:len(plainCalls)-2] {
+			f.Add(version, "tools/call", c[0], call(version, c[0], c[1]).body)
+		}
+	}
+	tw := newTwins()
+	f.Fuzz(func(t *testing.T, version, method, name, body string) {
+		if strings.HasPrefix(strings.TrimSpace(body), "[") || strings.Contains(body, "listen") {
+			t.Skip("the SDK's answer to a batch depends on timing, and it does not end a listen")
+		}
+		r := rpc(oldProtocol, "", "", "").with("Mcp-Method: "+method, "Mcp-Name: "+name)
+		r.header.Set("Mcp-Protocol-Version", version)
+		r.body = body
+		if diff := tw.diff(r); diff != "" {
+			t.Errorf("(-sdk +direct):\n%s", diff)
+		}
+	})
+}
+
+// FuzzSelection holds that no path or header shows more than the operator allows.
+func FuzzSelection(f *testing.F) {
+	f.Add("/x/all/readonly", "all,admin:read", "wipe, say", "internal", "false")
+	f.Add("/insiders", "", "", "fuzzy", "")
+	s := newSite(inventory.Config{Toolsets: []string{"notes:read"}, ExcludeTools: []string{"browse"}}, mcphttp.Options{})
+	f.Fuzz(func(t *testing.T, path, toolsets, tools, features, insiders string) {
+		r := list(oldProtocol).with("X-MCP-Toolsets: "+toolsets, "X-MCP-Tools: "+tools, "X-MCP-Features: "+features, "X-MCP-Insiders: "+insiders)
+		answer := r.send(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+			r.URL.Path = path
+			s.ServeHTTP(w, r)
+		}))
+		if answer.Code == http.StatusBadRequest || answer.Code == http.StatusNotFound {
+			return
+		}
+		for name := range strings.FieldsSeq(answer.String()) {
+			if !slices.Contains([]string{"echo", "read_note", "search"}, name) {
+				t.Errorf("the answer is %s", answer)
+			}
+		}
+	})
+}

@@ -1,0 +1,228 @@
+package mcphttp_test
+
+import (
+	"bufio"
+	"context"
+	"fmt"
+	"io"
+	"net/http"
+	"net/http/httptest"
+	"strings"
+	"testing"
+
+	"github.com/modelcontextprotocol/go-sdk/mcp"
+	"github.com/modelcontextprotocol/go-sdk/oauthex"
+
+	"github.com/invgen/invgen/internal/mcptest"
+	"github.com/invgen/invgen/internal/testcatalog/defs"
+	"github.com/invgen/invgen/internal/testcatalog/generated"
+	"github.com/invgen/invgen/inventory"
+	"github.com/invgen/invgen/inventory/mcphttp"
+)
+
+func TestNewHandlerRefusesMistakes(t *testing.T) {
+	inv := mcptest.Must(generated.NewBuilder().Build())
+	for want, opts := range map[string]mcphttp.Options{
+		"the catalog has scopes": {},
+		"is not an origin":       {Auth: mcphttp.NoAuth, AllowedOrigins: []string{"app.example"}},
+		"is not a name":          {Auth: mcphttp.NoAuth, AllowedHosts: []string{"https://mcp.example"}},
+		"not the handler's URL":  {Auth: mcphttp.NoAuth, Metadata: &oauthex.ProtectedResourceMetadata{}},
+		"is negative":            {Auth: mcphttp.NoAuth, MaxBodyBytes: -1},
+		"middleware is nil":      {Auth: mcphttp.NoAuth, SDKMiddleware: []mcp.Middleware{nil}},
+	} {
+		_, err := mcphttp.NewHandler(inv, generated.Deps{Store: &defs.Store{}}, opts)
+		mcptest.Contains(t, "error", fmt.Sprint(err), want)
+	}
+	_, err := mcphttp.NewHandler(inv, generated.Deps{}, mcphttp.Options{Auth: mcphttp.NoAuth})
+	mcptest.Contains(t, "error", fmt.Sprint(err), "Store of Deps is nil")
+}
+
+// overLoopback sends a request to a real listener.
+func (r request) overLoopback(ctx context.Context, server *httptest.Server, method string) (*http.Response, error) {
+	req := mcptest.Must(http.NewRequestWithContext(ctx, method, server.URL+r.path, strings.NewReader(r.body)))
+	req.Header, req.Host = r.header, r.header.Get("Host")
+	return server.Client().Do(req)
+}
+
+func TestHostAndOrigin(t *testing.T) {
+	opts := mcphttp.Options{Auth: verified, AllowedHosts: []string{"MCP.example"}, AllowedOrigins: []string{" https://App.example:443/"}}
+	everyWay(t, opts, func(t *testing.T, version string, opts mcphttp.Options) {
+		server := httptest.NewServer(newSite(inventory.Config{}, opts))
+		defer server.Close()
+		send := func(method string, lines ...string) string {
+			answer, err := list(version).with(lines...).overLoopback(t.Context(), server, method)
+			if err != nil {
+				t.Fatal(err)
+			}
+			defer answer.Body.Close()
+			return strings.TrimSpace(fmt.Sprint(answer.StatusCode, " ", answer.Header.Get("Access-Control-Allow-Origin"), " ", answer.Header.Get("Access-Control-Allow-Headers")))
+		}
+		const token = "Authorization: Bearer admin"
+		for line, want := range map[string]string{
+			"Host: localhost:1":           "200",
+			"Host: [::1]:1":               "200",
+			"Host: mcp.example:8443":      "200",
+			"Host: rebound.example":       "403",
+			"Origin: " + server.URL:       "200",
+			"Origin: https://app.example": "200 https://app.example",
+			"Origin: http://app.example":  "403",
+			"Origin: http://localhost:1":  "403",
+			"Origin: null":                "403",
+		} {
+			mcptest.Equal(t, line, send(http.MethodPost, token, line), want)
+		}
+		const asks = "Access-Control-Request-Headers: authorization, x-mcp-tools"
+		mcptest.Equal(t, "preflight", send(http.MethodOptions, "Origin: https://app.example", asks), "204 https://app.example authorization, x-mcp-tools")
+		mcptest.Equal(t, "a foreign preflight", send(http.MethodOptions, "Origin: https://other.example", asks), "403")
+		mcptest.Equal(t, "a page can read a 401", send(http.MethodPost, "Origin: https://app.example"), "401 https://app.example")
+		mcptest.Equal(t, "GET", send(http.MethodGet, token), "405")
+	})
+
+	s := newSite(inventory.Config{}, mcphttp.Options{})
+	mcptest.Contains(t, "an Origin that matches an unknown Host", list(oldProtocol).with("Origin: http://example.com").send(s).String(), "403")
+	server := httptest.NewServer(s)
+	defer server.Close()
+	answer, err := list(oldProtocol).with("Host: rebound.example").overLoopback(t.Context(), server, http.MethodPost)
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer answer.Body.Close()
+	mcptest.Equal(t, "a foreign Host by default", answer.Status, "403 Forbidden")
+}
+
+func TestBodyLimit(t *testing.T) {
+	s := newSite(inventory.Config{}, mcphttp.Options{MaxBodyBytes: 1000})
+	large := call(oldProtocol, "echo", `{"text":"`+strings.Repeat("a", 1000)+`"}`)
+	mcptest.Equal(t, "with a length", large.send(s).String(), "413 request body exceeds 1000 bytes")
+
+	w, r := httptest.NewRecorder(), httptest.NewRequest(http.MethodPost, "/", io.MultiReader(strings.NewReader(large.body)))
+	s.ServeHTTP(w, r)
+	mcptest.Equal(t, "without one", fmt.Sprint(r.ContentLength, w.Code), "-1 413")
+}
+
+func TestAClosedConnectionCancelsItsHandler(t *testing.T) {
+	everyWay(t, mcphttp.Options{}, func(t *testing.T, version string, opts mcphttp.Options) {
+		s := newSite(inventory.Config{Toolsets: []string{"lab"}}, opts)
+		server := httptest.NewServer(s)
+		defer server.Close()
+		ctx, hangUp := context.WithCancel(t.Context())
+		go func() {
+			<-s.store.Started
+			hangUp()
+		}()
+		if answer, err := call(version, "wait", "{}").overLoopback(ctx, server, http.MethodPost); err == nil {
+			answer.Body.Close()
+			t.Fatalf("the call was answered with %s", answer.Status)
+		}
+		<-s.store.Cancelled
+	})
+}
+
+type traceKey struct{}
+
+func TestObserve(t *testing.T) {
+	var events []string
+	s := newSite(inventory.Config{Toolsets: []string{"all"}}, mcphttp.Options{
+		Auth: verified,
+		Observe: func(r *http.Request) (context.Context, func(mcphttp.Event)) {
+			return context.WithValue(r.Context(), traceKey{}, "traced"), func(e mcphttp.Event) {
+				events = append(events, fmt.Sprintf("%s %s %d %v %v", e.Method, e.Name, e.Status, e.Direct, e.Err))
+			}
+		},
+		ToolMiddleware: []inventory.ToolMiddleware{func(next inventory.ToolHandler) inventory.ToolHandler {
+			return func(ctx context.Context, call *inventory.Call) (*mcp.CallToolResult, error) {
+				events = append(events, fmt.Sprint(ctx.Value(traceKey{})))
+				return next(ctx, call)
+			}
+		}},
+	})
+	const token = "Authorization: Bearer notes:read"
+	for _, r := range []request{
+		list(newProtocol),
+		list(newProtocol).with(token),
+		call(oldProtocol, "behave", `{"as":"error"}`).with(token),
+		call(newProtocol, "behave", `{"as":"image"}`).with(token),
+		call(newProtocol, "write_note", "{}").with(token),
+	} {
+		r.send(s)
+	}
+	mcptest.Equal(t, "events", strings.Join(events, "\n"), `  401 false <nil>
+tools/list  200 true <nil>
+traced
+tools/call behave 200 true it failed
+traced
+tools/call behave 200 false <nil>
+tools/call write_note 403 false tool "write_note" needs scopes that the token lacks: notes:write`)
+}
+
+func TestSDKMiddlewareAndOptionsAreNeverSkipped(t *testing.T) {
+	var methods []string
+	s := newSite(inventory.Config{}, mcphttp.Options{SDKMiddleware: []mcp.Middleware{func(next mcp.MethodHandler) mcp.MethodHandler {
+		return func(ctx context.Context, method string, req mcp.Request) (mcp.Result, error) {
+			methods = append(methods, method)
+			return next(ctx, method, req)
+		}
+	}}})
+	list(newProtocol).send(s)
+	call(newProtocol, "browse", "{}").send(s)
+	mcptest.Equal(t, "methods seen", fmt.Sprint(methods), "[tools/list tools/call]")
+
+	with := func(opts *mcp.ServerOptions) *site { return newSite(inventory.Config{}, mcphttp.Options{Server: opts}) }
+	mcptest.Equal(t, "page size", list(newProtocol).send(with(&mcp.ServerOptions{PageSize: 2})).String(), "browse echo")
+	mcptest.Contains(t, "versions", list(oldProtocol).send(with(&mcp.ServerOptions{SupportedProtocolVersions: []string{newProtocol}})).String(), "Unsupported protocol version")
+	cached := with(&mcp.ServerOptions{SetCacheable: func(_ context.Context, _ mcp.Request, c *mcp.Cacheable) {
+		*c = mcp.Cacheable{TTLMs: 5, CacheScope: "public"}
+	}})
+	mcptest.Contains(t, "caching", list(newProtocol).send(cached).Body.String(), `"ttlMs":5,"cacheScope":"private"`)
+}
+
+func TestWithTheSDKsClient(t *testing.T) {
+	direct := make(chan bool, 16)
+	subscribed := make(chan string, 16)
+	handler := newSite(inventory.Config{Toolsets: []string{"notes,lab"}}, mcphttp.Options{
+		Server: &mcp.ServerOptions{
+			SubscribeHandler:   func(_ context.Context, req *mcp.SubscribeRequest) error { subscribed <- req.Params.URI; return nil },
+			UnsubscribeHandler: func(context.Context, *mcp.UnsubscribeRequest) error { return nil },
+		},
+		Observe: func(r *http.Request) (context.Context, func(mcphttp.Event)) {
+			return r.Context(), func(e mcphttp.Event) {
+				if e.Name == "say" {
+					direct <- e.Direct
+				}
+			}
+		},
+	}).Handler.(*mcphttp.Handler)
+	server := httptest.NewServer(handler)
+	defer server.Close()
+	client := mcp.NewClient(mcptest.Implementation, &mcp.ClientOptions{
+		ElicitationHandler: func(context.Context, *mcp.ElicitRequest) (*mcp.ElicitResult, error) {
+			return &mcp.ElicitResult{Action: "accept"}, nil
+		},
+	})
+	session := mcptest.Must(client.Connect(t.Context(), &mcp.StreamableClientTransport{Endpoint: server.URL}, nil))
+	defer session.Close()
+
+	mcptest.Equal(t, "a call", mcptest.Call(t, session, "say", `{"text":"hi"}`), "hi")
+	mcptest.Equal(t, "on the direct path", fmt.Sprint(<-direct), "true")
+	mcptest.Equal(t, "a round trip", mcptest.Call(t, session, "confirm", `{"text":"Sure?"}`), `{"text":"accept"}`)
+
+	listen := rpc(newProtocol, "subscriptions/listen", "", `"notifications":{"resourceSubscriptions":["docs://secret","docs://guide"]}`)
+	stream, err := listen.overLoopback(t.Context(), server, http.MethodPost)
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer stream.Body.Close()
+	mcptest.Equal(t, "the only subscription", <-subscribed, "docs://guide")
+	for _, uri := range []string{"docs://secret", "docs://guide"} {
+		if err := handler.ResourceUpdated(t.Context(), uri); err != nil {
+			t.Fatal(err)
+		}
+	}
+	for lines := bufio.NewScanner(stream.Body); lines.Scan(); {
+		if strings.Contains(lines.Text(), "resources/updated") {
+			mcptest.Contains(t, "the first update", lines.Text(), "docs://guide")
+			return
+		}
+	}
+	t.Error("no update came")
+}
