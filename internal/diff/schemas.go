@@ -56,6 +56,7 @@ func compareSchemas(before, after *schema.Node, d direction, migrating bool) []f
 	} else {
 		w.unions("", w.before.shapes(before), w.after.shapes(after))
 	}
+	w.annotations("", before, after)
 	if b.left < 0 {
 		return []finding{{Breaking, "", "changed, and is too intricate to tell how"}}
 	}

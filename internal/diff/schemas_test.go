@@ -107,6 +107,13 @@ func TestSchemas(t *testing.T) {
 	}
 }
 
+func TestRootOfInput(t *testing.T) {
+	got := lines(compare(t, reply(`{"description":"a"}`, "null"), reply(`{"type":"object","description":"b"}`, "null")))
+	if want := []string{"compatible tool t input: description changed"}; !slices.Equal(got, want) {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}
+
 func TestExponentialSchemasEnd(t *testing.T) {
 	var defs string
 	for i := range 60 {
