@@ -77,15 +77,15 @@ func (g *Gateway) NewServer(impl *mcp.Implementation, opts *mcp.ServerOptions) (
 	return g.dispatcher.newServer(impl, opts)
 }
 
-// Scopes returns the names of the catalog's scopes, and of those among them
-// that some item under the ceiling asks for.
-func (g *Gateway) Scopes() (declared, used []string) {
+// Scopes returns the scopes that some item under the ceiling asks for.
+func (g *Gateway) Scopes() []string {
 	c := g.dispatcher.catalog
+	var used []string
 	for i := range g.dispatcher.reachable.members() {
 		used = append(used, slices.Concat(c.item(i).Scopes...)...)
 	}
 	slices.Sort(used)
-	return namesOf(c.Scopes, func(s *Scope) string { return s.Name }), slices.Compact(used)
+	return slices.Compact(used)
 }
 
 // View returns what one request chose, within the ceiling and, if it is not

@@ -56,6 +56,19 @@ func available[T any](ctx context.Context, s *selection, kind Kind, table []T) (
 	return found, errors.Join(p.errs...)
 }
 
+// Catalog returns everything that could be offered, visible or not, with any
+// replaced descriptions. The caller must not change it.
+func (inv *Inventory[D]) Catalog() *Catalog { return inv.selection.catalog }
+
+// EnabledToolsets returns the toolsets that are on, in full or for reading, sorted by name.
+func (inv *Inventory[D]) EnabledToolsets() []*Toolset {
+	var enabled []*Toolset
+	for i := range inv.selection.toolsets.members() {
+		enabled = append(enabled, &inv.selection.catalog.Toolsets[i])
+	}
+	return enabled
+}
+
 // UnrecognizedToolsets returns the toolset names that the catalog lacks, for
 // the operator to be told about. They turn nothing on.
 func (inv *Inventory[D]) UnrecognizedToolsets() []string { return slices.Clone(inv.unrecognized) }

@@ -40,8 +40,13 @@ type Handler struct {
 
 // NewHandler returns a handler for the inventory and its dependencies.
 func NewHandler[D any](inv *inventory.Inventory[D], deps D, opts Options) (*Handler, error) {
-	if inv == nil {
+	switch {
+	case inv == nil:
 		return nil, errors.New("mcphttp: the inventory is nil")
+	case opts.Auth == nil && len(inv.Catalog().Scopes) > 0:
+		return nil, errors.New("mcphttp: the catalog has scopes, but Options.Auth is nil; set it, or set it to NoAuth to let everyone in")
+	case opts.MaxBodyBytes < 0:
+		return nil, errors.New("mcphttp: Options.MaxBodyBytes is negative")
 	}
 	gateway, err := inv.NewGateway(deps, inventory.GatewayOptions{
 		AllowInsiders:  opts.AllowInsiders,
@@ -60,20 +65,13 @@ func NewHandler[D any](inv *inventory.Inventory[D], deps D, opts Options) (*Hand
 }
 
 func newHandler(gateway *inventory.Gateway, opts *Options) (h *Handler, err error) {
-	declared, used := gateway.Scopes()
-	switch {
-	case opts.Auth == nil && len(declared) > 0:
-		return nil, errors.New("the catalog has scopes, but Options.Auth is nil; set it, or set it to NoAuth to let everyone in")
-	case opts.MaxBodyBytes < 0:
-		return nil, errors.New("Options.MaxBodyBytes is negative")
-	}
 	opts.Implementation = cmp.Or(opts.Implementation, &mcp.Implementation{Name: "mcp-server", Version: "0.0.0"})
 
 	h = &Handler{gateway: gateway, maxBodyBytes: cmp.Or(opts.MaxBodyBytes, mcp.DefaultMaxRequestBodyBytes), observe: opts.Observe}
 	if h.guard, err = newGuard(opts.AllowedHosts, opts.AllowedOrigins); err != nil {
 		return nil, err
 	}
-	if h.metadata, err = newMetadata(opts.Metadata, used); err != nil {
+	if h.metadata, err = newMetadata(opts.Metadata, gateway.Scopes()); err != nil {
 		return nil, err
 	}
 	if h.sdk, err = newSDK(gateway, opts); err != nil {
