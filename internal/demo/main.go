@@ -1,0 +1,111 @@
+// Demo shows what a few configurations and tokens get to see of the reference
+// catalog. A real MCP client talks to the HTTP handler, which talks to a
+// stand-in for GitHub, all on loopback.
+package main
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"io"
+	"log"
+	"os"
+	"strings"
+
+	"github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"github.com/invgen/invgen/generated"
+)
+
+func main() {
+	log.SetFlags(0)
+	if err := run(context.Background(), os.Stdout); err != nil {
+		log.Fatal("demo: ", err)
+	}
+}
+
+func run(ctx context.Context, out io.Writer) error {
+	for _, show := range []func(context.Context, io.Writer) error{showConfigurations, showTokens, showCalls} {
+		if err := show(ctx, out); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func showConfigurations(ctx context.Context, out io.Writer) error {
+	fmt.Fprintln(out, "The operator chooses the tools that a server offers:")
+	for _, row := range []struct {
+		label   string
+		builder *builder
+	}{
+		{"all toolsets", generated.NewBuilder().WithToolsets(generated.ToolsetAll)},
+		{"the default ones", generated.NewBuilder()},
+		{"gists", generated.NewBuilder().WithToolsets(generated.ToolsetGists)},
+		{"gists, read-only", generated.NewBuilder().WithToolsets(generated.ToolsetGists).WithReadOnly(true)},
+	} {
+		if err := visit(ctx, row.builder, []string{"repo", "read:org", "gist", "delete_repo"}, func(session *mcp.ClientSession) error {
+			return printTools(ctx, out, row.label, session)
+		}); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func showTokens(ctx context.Context, out io.Writer) error {
+	fmt.Fprintln(out, "\nFrom the toolsets context, gists and admin, each token sees what it can use:")
+	offer := generated.NewBuilder().WithToolsets(generated.ToolsetContext, generated.ToolsetGists, generated.ToolsetAdmin)
+	for _, scopes := range [][]string{{}, {"gist"}, {"admin:org"}, {"repo", "delete_repo"}} {
+		label := "no scopes"
+		if len(scopes) > 0 {
+			label = strings.Join(scopes, ", ")
+		}
+		if err := visit(ctx, offer, scopes, func(session *mcp.ClientSession) error {
+			return printTools(ctx, out, label, session)
+		}); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func showCalls(ctx context.Context, out io.Writer) error {
+	return visit(ctx, generated.NewBuilder(), []string{"read:org"}, func(session *mcp.ClientSession) error {
+		for _, call := range []struct{ heading, tool, arguments string }{
+			{"A call that works:", "get_team_members", `{"org":"acme","team_slug":"core"}`},
+			{"A mistake, with what a model needs to mend it:", "list_issues", `{"owner":"acme","repo":"widgets","state":"opened","per_page":500}`},
+		} {
+			result, err := session.CallTool(ctx, &mcp.CallToolParams{Name: call.tool, Arguments: json.RawMessage(call.arguments)})
+			if err != nil {
+				return err
+			}
+			fmt.Fprintf(out, "\n%s\n  > %s %s\n", call.heading, call.tool, call.arguments)
+			for _, content := range result.Content {
+				if text, ok := content.(*mcp.TextContent); ok {
+					fmt.Fprintln(out, "  <", strings.ReplaceAll(text.Text, "\n", "\n    "))
+				}
+			}
+		}
+		return nil
+	})
+}
+
+// printTools prints how many tools a session lists, and as many names as fit a line.
+func printTools(ctx context.Context, out io.Writer, label string, session *mcp.ClientSession) error {
+	const width = 76
+	list, err := session.ListTools(ctx, nil)
+	if err != nil {
+		return err
+	}
+	line := fmt.Sprintf("  %-18s %2d ", label, len(list.Tools))
+	for _, tool := range list.Tools {
+		if len(line)+len(tool.Name) > width {
+			line += " ..."
+			break
+		}
+		line += " " + tool.Name
+	}
+	_, err = fmt.Fprintln(out, line)
+	return err
+}

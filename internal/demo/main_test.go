@@ -1,0 +1,27 @@
+package main
+
+import (
+	"strings"
+	"testing"
+)
+
+func TestDemoShowsEachPartOnOneScreen(t *testing.T) {
+	var out strings.Builder
+	if err := run(t.Context(), &out); err != nil {
+		t.Fatal(err)
+	}
+	for _, want := range []string{
+		"gists, read-only    1  list_gists\n",
+		"no scopes           2  get_me list_gists\n",
+		"repo, delete_repo   3  delete_repository get_me list_gists\n",
+		`< {"items":["build-bot","test-bot"]}`,
+		`"open", "closed", "all"`,
+	} {
+		if !strings.Contains(out.String(), want) {
+			t.Errorf("%q is missing from:\n%s", want, &out)
+		}
+	}
+	if lines := strings.Count(out.String(), "\n"); lines > 24 {
+		t.Errorf("the output has %d lines", lines)
+	}
+}
