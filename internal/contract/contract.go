@@ -81,8 +81,9 @@ type Item struct {
 	Meta          []Meta `json:"meta,omitempty"`
 
 	// Resources and templates only.
-	URI      string `json:"uri,omitempty"`
-	MIMEType string `json:"mimeType,omitempty"`
+	URI          string `json:"uri,omitempty"`
+	MIMEType     string `json:"mimeType,omitempty"`
+	Subscribable bool   `json:"subscribable,omitzero"`
 
 	// Prompts only.
 	Arguments []Argument `json:"arguments,omitempty"`
@@ -100,6 +101,8 @@ type Client struct {
 	Protocol        string `json:"protocol,omitempty"` // a revision's date
 	FormElicitation bool   `json:"formElicitation,omitzero"`
 	URLElicitation  bool   `json:"urlElicitation,omitzero"`
+	Sampling        bool   `json:"sampling,omitzero"`
+	Roots           bool   `json:"roots,omitzero"`
 }
 
 // Meta is one member of an item's _meta object.
@@ -145,13 +148,22 @@ func (c Client) Needs() []string {
 	if c.Protocol != "" {
 		needs = append(needs, "protocol "+c.Protocol+" or later")
 	}
-	if c.FormElicitation {
-		needs = append(needs, "form elicitation")
+	return append(needs, c.Capabilities()...)
+}
+
+// Capabilities is [Client.Needs] without the protocol.
+func (c Client) Capabilities() []string {
+	var names []string
+	add := func(needed bool, name string) {
+		if needed {
+			names = append(names, name)
+		}
 	}
-	if c.URLElicitation {
-		needs = append(needs, "URL elicitation")
-	}
-	return needs
+	add(c.FormElicitation, "form elicitation")
+	add(c.URLElicitation, "URL elicitation")
+	add(c.Sampling, "sampling")
+	add(c.Roots, "roots")
+	return names
 }
 
 // bytesPerToken is a rule of thumb for English and JSON in current tokenizers.

@@ -44,7 +44,7 @@ func catalog() *inventory.Catalog {
 				Item: inventory.Item{
 					Name: "get_note", Access: inventory.Write, Toolsets: []string{"notes", "admin"},
 					Scopes: [][]string{{"read:notes"}, {"notes", "audit"}}, Features: []string{"rich"}, Insiders: true,
-					Requires: inventory.Client{Protocol: "2026-07-28", FormElicitation: true, URLElicitation: true},
+					Requires: inventory.Client{Protocol: "2026-07-28", FormElicitation: true, URLElicitation: true, Sampling: true, Roots: true},
 					Enabled:  func(context.Context) (bool, error) { return true, nil },
 					Meta:     []inventory.Meta{{Key: "ui", JSON: `{"wide":true}`, Insiders: true}, {Key: "empty", JSON: "null"}},
 				},
@@ -55,7 +55,7 @@ func catalog() *inventory.Catalog {
 			Item:      inventory.Item{Name: "summarize", Access: inventory.Read, Toolsets: []string{"notes"}},
 			Arguments: []mcp.PromptArgument{{Name: "topic", Title: "Topic", Description: "What about.", Required: true}},
 		}},
-		Resources:     []inventory.Resource{{Item: inventory.Item{Name: "index", Access: inventory.Read}, URI: "notes://index", MIMEType: "text/plain"}},
+		Resources:     []inventory.Resource{{Item: inventory.Item{Name: "index", Access: inventory.Read}, URI: "notes://index", MIMEType: "text/plain", Subscribable: true}},
 		Templates:     []inventory.ResourceTemplate{{Item: inventory.Item{Name: "note", Access: inventory.Read}, URITemplate: "notes://{id}"}},
 		ToolAliases:   []inventory.Alias{{Name: "fetch_note", Target: "get_note"}},
 		PromptAliases: []inventory.Alias{{Name: "sum", Target: "summarize"}},

@@ -46,12 +46,12 @@ func New(catalog *inventory.Catalog) *Contract {
 	}
 	for _, resource := range catalog.Resources {
 		item := newItem(&resource.Item, nil)
-		item.URI, item.MIMEType = resource.URI, resource.MIMEType
+		item.URI, item.MIMEType, item.Subscribable = resource.URI, resource.MIMEType, resource.Subscribable
 		c.Resources = append(c.Resources, item)
 	}
 	for _, template := range catalog.Templates {
 		item := newItem(&template.Item, nil)
-		item.URI, item.MIMEType = template.URITemplate, template.MIMEType
+		item.URI, item.MIMEType, item.Subscribable = template.URITemplate, template.MIMEType, template.Subscribable
 		c.Templates = append(c.Templates, item)
 	}
 	c.sortItems()
@@ -60,19 +60,15 @@ func New(catalog *inventory.Catalog) *Contract {
 
 func newItem(from *inventory.Item, aliases []string) Item {
 	item := Item{
-		Name:        from.Name,
-		Aliases:     sorted(aliases),
-		Title:       from.Title,
-		Description: from.Description,
-		Access:      from.Access,
-		Toolsets:    sorted(from.Toolsets),
-		Features:    sorted(from.Features),
-		Insiders:    from.Insiders,
-		Requires: Client{
-			Protocol:        from.Requires.Protocol,
-			FormElicitation: from.Requires.FormElicitation,
-			URLElicitation:  from.Requires.URLElicitation,
-		},
+		Name:          from.Name,
+		Aliases:       sorted(aliases),
+		Title:         from.Title,
+		Description:   from.Description,
+		Access:        from.Access,
+		Toolsets:      sorted(from.Toolsets),
+		Features:      sorted(from.Features),
+		Insiders:      from.Insiders,
+		Requires:      Client(from.Requires),
 		EnabledByCode: from.Enabled != nil,
 	}
 	for _, group := range from.Scopes {

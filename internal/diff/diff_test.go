@@ -143,6 +143,12 @@ func TestCatalogChanges(t *testing.T) {
 			"breaking tool get: now enabled by Go code; cannot tell who still sees it",
 		}},
 
+		"capabilities and subscriptions": {func(c *catalog, get *item) { get.Requires.Roots, c.Resources[0].Subscribable = true, true }, func(_ *catalog, get *item) {
+			get.Requires.Sampling = true
+		}, []string{
+			"breaking resource index: no longer subscribable", "breaking tool get: now only for clients with sampling", "compatible tool get: no longer needs roots",
+		}},
+
 		"other kinds": {nil, func(c *catalog, _ *item) {
 			c.Prompts[0].Arguments = []contract.Argument{{Name: "a", Required: true}, {Name: "c"}}
 			c.Resources[0].URI, c.Templates[0].MIMEType = "n://all", "text/html"

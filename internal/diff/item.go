@@ -30,10 +30,13 @@ func (c *comparison) audience(subject Change, was, is *contract.Item) {
 	case to < from:
 		c.note(subject, Compatible, "now also for clients older than protocol %q", from)
 	}
-	c.toggled(subject, was.Requires.FormElicitation, is.Requires.FormElicitation,
-		Breaking, "now only for clients with form elicitation", Compatible, "no longer needs form elicitation")
-	c.toggled(subject, was.Requires.URLElicitation, is.Requires.URLElicitation,
-		Breaking, "now only for clients with URL elicitation", Compatible, "no longer needs URL elicitation")
+	needed, needs := was.Requires.Capabilities(), is.Requires.Capabilities()
+	for _, capability := range without(needs, needed) {
+		c.note(subject, Breaking, "now only for clients with %s", capability)
+	}
+	for _, capability := range without(needed, needs) {
+		c.note(subject, Compatible, "no longer needs %s", capability)
+	}
 	c.toggled(subject, was.EnabledByCode, is.EnabledByCode,
 		Breaking, "now enabled by Go code; cannot tell who still sees it", Notable, "no longer guarded by Go code")
 }
@@ -65,6 +68,7 @@ func (c *comparison) definition(subject Change, was, is *contract.Item) {
 	} else if was.MIMEType != is.MIMEType {
 		c.note(subject, Breaking, "MIME type changed from %q to %q", was.MIMEType, is.MIMEType)
 	}
+	c.toggled(subject, was.Subscribable, is.Subscribable, Compatible, "now subscribable", Breaking, "no longer subscribable")
 	c.reworded(subject, "title", was.Title, is.Title)
 	c.reworded(subject, "description", was.Description, is.Description)
 	c.reworded(subject, "metadata", c.meta(was), c.meta(is))
