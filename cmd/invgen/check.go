@@ -1,36 +1,121 @@
 package main
 
 import (
-	"fmt"
-	"path/filepath"
+	"context"
+	"errors"
+	"strconv"
+	"strings"
 
 	"github.com/spf13/cobra"
+
+	"github.com/invgen/invgen/gen"
+	"github.com/invgen/invgen/internal/report"
 )
 
 func newCheckCommand() *cobra.Command {
-	var flags outputFlags
+	var flags checkFlags
 	cmd := &cobra.Command{
 		Use:   "check [packages]",
-		Short: "Fail if the generated package is out of date",
-		RunE: func(cmd *cobra.Command, packages []string) error {
-			definitions, err := flags.load(cmd, packages)
-			if err != nil {
-				return err
-			}
-			changes, err := flags.plan(definitions)
-			if err != nil {
-				return err
-			}
-			for _, change := range changes {
-				path, _ := filepath.Rel(definitions.Root, change.Path)
-				fmt.Fprintf(cmd.ErrOrStderr(), "%s: %s; run go generate\n", filepath.ToSlash(path), change.State)
-			}
-			if changes != nil {
-				return errFindings
-			}
-			return nil
-		},
+		Short: "Fail on mistakes, stale output or a selection over budget",
+		Long: `Check writes nothing. It exits with 1 if the definitions have a mistake, if a
+generated file is out of date, or if the selection is over a budget.
+
+A budget counts what "invgen list" shows with the same flags. An unknown toolset
+or scope would shrink that, so here it is a wrong call.`,
+		Example: `  invgen check --strict
+  invgen check --max-tools 40 --max-tokens 15000
+  invgen check --toolsets all --insiders --max-tools 128`,
+		RunE: flags.run,
 	}
 	flags.bind(cmd)
 	return cmd
+}
+
+type checkFlags struct {
+	output              outputFlags
+	caller              callerFlags
+	format              formatFlag
+	strict              bool
+	maxTools, maxTokens *int // nil for no limit
+}
+
+func (c *checkFlags) bind(cmd *cobra.Command) {
+	c.output.bind(cmd)
+	c.caller.bind(cmd)
+	c.format.bind(cmd)
+	cmd.Flags().BoolVar(&c.strict, "strict", false, "fail on warnings too")
+	cmd.Flags().Func("max-tools", "fail if the selection has more than `N` tools", setLimit(&c.maxTools))
+	cmd.Flags().Func("max-tokens", "fail if its tools take more than `N` estimated tokens", setLimit(&c.maxTokens))
+}
+
+func setLimit(limit **int) func(string) error {
+	return func(text string) error {
+		n, err := strconv.Atoi(text)
+		if err != nil || n < 0 {
+			return errors.New("it must be a whole number, 0 or more")
+		}
+		*limit = &n
+		return nil
+	}
+}
+
+func (c *checkFlags) run(cmd *cobra.Command, packages []string) error {
+	definitions, err := c.output.read(cmd, packages)
+	if err != nil {
+		return err
+	}
+	check := report.NewCheck(definitions.Diagnostics, c.strict)
+	if definitions.Catalog != nil {
+		if err := c.checkFiles(check, definitions); err != nil {
+			return err
+		}
+		if err := c.checkBudget(cmd.Context(), check, definitions); err != nil {
+			return err
+		}
+	}
+	if err := c.format.print(cmd, check); err != nil {
+		return err
+	}
+	if !c.format.json {
+		printLines(cmd.ErrOrStderr(), "", definitions.Diagnostics)
+		printLines(cmd.ErrOrStderr(), "", check.Findings)
+	}
+	if !check.OK {
+		return errFindings
+	}
+	return nil
+}
+
+func (c *checkFlags) checkFiles(check *report.Check, definitions *gen.Definitions) error {
+	changes, err := c.output.plan(definitions)
+	if _, found := errors.AsType[failure](err); found {
+		check.Fail(err.Error())
+		return nil
+	}
+	check.AddChanges(definitions.Root, changes)
+	return err
+}
+
+func (c *checkFlags) checkBudget(ctx context.Context, check *report.Check, definitions *gen.Definitions) error {
+	selection, err := report.Select(definitions, c.caller.Caller)
+	if err != nil {
+		return err
+	}
+	if ignored := selection.Ignored(); len(ignored) > 0 {
+		return errors.New(strings.Join(ignored, "\n"))
+	}
+	if c.maxTools == nil && c.maxTokens == nil {
+		return nil
+	}
+	list, err := selection.List(ctx)
+	if err != nil {
+		return failure{err}
+	}
+	if c.maxTools != nil {
+		check.LimitTools(list, *c.maxTools)
+	}
+	if c.maxTokens != nil {
+		check.LimitTokens(list, *c.maxTokens)
+	}
+	return nil
 }

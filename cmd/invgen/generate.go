@@ -1,7 +1,11 @@
 package main
 
 import (
+	"errors"
+	"io/fs"
 	"os"
+	"path/filepath"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -9,12 +13,21 @@ import (
 	"github.com/invgen/invgen/internal/output"
 )
 
+// usualTemplate is where, under the module's root, a user's reference template needs no flag.
+const usualTemplate = gen.DefaultSource + "/" + gen.ReferenceFile + ".tmpl"
+
 func newGenerateCommand() *cobra.Command {
 	var flags outputFlags
 	cmd := &cobra.Command{
 		Use:   "generate [packages]",
 		Short: "Write the generated package",
-		Args:  cobra.ArbitraryArgs,
+		Long: `Generate writes the tables, the contract and the reference. It touches only
+the files that change, and none if the definitions have a mistake.
+
+The reference comes from --template, or else from ` + usualTemplate + `
+if there is one.`,
+		Example: `  invgen generate
+  invgen generate ./internal/tools/... --out internal/catalog`,
 		RunE: func(cmd *cobra.Command, packages []string) error {
 			definitions, err := flags.load(cmd, packages)
 			if err != nil {
@@ -47,15 +60,16 @@ func (o *outputFlags) bind(cmd *cobra.Command) {
 
 // plan returns the changes that the output folder needs.
 func (o *outputFlags) plan(definitions *gen.Definitions) ([]output.Change, error) {
-	var template []byte
-	if o.template != "" {
-		var err error
-		if template, err = os.ReadFile(o.template); err != nil {
-			return nil, err
-		}
+	name, template, err := o.readTemplate(definitions.Root)
+	if err != nil {
+		return nil, err
 	}
 	files, err := definitions.Files(string(template))
 	if err != nil {
+		// Make a mistake in the template read as a diagnostic does.
+		if rest, ok := strings.CutPrefix(err.Error(), "template: reference:"); ok && name != "" {
+			err = errors.New(name + ":" + rest)
+		}
 		return nil, failure{err}
 	}
 	changes, err := output.Plan(definitions.OutDir, files)
@@ -63,4 +77,17 @@ func (o *outputFlags) plan(definitions *gen.Definitions) ([]output.Change, error
 		return nil, failure{err}
 	}
 	return changes, nil
+}
+
+// readTemplate returns the user's reference template, or no name if there is none.
+func (o *outputFlags) readTemplate(root string) (name string, text []byte, err error) {
+	if o.template != "" {
+		text, err = os.ReadFile(o.template)
+		return filepath.ToSlash(o.template), text, err
+	}
+	text, err = os.ReadFile(filepath.Join(root, usualTemplate))
+	if errors.Is(err, fs.ErrNotExist) {
+		return "", nil, nil
+	}
+	return usualTemplate, text, err
 }

@@ -1,47 +1,96 @@
 package main
 
 import (
+	"errors"
 	"fmt"
+	"runtime/debug"
+	"strings"
 
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 
 	"github.com/invgen/invgen/gen"
+	"github.com/invgen/invgen/internal/suggest"
 )
 
 func newRootCommand() *cobra.Command {
+	cobra.EnableCommandSorting = false
 	root := newGenerateCommand()
 	root.Use = "invgen [packages]"
-	root.Short = "Generate the tables of an MCP catalog from annotated Go"
+	root.Long = `Invgen reads annotated Go handlers and generates the tables of an MCP catalog.
+With no command, it generates.
+
+Packages default to ./tooldefs/... and --out to generated, both under the
+module's root. The exit code is 0 if all is well, 1 if there are findings, and 2
+after a wrong call.`
+	root.Example = `  invgen init                    start a server in this module
+  invgen                         generate
+  invgen list --read-only        see what a configuration offers
+  invgen explain create_issue    see why a tool is hidden
+  invgen check --max-tools 40    fail on stale output or a long list
+  invgen diff origin/main        fail on a breaking change`
+	root.Args = rejectUnknownCommand
+	info, _ := debug.ReadBuildInfo()
+	root.Version = version(info)
+	root.SetVersionTemplate("invgen {{.Version}}\n")
+	root.SetFlagErrorFunc(explainFlagError)
 	root.SilenceErrors, root.SilenceUsage = true, true
 	root.CompletionOptions.DisableDefaultCmd = true
 	root.AddCommand(
 		newGenerateCommand(),
+		newListCommand(),
+		newExplainCommand(),
 		newCheckCommand(),
+		newDiffCommand(),
+		newInitCommand(),
 		&cobra.Command{Use: "directives", Short: "The //inv: directives", Long: gen.DirectiveHelp()},
 	)
 	return root
 }
 
-// sourceFlags are the flags of every command that reads definitions.
-type sourceFlags struct{ gen.Config }
-
-func (s *sourceFlags) bind(cmd *cobra.Command) {
-	cmd.Flags().StringVar(&s.Out, "out", "", "`folder` of the generated package (default: generated, under the module's root)")
-	cmd.Flags().StringVar(&s.Tags, "tags", "", "comma-separated build `tags`")
+// rejectUnknownCommand keeps a bare word from being taken for a package pattern.
+func rejectUnknownCommand(root *cobra.Command, args []string) error {
+	if len(args) == 0 || strings.ContainsAny(args[0], `./\`) {
+		return nil
+	}
+	names := []string{"--version"}
+	for _, cmd := range root.Commands() {
+		names = append(names, cmd.Name())
+	}
+	if hint := suggest.Hint(args[0], names); hint != "" {
+		return fmt.Errorf("unknown command %q%s", args[0], hint)
+	}
+	return fmt.Errorf(`unknown command %q; see "invgen help", or write ./%s for a folder`, args[0], args[0])
 }
 
-// load reads the definitions, prints the diagnostics, and fails on a mistake.
-func (s *sourceFlags) load(cmd *cobra.Command, packages []string) (*gen.Definitions, error) {
-	s.Packages = packages
-	definitions, err := gen.Load(cmd.Context(), s.Config)
-	if err != nil {
-		return nil, err
+func explainFlagError(cmd *cobra.Command, err error) error {
+	// The flags of a mistyped command reach the root, and are not the mistake.
+	if !cmd.HasParent() {
+		if err := rejectUnknownCommand(cmd, cmd.Flags().Args()); err != nil {
+			return err
+		}
 	}
-	for _, diagnostic := range definitions.Diagnostics {
-		fmt.Fprintln(cmd.ErrOrStderr(), diagnostic)
+	if unknown, ok := errors.AsType[*pflag.NotExistError](err); ok {
+		var names []string
+		cmd.Flags().VisitAll(func(f *pflag.Flag) { names = append(names, "--"+f.Name) })
+		// A long flag with one hyphen arrives as a run of shorthands.
+		name := unknown.GetSpecifiedName()
+		if run := unknown.GetSpecifiedShortnames(); run != "" {
+			name, _, _ = strings.Cut(run, "=")
+		}
+		if hint := suggest.Hint(name, names); hint != "" {
+			return fmt.Errorf("%w%s", err, hint)
+		}
 	}
-	if definitions.Catalog == nil {
-		return nil, errFindings
+	return fmt.Errorf(`%w; see "%s --help"`, err, cmd.CommandPath())
+}
+
+// needs requires a command's first argument.
+func needs(what string) cobra.PositionalArgs {
+	return func(cmd *cobra.Command, args []string) error {
+		if len(args) == 0 {
+			return fmt.Errorf(`%s needs %s; see "%s --help"`, cmd.Name(), what, cmd.CommandPath())
+		}
+		return nil
 	}
-	return definitions, nil
 }

@@ -1,0 +1,107 @@
+package main
+
+import (
+	"errors"
+	"go/build"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/invgen/invgen/internal/contract"
+	"github.com/invgen/invgen/internal/diff"
+)
+
+func newDiffCommand() *cobra.Command {
+	var flags diffFlags
+	cmd := &cobra.Command{
+		Use:   "diff OLD [NEW | packages]",
+		Short: "Compare two catalogs, and fail on a breaking change",
+		Long: `Diff prints what changed from OLD to NEW, and the change in size. It exits with
+1 if a client, a token or a configuration that worked may now fail.
+
+Each side is a contract file, a saved tools/list reply from any server, - for
+either on standard input, or a git revision, which stands for the contract that
+was committed there. NEW defaults to the current definitions.`,
+		Example: `  invgen diff origin/main
+  invgen diff v1.2.0 v1.3.0 --markdown
+  invgen diff tools-list.json
+  invgen diff HEAD ./internal/tools/... --out internal/catalog`,
+		Args: needs("a file or a git revision to compare with"),
+		RunE: flags.run,
+	}
+	flags.source.bind(cmd)
+	flags.format.bind(cmd)
+	cmd.Flags().BoolVar(&flags.markdown, "markdown", false, "print Markdown, for a pull request")
+	return cmd
+}
+
+type diffFlags struct {
+	source   sourceFlags
+	format   formatFlag
+	markdown bool
+}
+
+func (d *diffFlags) run(cmd *cobra.Command, args []string) error {
+	if d.markdown && d.format.json {
+		return errors.New("choose one of --json and --markdown")
+	}
+	before, err := readSide(cmd, d.source.Config, args[0])
+	if err != nil {
+		return err
+	}
+	after, err := d.newSide(cmd, args[1:])
+	if err != nil {
+		return err
+	}
+	changes := diff.Compare(before, after)
+	if err := d.print(cmd, changes); err != nil {
+		return err
+	}
+	if changes.Breaking() {
+		return errFindings
+	}
+	return nil
+}
+
+func (d *diffFlags) newSide(cmd *cobra.Command, args []string) (*contract.Contract, error) {
+	switch {
+	case len(args) == 0 || isPattern(args[0]):
+		definitions, err := d.source.load(cmd, args)
+		if err != nil {
+			return nil, err
+		}
+		return contract.New(definitions.Catalog), nil
+	case len(args) > 1:
+		return nil, errors.New("too many arguments: OLD is followed either by NEW or by packages")
+	default:
+		return readSide(cmd, d.source.Config, args[0])
+	}
+}
+
+// isPattern tells packages from a file or a revision. A branch may share its
+// name with a folder, but cannot start with a dot.
+func isPattern(arg string) bool {
+	arg = filepath.ToSlash(arg)
+	if strings.HasSuffix(arg, "/...") {
+		return true
+	}
+	info, err := os.Stat(arg)
+	return err == nil && info.IsDir() && (build.IsLocalImport(arg) || filepath.IsAbs(arg))
+}
+
+func (d *diffFlags) print(cmd *cobra.Command, changes *diff.Report) error {
+	switch {
+	case d.markdown:
+		return write(cmd, changes.Markdown())
+	case d.format.json:
+		data, err := changes.JSON()
+		if err != nil {
+			return failure{err}
+		}
+		return write(cmd, data)
+	default:
+		return write(cmd, changes.Text())
+	}
+}

@@ -1,0 +1,125 @@
+// Package report answers questions about a catalog: what a configuration sees,
+// why, and at what cost. Each answer comes from the runtime's own selection.
+package report
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/invgen/invgen/gen"
+	"github.com/invgen/invgen/internal/index"
+	"github.com/invgen/invgen/internal/suggest"
+	"github.com/invgen/invgen/inventory"
+)
+
+// A Caller is a server's configuration and the token that meets it.
+type Caller struct {
+	inventory.Config
+	// Scopes is nil if the token's scopes are unknown, and empty if it has none.
+	Scopes []string
+}
+
+// A Selection is a catalog as one caller sees it. Where only a running server
+// could tell, it assumes that the client has every capability, that enabled
+// functions and filters agree, and that no feature checker turns a flag on.
+type Selection struct {
+	definitions *gen.Definitions
+	caller      Caller
+	catalog     *inventory.Catalog
+	// defined maps each item of catalog to its original among the definitions.
+	defined map[*inventory.Item]*inventory.Item
+	ignored []string
+}
+
+// Select applies a caller to definitions that have no mistakes. Like the
+// runtime, it fails on an unknown tool or feature.
+func Select(definitions *gen.Definitions, caller Caller) (*Selection, error) {
+	s := &Selection{
+		definitions: definitions,
+		caller:      caller,
+		catalog:     asServed(definitions.Catalog, caller.Insiders),
+		defined:     map[*inventory.Item]*inventory.Item{},
+	}
+	originals := index.Items(definitions.Catalog)
+	for i, item := range index.Items(s.catalog) {
+		s.defined[item] = originals[i]
+	}
+	v, err := newView(s.catalog, caller)
+	if err != nil {
+		return nil, err
+	}
+	s.ignored = slices.Concat(s.unknownToolsets(v.UnrecognizedToolsets()), s.unknownScopes())
+	return s, nil
+}
+
+// Ignored describes each toolset and scope that the caller names and the
+// catalog lacks. The runtime passes over those, so a typo shrinks the selection.
+func (s *Selection) Ignored() []string { return s.ignored }
+
+func (s *Selection) unknownToolsets(names []string) (messages []string) {
+	known := []string{"all", "default"}
+	for _, toolset := range s.catalog.Toolsets {
+		known = append(known, toolset.Name)
+	}
+	for _, name := range known {
+		known = append(known, name+":read")
+	}
+	for _, name := range names {
+		messages = append(messages, fmt.Sprintf("unknown toolset %q%s", name, suggest.Hint(name, known)))
+	}
+	return messages
+}
+
+func (s *Selection) unknownScopes() (messages []string) {
+	var known []string
+	for _, scope := range s.catalog.Scopes {
+		known = append(known, scope.Name)
+	}
+	for _, name := range s.caller.Scopes {
+		if !slices.Contains(known, name) {
+			messages = append(messages, fmt.Sprintf("unknown scope %q%s", name, suggest.Hint(name, known)))
+		}
+	}
+	return messages
+}
+
+// asServed returns a copy of a catalog as the most capable client gets it.
+// Left alone, the runtime would hide what needs anything of an unknown client,
+// and measure tools without their insiders metadata: both would flatter a budget.
+func asServed(original *inventory.Catalog, insiders bool) *inventory.Catalog {
+	c := *original
+	c.Tools, c.Prompts = slices.Clone(c.Tools), slices.Clone(c.Prompts)
+	c.Resources, c.Templates = slices.Clone(c.Resources), slices.Clone(c.Templates)
+	for _, item := range index.Items(&c) {
+		item.Requires = inventory.Client{}
+		if insiders {
+			item.Meta = slices.Clone(item.Meta)
+			for i := range item.Meta {
+				item.Meta[i].Insiders = false
+			}
+		}
+	}
+	return &c
+}
+
+// A view is an inventory that notes the flags which it leaves to a feature checker.
+type view struct {
+	*inventory.Inventory[struct{}]
+	undecided map[string]bool
+}
+
+func newView(catalog *inventory.Catalog, caller Caller) (view, error) {
+	undecided := map[string]bool{}
+	builder := inventory.NewBuilder(catalog, &inventory.Handlers[struct{}]{}).
+		WithConfig(caller.Config).
+		WithFeatureChecker(func(_ context.Context, flag string) (bool, error) {
+			undecided[flag] = true
+			return false, nil
+		})
+	if caller.Scopes != nil {
+		builder.WithTokenScopes(caller.Scopes)
+	}
+	inv, err := builder.Build()
+	return view{inv, undecided}, err
+}
