@@ -3,6 +3,9 @@ package gen
 import (
 	"cmp"
 	"fmt"
+	"go/ast"
+	"go/build"
+	"go/parser"
 	"go/token"
 	"os"
 	"path"
@@ -42,7 +45,7 @@ type Layout struct {
 	// OutDir and OutPath are the folder and import path of the generated package.
 	OutDir, OutPath string
 
-	dir, packageName string
+	dir string
 }
 
 // Resolve finds the layout without reading any definitions.
@@ -71,11 +74,27 @@ func (c Config) Resolve() (Layout, error) {
 	if err := module.CheckImportPath(l.OutPath); err != nil {
 		return l, fmt.Errorf("the output folder cannot be a package: %w", err)
 	}
-	l.packageName = strings.NewReplacer("-", "", ".", "").Replace(path.Base(l.OutPath))
-	if !token.IsIdentifier(l.packageName) || l.packageName == "main" {
-		l.packageName = DefaultOut
-	}
 	return l, nil
+}
+
+// packageName returns the name of the generated package: that of the
+// handwritten files in its folder, which it must share, or else the folder's.
+func (l *Layout) packageName() string {
+	entries, _ := os.ReadDir(l.OutDir) // it need not exist yet
+	for _, entry := range entries {
+		if built, _ := build.Default.MatchFile(l.OutDir, entry.Name()); !built || strings.HasSuffix(entry.Name(), "_test.go") {
+			continue
+		}
+		file, err := parser.ParseFile(token.NewFileSet(), filepath.Join(l.OutDir, entry.Name()), nil, parser.PackageClauseOnly|parser.ParseComments)
+		if err == nil && !ast.IsGenerated(file) {
+			return file.Name.Name
+		}
+	}
+	name := strings.NewReplacer("-", "", ".", "").Replace(path.Base(l.OutPath))
+	if !token.IsIdentifier(name) || name == "main" {
+		return DefaultOut
+	}
+	return name
 }
 
 // findModule returns the folder and path of the module around a folder, which need not exist.

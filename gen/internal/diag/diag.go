@@ -49,15 +49,16 @@ func (l *List) Warnf(pos token.Pos, format string, args ...any) {
 
 // ErrorAt reports a mistake that another tool found.
 func (l *List) ErrorAt(position token.Position, message string) {
-	l.all = append(l.all, Diagnostic{l.relative(position), message, false})
+	l.all = append(l.all, Diagnostic{l.Relative(position), message, false})
 }
 
 // Position returns a place as diagnostics name it.
 func (l *List) Position(pos token.Pos) token.Position {
-	return l.relative(l.Fset.PositionFor(pos, false))
+	return l.Relative(l.Fset.Position(pos))
 }
 
-func (l *List) relative(position token.Position) token.Position {
+// Relative returns a place that another tool gave as diagnostics name it.
+func (l *List) Relative(position token.Position) token.Position {
 	if path, err := filepath.Rel(l.Root, position.Filename); err == nil {
 		position.Filename = path
 	}

@@ -16,18 +16,23 @@ import (
 // the gap after the slashes, a prefix, a separator and a name.
 var lookalike = regexp.MustCompile(`^(?:/{2,3}|/\*|[ \t]*\*?)([\s\p{Z}]*)[+@]?([A-Za-z]{2,6})([\s\p{Z}]*[:：;.\-\s][:\s\p{Z}]*)([A-Za-z]+)`)
 
-// reportNearMisses reports the lines of a comment that were meant as
+// nearMisses reports and returns the lines of a comment that were meant as
 // directives. Go reads them as prose, so each would silently drop a rule.
-func reportNearMisses(comment *ast.Comment, diags *diag.List) {
-	offset := 0
+func nearMisses(comment *ast.Comment, diags *diag.List) []Directive {
+	var meant []Directive
+	pos := comment.Slash
 	for line := range strings.Lines(comment.Text) {
 		// A directive inside a block comment has been commented out on purpose.
-		if name, ok := intended(line); ok && (offset == 0 || !strings.HasPrefix(line, "//")) {
-			diags.Errorf(comment.Slash+token.Pos(offset), "%q is not a directive, so it would be ignored; write %q, with no spaces and in lower case",
+		if name, ok := intended(line); ok && (pos == comment.Slash || !strings.HasPrefix(line, "//")) {
+			diags.Errorf(pos, "%q is not a directive, so it would be ignored; write %q, with no spaces and in lower case",
 				lookalike.FindString(line), name)
+			if lookup(name) != nil {
+				meant = append(meant, Directive{Name: name, Pos: pos, guessed: true})
+			}
 		}
-		offset += len(line)
+		pos += token.Pos(len(line))
 	}
+	return meant
 }
 
 // intended returns the directive that a line of a comment was meant to be.

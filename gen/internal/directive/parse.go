@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/go-json-experiment/json/jsontext"
 
@@ -20,6 +21,11 @@ type Directive struct {
 	Pos  token.Pos
 	// Args is nil if they were wrong, which has been reported.
 	Args []Word
+
+	line ast.Directive
+	// guessed is set if the line was meant to be this directive, and has been
+	// reported. It stands in, so that it is not also reported as missing.
+	guessed bool
 }
 
 // A Word is a piece of the definitions, with its place.
@@ -33,38 +39,41 @@ func (d Directive) Has(text string) bool {
 	return slices.ContainsFunc(d.Args, func(w Word) bool { return w.Text == text })
 }
 
-// parse reads a comment, and reports whether it is one of our directives.
-func parse(comment *ast.Comment, diags *diag.List) (Directive, bool) {
+// parse returns the directives that a comment is or was meant to be, without their arguments.
+func parse(comment *ast.Comment, diags *diag.List) []Directive {
 	line, ok := ast.ParseDirective(comment.Slash, comment.Text)
 	if !ok || line.Tool != "inv" {
-		reportNearMisses(comment, diags)
-		return Directive{}, false
+		return nearMisses(comment, diags)
 	}
-	s := lookup(Name(line.Name))
-	if s == nil {
-		diags.Errorf(comment.Slash, "unknown directive %q%s", Name(line.Name), directiveHint(line.Name))
-		return Directive{}, false
+	name := Name(line.Name)
+	if lookup(name) != nil {
+		return []Directive{{Name: name, Pos: comment.Slash, line: line}}
 	}
-	d := Directive{Name: s.name, Pos: comment.Slash}
-	args, ok := s.split(line, diags)
-	if ok && s.accepts(d.Pos, args, diags) {
-		d.Args = args
+	nearest, ok := suggest.Nearest(line.Name, names())
+	if !ok {
+		diags.Errorf(comment.Slash, `unknown directive %q; "invgen help directives" lists them`, name)
+		return nil
 	}
-	return d, true
+	diags.Errorf(comment.Slash, "unknown directive %q; did you mean %q?", name, Name(nearest))
+	return []Directive{{Name: Name(nearest), Pos: comment.Slash, guessed: true}}
 }
 
-func directiveHint(name string) string {
-	if nearest, ok := suggest.Nearest(name, names()); ok {
-		return "; did you mean " + strconv.Quote(Name(nearest).String()) + "?"
+// readArgs sets the arguments, or reports what is wrong with them.
+func (d *Directive) readArgs(diags *diag.List) {
+	if d.guessed {
+		return
 	}
-	return `; "invgen help directives" lists them`
+	s := lookup(d.Name)
+	if args, ok := s.split(d.line, diags); ok && s.accepts(d.Pos, args, diags) {
+		d.Args = args
+	}
 }
 
 var (
 	trailingComment = regexp.MustCompile(`(^|[\s\p{Z}])//.*$`)
 	listWord        = regexp.MustCompile(`[^\s\p{Z},]+`)
 	groupWord       = regexp.MustCompile(`\||[^\s\p{Z}|]+`)
-	metaKey         = regexp.MustCompile(`^(?:(insiders)\s+)?(\S+)\s+`)
+	metaKey         = regexp.MustCompile(`^(?:(insiders)[\s\p{Z}]+)?([^\s\p{Z}]+)[\s\p{Z}]+`)
 )
 
 func (s *spec) split(line ast.Directive, diags *diag.List) ([]Word, bool) {
@@ -77,7 +86,7 @@ func (s *spec) split(line ast.Directive, diags *diag.List) ([]Word, bool) {
 	case keyValue:
 		return splitKeyValue(line, diags)
 	case freeText:
-		if quoted, err := strconv.QuotedPrefix(line.Args); err == nil && isBlank(line.Args[len(quoted):]) {
+		if quoted, err := strconv.QuotedPrefix(line.Args); err == nil && quoted[0] != '\'' && isBlank(line.Args[len(quoted):]) {
 			text, _ = strconv.Unquote(quoted)
 		}
 		if text = strings.TrimSpace(text); text == "" {
@@ -88,7 +97,7 @@ func (s *spec) split(line ast.Directive, diags *diag.List) ([]Word, bool) {
 	line.Args = text
 	parsed, err := line.ParseArgs()
 	if err != nil {
-		diags.Errorf(line.ArgsPos, "%v", err)
+		diags.Errorf(line.ArgsPos, "%s has a quote that is not closed, or not followed by a space; write %s", s.name, s.form())
 		return nil, false
 	}
 	var args []Word
@@ -112,11 +121,11 @@ func matches(word *regexp.Regexp, text string, start token.Pos) []Word {
 }
 
 func splitKeyValue(line ast.Directive, diags *diag.List) ([]Word, bool) {
-	key := metaKey.FindString(line.Args)
-	if key == "" {
+	at := metaKey.FindStringSubmatchIndex(line.Args)
+	if at == nil {
 		return nil, true
 	}
-	text, pos := line.Args[len(key):], line.ArgsPos+token.Pos(len(key))
+	text, pos := line.Args[at[1]:], line.ArgsPos+token.Pos(at[1])
 	tokens := jsontext.NewDecoder(strings.NewReader(text))
 	value, err := tokens.ReadValue()
 	if err != nil || !isBlank(text[tokens.InputOffset():]) {
@@ -126,8 +135,10 @@ func splitKeyValue(line ast.Directive, diags *diag.List) ([]Word, bool) {
 	value = value.Clone()
 	_ = value.Compact() // it has just been read
 	var args []Word
-	for word := range strings.FieldsSeq(key) {
-		args = append(args, Word{word, line.ArgsPos + token.Pos(strings.LastIndex(key, word))})
+	for span := range slices.Chunk(at[2:], 2) {
+		if span[0] >= 0 {
+			args = append(args, Word{line.Args[span[0]:span[1]], line.ArgsPos + token.Pos(span[0])})
+		}
 	}
 	return append(args, Word{string(value), pos}), true
 }
@@ -135,7 +146,10 @@ func splitKeyValue(line ast.Directive, diags *diag.List) ([]Word, bool) {
 func (s *spec) accepts(pos token.Pos, args []Word, diags *diag.List) bool {
 	ok := true
 	for _, arg := range args {
-		if s.among != nil && !slices.Contains(s.among, arg.Text) {
+		if !utf8.ValidString(arg.Text) {
+			diags.Errorf(arg.Pos, "%q is not valid UTF-8", arg.Text)
+			ok = false
+		} else if s.among != nil && !slices.Contains(s.among, arg.Text) {
 			hint := suggest.Hint(arg.Text, s.among)
 			if hint == "" {
 				hint = "; write " + s.form()

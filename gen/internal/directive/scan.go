@@ -4,8 +4,6 @@ import (
 	"go/ast"
 	"go/token"
 	"go/types"
-	"path/filepath"
-	"slices"
 	"strings"
 
 	"github.com/invgen/invgen/gen/internal/diag"
@@ -51,7 +49,7 @@ func Scan(program *load.Program, diags *diag.List) []*Declaration {
 	s := scanner{diags: diags}
 	for _, pkg := range program.Packages {
 		for _, file := range pkg.Syntax {
-			s.pkg, s.dir = pkg.Types, pkg.Dir
+			s.pkg, s.dir, s.compiles = pkg.Types, pkg.Dir, program.Compiles(pkg.Types)
 			s.scanFile(file)
 		}
 	}
@@ -62,19 +60,20 @@ func Scan(program *load.Program, diags *diag.List) []*Declaration {
 }
 
 type scanner struct {
-	diags *diag.List
-	pkg   *types.Package
-	dir   string
-	loose map[*ast.CommentGroup][]Directive // not yet tied to a declaration
-	found []*Declaration
+	diags    *diag.List
+	pkg      *types.Package
+	dir      string
+	compiles bool
+	loose    map[*ast.CommentGroup][]Directive // not yet tied to a declaration
+	found    []*Declaration
 }
 
 func (s *scanner) scanFile(file *ast.File) {
 	s.loose = map[*ast.CommentGroup][]Directive{}
 	for _, group := range file.Comments {
 		for _, comment := range group.List {
-			if d, ok := parse(comment, s.diags); ok {
-				s.loose[group] = append(s.loose[group], d)
+			if found := parse(comment, s.diags); found != nil {
+				s.loose[group] = append(s.loose[group], found...)
 			}
 		}
 	}
@@ -98,7 +97,7 @@ func (s *scanner) scanFile(file *ast.File) {
 		return true
 	})
 	for _, directives := range s.loose {
-		s.diags.Errorf(directives[0].Pos, "%s is attached to nothing; put it in the comment right above a top-level declaration, with no blank line between", directives[0].Name)
+		s.report(directives[0], "%s is attached to nothing; put it in the comment right above a top-level declaration, with no blank line between", directives[0].Name)
 	}
 }
 
@@ -160,83 +159,6 @@ func (s *scanner) function(decl *ast.FuncDecl) types.Object {
 	return method
 }
 
-// attach makes a declaration of the directives in a doc comment.
-func (s *scanner) attach(doc *ast.CommentGroup, kind target, object types.Object) {
-	directives := s.loose[doc]
-	if directives == nil {
-		return
-	}
-	delete(s.loose, doc)
-
-	decl := &Declaration{Object: object, Doc: strings.TrimSpace(doc.Text()), Dir: s.dir}
-	misplaced := false
-	for _, d := range directives {
-		switch on := lookup(d.Name).on; {
-		case on == "":
-		case on != kind:
-			s.diags.Errorf(d.Pos, "%s belongs on %s, not on %s%s", d.Name, on, kind, sibling(d.Name, kind))
-			misplaced = true
-		case decl.Name != "":
-			s.diags.Errorf(d.Pos, "%s follows %s, but a declaration can be only one thing", d.Name, decl.Name)
-		default:
-			decl.Directive = d
-		}
-	}
-	if decl.Name == "" {
-		if first := directives[0]; !misplaced {
-			s.diags.Errorf(first.Pos, "%s needs %s in the same comment%s", first.Name, either(lookup(first.Name).addsTo), sibling(first.Name, kind))
-		}
-		return
-	}
-	for _, d := range directives {
-		switch spec := lookup(d.Name); {
-		case spec.on != "":
-		case !slices.Contains(spec.addsTo, decl.Name):
-			s.diags.Errorf(d.Pos, "%s goes with %s, not with %s", d.Name, either(spec.addsTo), decl.Name)
-		case !spec.repeats && decl.All(d.Name) != nil:
-			s.diags.Errorf(d.Pos, "%s is given twice; the first is at %s", d.Name, s.diags.Position(decl.All(d.Name)[0].Pos))
-		default:
-			decl.others = append(decl.others, d)
-		}
-	}
-	if !suits(object, kind) {
-		s.diags.Errorf(decl.Pos, "%s is on a declaration that other code cannot refer to", decl.Name)
-		return
-	}
-	s.found = append(s.found, decl)
-}
-
-// suits reports whether a name resolved to its own declaration, which "_", init and a name declared twice do not.
-func suits(object types.Object, kind target) bool {
-	switch object.(type) {
-	case *types.Const:
-		return kind == onConstant
-	case *types.TypeName:
-		return kind == onType
-	case *types.Func:
-		return kind == onFunction
-	}
-	return false
-}
-
-// sibling suggests //inv:scopes for //inv:scope, or the reverse, where that would fit.
-func sibling(name Name, kind target) string {
-	for _, other := range []Name{name + "s", Name(strings.TrimSuffix(string(name), "s"))} {
-		if s := lookup(other); s != nil && other != name && (s.on == kind || s.on == "" && kind == onFunction) {
-			return `; did you mean "` + other.String() + `"?`
-		}
-	}
-	return ""
-}
-
-func either(names []Name) string {
-	texts := make([]string, len(names))
-	for i, name := range names {
-		texts[i] = name.String()
-	}
-	return strings.Join(texts, " or ")
-}
-
 func reportUnbuilt(file *ast.File, diags *diag.List) {
 	for _, group := range file.Comments {
 		for _, comment := range group.List {
@@ -245,7 +167,7 @@ func reportUnbuilt(file *ast.File, diags *diag.List) {
 				continue
 			}
 			why := "check its name and its //go:build line, or pass --tags"
-			if strings.HasSuffix(filepath.Base(diags.Position(comment.Slash).Filename), "_test.go") {
+			if strings.HasSuffix(diags.Position(comment.Slash).Filename, "_test.go") {
 				why = "definitions cannot be in tests"
 			}
 			diags.Errorf(comment.Slash, "%s is in a file that the build ignores; %s", Name(line.Name), why)

@@ -1,8 +1,10 @@
 package load
 
 import (
+	"fmt"
 	"go/token"
 	"maps"
+	"path/filepath"
 	"regexp"
 	"slices"
 	"strconv"
@@ -53,38 +55,73 @@ func importPos(pkg *packages.Package, path string) token.Pos {
 	return pkg.Syntax[0].Package
 }
 
-// reportErrors reports what is wrong with a package and those that it imports.
-func reportErrors(root *packages.Package, diags *diag.List) {
+func hasError(pkg *packages.Package, kind packages.ErrorKind) bool {
+	return slices.ContainsFunc(pkg.Errors, func(e packages.Error) bool { return e.Kind == kind })
+}
+
+// reportErrors reports what is wrong with a package and those that it imports,
+// each fault once. The go command ran in dir.
+func reportErrors(root *packages.Package, dir string, diags *diag.List) {
 	if !root.IllTyped && len(root.Errors) == 0 {
 		return
 	}
 	packages.Visit([]*packages.Package{root}, nil, func(pkg *packages.Package) {
-		has := func(kind packages.ErrorKind) bool {
-			return slices.ContainsFunc(pkg.Errors, func(e packages.Error) bool { return e.Kind == kind })
-		}
-		for _, e := range pkg.Errors {
-			switch {
-			case e.Kind == packages.TypeError && has(packages.ParseError):
-				// It follows from the syntax error.
-			case strings.HasPrefix(e.Msg, "# ") && (has(packages.TypeError) || has(packages.ParseError)):
-				// The compiler's copy of what the checker says too, with better positions.
-			case e.Pos == "" && len(pkg.Syntax) > 0:
-				diags.Errorf(pkg.Syntax[0].Package, "%s", e.Msg)
-			default:
-				diags.ErrorAt(parsePosition(e.Pos), e.Msg)
+		for i, e := range pkg.Errors {
+			if isEcho(pkg, e) {
+				continue
+			}
+			// The checker gives each further place of an error as an error of its own.
+			for _, more := range pkg.Errors[i+1:] {
+				if !strings.HasPrefix(more.Msg, "\t") {
+					break
+				}
+				e.Msg = fmt.Sprintf("%s; %s at %s", strings.TrimSuffix(e.Msg, ":"), more.Msg[1:], diags.Relative(parsePosition(more.Pos, dir)))
+			}
+			message := strings.Join(strings.Fields(e.Msg), " ")
+			if e.Pos == "" && len(pkg.Syntax) > 0 {
+				diags.Errorf(pkg.Syntax[0].Package, "%s", message)
+			} else {
+				diags.ErrorAt(parsePosition(e.Pos, dir), message)
 			}
 		}
 	})
 }
 
+// isEcho reports whether an error only repeats or follows from another.
+func isEcho(pkg *packages.Package, e packages.Error) bool {
+	garbled := hasError(pkg, packages.ParseError)
+	switch e.Kind {
+	case packages.ListError: // the parser and the checker say the same, with better positions
+		return garbled || hasError(pkg, packages.TypeError) && (strings.HasPrefix(e.Msg, "# ") || strings.HasPrefix(e.Msg, "import cycle"))
+	case packages.ParseError: // the parser loses its way after a file's first
+		file := parsePosition(e.Pos, "").Filename
+		first := slices.IndexFunc(pkg.Errors, func(other packages.Error) bool {
+			return other.Kind == e.Kind && parsePosition(other.Pos, "").Filename == file
+		})
+		return pkg.Errors[first] != e
+	case packages.TypeError:
+		var path string
+		if _, err := fmt.Sscanf(e.Msg, "could not import %s", &path); err == nil && pkg.Imports[path] != nil {
+			return len(pkg.Imports[path].Errors) > 0
+		}
+		return garbled || strings.HasPrefix(e.Msg, "\t")
+	}
+	return false
+}
+
 var positionSyntax = regexp.MustCompile(`^(.+?):(\d+)(?::(\d+))?$`)
 
-func parsePosition(text string) token.Position {
+// parsePosition reads file:line:column, where the file may be relative to dir.
+func parsePosition(text, dir string) token.Position {
 	match := positionSyntax.FindStringSubmatch(text)
 	if match == nil {
 		return token.Position{}
 	}
-	line, _ := strconv.Atoi(match[2])
-	column, _ := strconv.Atoi(match[3])
-	return token.Position{Filename: match[1], Line: line, Column: column}
+	position := token.Position{Filename: match[1]}
+	position.Line, _ = strconv.Atoi(match[2])
+	position.Column, _ = strconv.Atoi(match[3])
+	if !filepath.IsAbs(position.Filename) {
+		position.Filename = filepath.Join(dir, position.Filename)
+	}
+	return position
 }

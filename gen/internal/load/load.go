@@ -34,9 +34,11 @@ type Program struct {
 	// Unbuilt holds the files beside them that the build leaves out.
 	Unbuilt []*ast.File
 	OutPath string
+	// Garbled is set if a package has a syntax error, so that its declarations cannot be trusted.
+	Garbled bool
 
-	byPath   map[string]*packages.Package // with the dependencies
-	comments map[string]*fileComments
+	byPath  map[string]*packages.Package // with the dependencies
+	sources map[*packages.Package]*source
 }
 
 // Dependencies come from export data. Asking for their types or syntax, or
@@ -56,15 +58,13 @@ func Load(ctx context.Context, config Config, diags *diag.List) (*Program, error
 		Dir:        config.Dir,
 		BuildFlags: flags,
 		Fset:       diags.Fset,
-		ParseFile: func(fset *token.FileSet, name string, source []byte) (*ast.File, error) {
-			return parser.ParseFile(fset, name, source, parser.ParseComments|parser.SkipObjectResolution)
-		},
+		ParseFile:  parseFile,
 	}, config.Patterns...)
 	if err != nil {
 		return nil, fmt.Errorf("loading %s: %s", strings.Join(config.Patterns, " "), goMessage(err))
 	}
 
-	p := &Program{Fset: diags.Fset, OutPath: config.OutPath, byPath: map[string]*packages.Package{}, comments: map[string]*fileComments{}}
+	p := &Program{Fset: diags.Fset, OutPath: config.OutPath, byPath: map[string]*packages.Package{}, sources: map[*packages.Package]*source{}}
 	packages.Visit(roots, nil, func(pkg *packages.Package) { p.byPath[pkg.PkgPath] = pkg })
 	slices.SortFunc(roots, func(a, b *packages.Package) int { return strings.Compare(a.PkgPath, b.PkgPath) })
 	for _, pkg := range roots {
@@ -73,15 +73,20 @@ func Load(ctx context.Context, config Config, diags *diag.List) (*Program, error
 		case pkg.PkgPath == config.OutPath && hasDirectives(pkg):
 			diags.Errorf(pkg.Syntax[0].Package, "package %s holds definitions, so the output cannot go there too; choose another --out", pkg.PkgPath)
 		case chain == nil:
-			reportErrors(pkg, diags)
+			reportErrors(pkg, config.Dir, diags)
 			p.Packages = append(p.Packages, pkg)
 		case hasDirectives(pkg):
 			diags.Errorf(importPos(pkg, chain[1]), "definitions cannot import their own output, which imports them: %s", strings.Join(chain, " imports "))
 			p.Packages = append(p.Packages, pkg)
 		}
 	}
+	p.Garbled = slices.ContainsFunc(p.Packages, func(pkg *packages.Package) bool { return hasError(pkg, packages.ParseError) })
 	p.Unbuilt = unbuiltFiles(config, roots, diags.Fset)
 	return p, nil
+}
+
+func parseFile(fset *token.FileSet, name string, text []byte) (*ast.File, error) {
+	return parser.ParseFile(fset, name, text, parser.ParseComments|parser.SkipObjectResolution)
 }
 
 // goMessage keeps the go command's own words of an error from go/packages.
@@ -107,6 +112,9 @@ func hasDirectives(pkg *packages.Package) bool {
 func hasLine(group *ast.CommentGroup, prefix string) bool {
 	return group != nil && slices.ContainsFunc(group.List, func(c *ast.Comment) bool { return strings.HasPrefix(c.Text, prefix) })
 }
+
+// Compiles reports whether a package and those that it imports are free of Go errors.
+func (p *Program) Compiles(pkg *types.Package) bool { return !p.byPath[pkg.Path()].IllTyped }
 
 // Owns reports whether a package is in one of the user's own modules, where a mistake can be mended.
 func (p *Program) Owns(pkg *types.Package) bool {

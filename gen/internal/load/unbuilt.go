@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"go/ast"
 	"go/build"
-	"go/parser"
 	"go/token"
 	"io/fs"
 	"maps"
@@ -41,10 +40,10 @@ func unbuiltFiles(config Config, roots []*packages.Package, fset *token.FileSet)
 			if built[name] || filepath.Ext(name) != ".go" || entry.Name()[0] == '.' { // editors keep copies in dot files
 				continue
 			}
-			source, _ := os.ReadFile(name)
-			if bytes.Contains(source, []byte("//inv:")) {
+			text, _ := os.ReadFile(name)
+			if bytes.Contains(text, []byte("//inv:")) {
 				// The file need not compile here: its comments are all that matters.
-				file, _ := parser.ParseFile(fset, name, source, parser.ParseComments|parser.SkipObjectResolution)
+				file, _ := parseFile(fset, name, text)
 				files = append(files, file)
 			}
 		}

@@ -33,7 +33,9 @@ func Build(program *load.Program, declarations []*directive.Declaration, diags *
 		case *types.Const:
 			b.addConstant(d, object)
 		case *types.TypeName:
-			b.shapes.Enum(object) // reports a bad one even if nothing uses it
+			if program.Compiles(object.Pkg()) {
+				b.shapes.Enum(object) // reports a bad one even if nothing uses it
+			}
 		case *types.Func:
 			b.addItem(d, object)
 		}

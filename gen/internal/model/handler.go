@@ -5,6 +5,8 @@ import (
 	"go/types"
 	"strings"
 
+	"golang.org/x/tools/go/types/typeutil"
+
 	"github.com/invgen/invgen/gen/internal/shape"
 	"github.com/invgen/invgen/internal/suggest"
 	"github.com/invgen/invgen/inventory"
@@ -192,15 +194,20 @@ func (b *builder) findFunc(handler *types.Func, name Word) *types.Func {
 		owner = handler.Signature().Recv().Type()
 	}
 
-	candidates := pkg.Scope().Names()
+	var candidates []string
+	for _, candidate := range pkg.Scope().Names() {
+		if _, ok := pkg.Scope().Lookup(candidate).(*types.Func); ok {
+			candidates = append(candidates, candidate)
+		}
+	}
 	if owner != nil {
 		if f, _, _ := types.LookupFieldOrMethod(owner, true, pkg, member); f != nil {
 			if f, ok := f.(*types.Func); ok {
 				return f
 			}
 		}
-		for method := range types.NewMethodSet(owner).Methods() {
-			candidates = append(candidates, method.Obj().Name())
+		for _, method := range typeutil.IntuitiveMethodSet(owner, nil) {
+			candidates = append(candidates, strings.TrimSuffix(name.Text, member)+method.Obj().Name())
 		}
 	}
 	if f, ok := pkg.Scope().Lookup(name.Text).(*types.Func); ok {
@@ -209,7 +216,7 @@ func (b *builder) findFunc(handler *types.Func, name Word) *types.Func {
 	if pkg.Scope().Lookup(name.Text) != nil {
 		b.diags.Errorf(name.Pos, "%s is not a function", name.Text)
 	} else {
-		b.diags.Errorf(name.Pos, "package %s has no function %q%s", pkg.Name(), name.Text, suggest.Hint(member, candidates))
+		b.diags.Errorf(name.Pos, "package %s has no function %q%s", pkg.Name(), name.Text, suggest.Hint(name.Text, candidates))
 	}
 	return nil
 }

@@ -10,7 +10,6 @@ import (
 
 	"github.com/invgen/invgen/gen/internal/directive"
 	"github.com/invgen/invgen/internal/protocol"
-	"github.com/invgen/invgen/internal/suggest"
 	"github.com/invgen/invgen/inventory"
 )
 
@@ -59,7 +58,8 @@ func (b *builder) addItem(d *directive.Declaration, function *types.Func) {
 	for _, name := range d.Words(directive.Complete) {
 		item.Completer = b.completer(item, function, name)
 	}
-	if b.readHandler(item, function) {
+	// The types of code that does not compile may be incomplete, or even infinite.
+	if b.readHandler(item, function) && b.program.Compiles(function.Pkg()) {
 		b.describeInput(item, d)
 		b.describeOutput(item)
 	}
@@ -123,7 +123,7 @@ func (b *builder) requirements(d *directive.Declaration) (client inventory.Clien
 			}
 			client.Protocol = max(client.Protocol, which.Text)
 		case what.Text != "elicitation":
-			b.diags.Errorf(what.Pos, "unknown requirement %q; it is protocol or elicitation%s", what.Text, suggest.Hint(what.Text, []string{"protocol", "elicitation"}))
+			b.diags.Errorf(what.Pos, "unknown requirement %q; it is protocol or elicitation", what.Text)
 		case which.Text == "form":
 			client.FormElicitation = true
 		case which.Text == "url":

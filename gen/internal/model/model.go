@@ -67,7 +67,9 @@ type Instruction struct {
 type Item struct {
 	Kind inventory.Kind
 	Constant
-	URI     Word // of a resource or template
+	URI Word // of a resource or template
+	// Matches is equal for two of them that take the same URIs.
+	Matches string
 	Title   string
 	Access  inventory.Access
 	Aliases []Word

@@ -41,6 +41,7 @@ func (b *builder) describeInput(item *Item, d *directive.Declaration) {
 			item.Arguments = append(item.Arguments, mcp.PromptArgument{Name: field.Name, Description: field.Description, Required: field.Required})
 		}
 	case inventory.KindResource:
+		item.Matches = item.URI.Text
 		b.checkURI(item.URI, item.URI.Text)
 		if h.In != nil {
 			b.diags.Errorf(h.inPos, "%s takes arguments, but the URI %s has no {variables}", h.Func.Name(), item.URI.Text)
@@ -83,6 +84,7 @@ func (b *builder) readSchema(item *Item, dir string, file Word) {
 	if item.Handler.In == nil {
 		return
 	}
+	b.shapes.CheckUnmarshal(item.Handler.In, item.Handler.inPos)
 	if fields, ok := b.shapes.FieldNames(item.Handler.In); ok {
 		for _, property := range schema.Properties {
 			if !slices.Contains(fields, property.Name) {
@@ -106,6 +108,7 @@ func (b *builder) checkVariables(item *Item) {
 		b.diags.Errorf(item.URI.Pos, "the URI template is not valid: %v", err)
 		return
 	}
+	item.Matches = pattern.Form()
 	scheme, _, _ := strings.Cut(item.URI.Text, ":")
 	b.checkURI(item.URI, scheme+":")
 	if h.In == nil && !h.TakesRequest {
@@ -115,22 +118,25 @@ func (b *builder) checkVariables(item *Item) {
 		return
 	}
 
-	var fieldNames, variableNames []string
+	var fieldNames, accounted []string
 	for _, field := range h.fields() {
 		fieldNames = append(fieldNames, field.Name)
 	}
 	for _, variable := range pattern.Variables {
-		variableNames = append(variableNames, variable.Name)
+		accounted = append(accounted, variable.Name)
 		i := slices.Index(fieldNames, variable.Name)
 		if i < 0 {
 			b.diags.Errorf(item.URI.Pos, "the variable %q is not a field of %s%s", variable.Name, shape.TypeString(h.In), suggest.Hint(variable.Name, fieldNames))
+			if meant, ok := suggest.Nearest(variable.Name, fieldNames); ok {
+				accounted = append(accounted, meant)
+			}
 			continue
 		}
 		switch field := h.fields()[i]; field.Shape.Base().Kind {
 		case shape.Invalid, shape.Any, shape.JSON:
 		case shape.Slice, shape.Array:
 			if !variable.List {
-				b.diags.Errorf(field.Pos, "the field %q is a list, so its variable in %s needs a *, as in {/%[1]s*}", field.Name, item.URI.Text)
+				b.diags.Errorf(field.Pos, "the field %q is a list, so its variable in %s must be written %[1]s*", field.Name, item.URI.Text)
 			}
 		case shape.Map, shape.Struct:
 			b.diags.Errorf(field.Pos, "the field %q is an object, which a URI's variable cannot hold", field.Name)
@@ -141,8 +147,8 @@ func (b *builder) checkVariables(item *Item) {
 		}
 	}
 	for _, field := range h.fields() {
-		if !slices.Contains(variableNames, field.Name) {
-			b.diags.Errorf(field.Pos, "the field %q is not a variable of %s, so nothing would set it%s", field.Name, item.URI.Text, suggest.Hint(field.Name, variableNames))
+		if !slices.Contains(accounted, field.Name) {
+			b.diags.Errorf(field.Pos, "the field %q is not a variable of %s, so nothing would set it", field.Name, item.URI.Text)
 		}
 	}
 }

@@ -68,7 +68,7 @@ var headerName = regexp.MustCompile("^[0-9A-Za-z!#$%&'*+.^_`|~-]+$")
 
 func (s *Shape) onlyFor(what string) error {
 	if s.asString {
-		return fmt.Errorf(`it applies only to %s, and the "string" option makes this a %s in quotes`, what, TypeString(s.typ))
+		return fmt.Errorf(`it applies only to %s, and the "string" option puts this %s in quotes`, what, TypeString(s.typ))
 	}
 	return fmt.Errorf("it applies only to %s, not to %s", what, TypeString(s.typ))
 }

@@ -19,14 +19,14 @@ func (a *Analyzer) Enum(name *types.TypeName) []Value {
 	switch {
 	case !a.program.IsEnum(name):
 	case name.IsAlias():
-		a.diags.Errorf(name.Pos(), "%s is an alias, so it has no constants of its own to be an enum of; drop the =", name.Name())
+		a.diags.Errorf(a.program.Pos(name), "%s is an alias, so it has no constants of its own to be an enum of; drop the =", name.Name())
 	case basic == nil || basic.Info()&(types.IsString|types.IsInteger) == 0:
-		a.diags.Errorf(name.Pos(), "an enum must be a string or an integer type, and %s is neither", name.Name())
+		a.diags.Errorf(a.program.Pos(name), "an enum must be a string or an integer type, and %s is neither", name.Name())
 	case selfDecoding(name.Type()) != Invalid:
-		a.diags.Errorf(name.Pos(), "%s decodes itself, so its constants do not say what a caller sends; list that in an enum tag instead", name.Name())
+		a.diags.Errorf(a.program.Pos(name), "%s decodes itself, so its constants do not say what a caller sends; list that in an enum tag instead", name.Name())
 	default:
 		if values = a.constantsOf(name); values == nil {
-			a.diags.Errorf(name.Pos(), "the enum %s has no constants; each needs the type, as in: const A %[1]s = ...", name.Name())
+			a.diags.Errorf(a.program.Pos(name), "the enum %s has no constants; each needs the type, as in: const A %[1]s = ...", name.Name())
 		}
 	}
 	a.enums[name] = values
@@ -36,14 +36,10 @@ func (a *Analyzer) Enum(name *types.TypeName) []Value {
 // constantsOf returns the values in source order, or sorted if they are spread
 // over several files, whose order means nothing.
 func (a *Analyzer) constantsOf(name *types.TypeName) []Value {
-	var constants []*types.Const
+	constants := a.program.Constants(name)
 	files := map[string]bool{}
-	scope := name.Pkg().Scope()
-	for _, candidate := range scope.Names() {
-		if c, ok := scope.Lookup(candidate).(*types.Const); ok && types.Identical(c.Type(), name.Type()) && c.Val().Kind() != constant.Unknown {
-			constants = append(constants, c)
-			files[a.diags.Position(c.Pos()).Filename] = true
-		}
+	for _, c := range constants {
+		files[a.diags.Position(c.Pos()).Filename] = true
 	}
 	slices.SortStableFunc(constants, func(x, y *types.Const) int {
 		byValue := 0

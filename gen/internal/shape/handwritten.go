@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"net/url"
 	"slices"
 	"strings"
 
@@ -14,7 +15,7 @@ import (
 	"github.com/google/jsonschema-go/jsonschema"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
-	"github.com/invgen/invgen/internal/suggest"
+	"github.com/invgen/invgen/inventory/decode"
 )
 
 // A Handwritten is an input schema from a file.
@@ -39,6 +40,9 @@ func ParseHandwritten(text []byte) (*Handwritten, error) {
 		}
 		return nil, err
 	}
+	if depth(tree) > maxSchemaDepth {
+		return nil, fmt.Errorf("it is nested more than %d levels deep", maxSchemaDepth)
+	}
 	root, _ := tree.(map[string]any)
 	if root["type"] != "object" {
 		return nil, errors.New(`its root must have "type": "object"`)
@@ -55,10 +59,13 @@ func ParseHandwritten(text []byte) (*Handwritten, error) {
 
 	var schema jsonschema.Schema
 	if err := json.Unmarshal(compact, &schema); err != nil {
+		if misfit, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
+			return nil, fmt.Errorf("the keyword %q cannot hold this %s", misfit.Field[strings.LastIndex(misfit.Field, ".")+1:], misfit.Value)
+		}
 		return nil, err
 	}
-	if _, err := schema.Resolve(&jsonschema.ResolveOptions{ValidateDefaults: true}); err != nil {
-		return nil, err
+	if _, err := schema.Resolve(&jsonschema.ResolveOptions{ValidateDefaults: true, Loader: refuseToLoad}); err != nil {
+		return nil, errors.New(strings.ReplaceAll(err.Error(), "jsonschema.Schema: <anonymous schema>: ", ""))
 	}
 	for _, name := range propertyNames(compact) {
 		argument := mcp.PromptArgument{Name: name, Required: slices.Contains(schema.Required, name)}
@@ -73,94 +80,33 @@ func ParseHandwritten(text []byte) (*Handwritten, error) {
 	return h, acceptedBySDK(compact)
 }
 
+func refuseToLoad(*url.URL) (*jsonschema.Schema, error) {
+	return nil, errors.New("a $ref cannot lead out of the file, since clients get only this one")
+}
+
+// maxSchemaDepth bounds the cost of compiling a schema, which grows with the
+// square of its depth. Each level of the arguments takes two of the schema.
+const maxSchemaDepth = 2*decode.MaxDepth + 2
+
+// depth counts the objects and arrays that a JSON value has inside one another.
+func depth(value any) int {
+	inner, isContainer := value.([]any)
+	if object, ok := value.(map[string]any); ok {
+		inner, isContainer = slices.Collect(maps.Values(object)), true
+	}
+	if !isContainer {
+		return 0
+	}
+	deepest := 0
+	for _, member := range inner {
+		deepest = max(deepest, depth(member))
+	}
+	return deepest + 1
+}
+
 var dialects = []string{
 	"https://json-schema.org/draft/2020-12/schema",
 	"http://json-schema.org/draft-07/schema#", "https://json-schema.org/draft-07/schema#",
-}
-
-// The keywords, by what their values hold.
-var (
-	schemaKeywords = []string{
-		"items", "additionalItems", "additionalProperties", "unevaluatedItems", "unevaluatedProperties", "contains",
-		"propertyNames", "not", "if", "then", "else", "contentSchema", "prefixItems", "allOf", "anyOf", "oneOf",
-	}
-	schemaMapKeywords = []string{"properties", "patternProperties", "dependentSchemas", "dependencies", "$defs", "definitions"}
-	keywords          = slices.Concat(schemaKeywords, schemaMapKeywords, []string{
-		"type", "enum", "const", "default", "required", "dependentRequired", "multipleOf", "minimum", "maximum",
-		"exclusiveMinimum", "exclusiveMaximum", "minLength", "maxLength", "pattern", "format", "minItems", "maxItems",
-		"uniqueItems", "minContains", "maxContains", "minProperties", "maxProperties", "title", "description", "examples",
-		"example", "deprecated", "readOnly", "writeOnly", "contentEncoding", "contentMediaType", "x-mcp-header",
-		"$schema", "$id", "$ref", "$anchor", "$dynamicRef", "$dynamicAnchor", "$comment", "$vocabulary",
-	})
-	typeNames = []string{"object", "array", "string", "integer", "number", "boolean", "null"}
-)
-
-// inspect finds the slips that a validator would pass over: to it, a misspelt keyword is a comment.
-func (h *Handwritten) inspect(node any, path string) error {
-	if list, ok := node.([]any); ok {
-		for i, element := range list {
-			if err := h.inspect(element, fmt.Sprintf("%s/%d", path, i)); err != nil {
-				return err
-			}
-		}
-	}
-	schema, _ := node.(map[string]any)
-	h.warnOf(schema, path)
-	var errs []error
-	for _, key := range slices.Sorted(maps.Keys(schema)) {
-		at := path + "/" + key
-		switch value := schema[key]; {
-		case slices.Contains(schemaKeywords, key):
-			errs = append(errs, h.inspect(value, at))
-		case slices.Contains(schemaMapKeywords, key):
-			members, _ := value.(map[string]any)
-			for _, name := range slices.Sorted(maps.Keys(members)) {
-				if members[name] == true && key == "properties" {
-					h.warn("the TypeScript client refuses a whole list for the bare true at " + at + "/" + name + "; write {}")
-				}
-				errs = append(errs, h.inspect(members[name], at+"/"+name))
-			}
-		case key == "type":
-			errs = append(errs, checkTypeNames(value, at))
-		case !slices.Contains(keywords, key) && suggest.Hint(key, keywords) != "":
-			errs = append(errs, fmt.Errorf("unknown keyword at %s%s", at, suggest.Hint(key, keywords)))
-		}
-	}
-	return errors.Join(errs...)
-}
-
-func checkTypeNames(value any, at string) error {
-	names, isList := value.([]any)
-	if !isList {
-		names = []any{value}
-	}
-	for _, name := range names {
-		if text, _ := name.(string); !slices.Contains(typeNames, text) {
-			return fmt.Errorf("unknown type %q at %s%s", fmt.Sprint(name), at, suggest.Hint(text, typeNames))
-		}
-	}
-	return nil
-}
-
-func (h *Handwritten) warnOf(schema map[string]any, path string) {
-	if schema["$ref"] != nil {
-		h.warn("some clients reject $ref")
-	}
-	if _, isList := schema["type"].([]any); isList {
-		h.warn("some clients reject a list of types")
-	}
-	if schema["type"] == "object" && schema["properties"] == nil {
-		h.warn(`some clients reject an object without "properties"`)
-	}
-	if path == "" && (schema["oneOf"] != nil || schema["anyOf"] != nil || schema["allOf"] != nil) {
-		h.warn("some clients reject oneOf, anyOf and allOf at the root")
-	}
-}
-
-func (h *Handwritten) warn(warning string) {
-	if !slices.Contains(h.Warnings, warning) {
-		h.Warnings = append(h.Warnings, warning)
-	}
 }
 
 func propertyNames(schema []byte) []string {

@@ -7,7 +7,10 @@ import (
 	"strings"
 )
 
-const useSchema = "; use another type, or describe the arguments in a file with //inv:schema"
+const (
+	useSchema   = "; use another type, or describe the arguments in a file with //inv:schema"
+	notAnObject = "arguments are an object, so their type must be a struct or a map, not %s"
+)
 
 // Arguments returns the shape of a handler's argument type, which is declared at pos.
 func (a *Analyzer) Arguments(t types.Type, pos token.Pos) *Shape {
@@ -19,10 +22,26 @@ func (a *Analyzer) Arguments(t types.Type, pos token.Pos) *Shape {
 		a.diags.Errorf(pos, "%s decodes itself, so its fields do not say what the arguments are%s", TypeString(t), useSchema)
 		return &Shape{}
 	default:
-		a.diags.Errorf(pos, "arguments are an object, so their type must be a struct or a map, not %s", TypeString(t))
+		a.diags.Errorf(pos, notAnObject, TypeString(t))
 		return &Shape{}
 	}
 	return s
+}
+
+// CheckUnmarshal reports an argument type, declared at pos, that no object can be unmarshaled into.
+func (a *Analyzer) CheckUnmarshal(t types.Type, pos token.Pos) {
+	base := pointee(t)
+	switch u := base.Underlying().(type) {
+	case *types.Struct, *types.Map:
+		return
+	case *types.Interface:
+		if u.Empty() {
+			return
+		}
+	}
+	if selfDecoding(base) != JSON {
+		a.diags.Errorf(pos, notAnObject, TypeString(t))
+	}
 }
 
 func isRawMessage(t types.Type) bool {
@@ -62,17 +81,20 @@ func (a *Analyzer) shapeOf(t types.Type, pos token.Pos) *Shape {
 	case *types.Array:
 		s.Kind, s.Elem, s.length = Array, a.shapeOf(u.Elem(), pos), u.Len()
 	case *types.Slice:
-		if types.Identical(u.Elem(), types.Typ[types.Byte]) {
+		if types.Identical(u, byteSlice) {
 			s.Kind = Bytes
 		} else {
 			s.Kind, s.Elem = Slice, a.shapeOf(u.Elem(), pos)
 		}
 	case *types.Map:
-		if key, ok := u.Key().Underlying().(*types.Basic); ok && key.Kind() == types.String && method(u.Key(), "UnmarshalText", 1, 1) == nil {
+		if key, ok := u.Key().Underlying().(*types.Basic); ok && key.Kind() == types.String && method(u.Key(), "UnmarshalText") == nil {
 			s.Kind, s.Elem, s.Keys = Map, a.shapeOf(u.Elem(), pos), a.shapeOf(u.Key(), pos).Enum
 		}
 	case *types.Struct:
 		s.Kind, s.Object = Struct, a.objectOf(t, pos)
+		if isOpaque(u) {
+			a.diags.Warnf(pos, "%s has no exported fields, so a caller can set nothing in it", TypeString(t))
+		}
 	}
 	if s.Kind == Invalid {
 		a.diags.Errorf(pos, "%s cannot be an argument%s", TypeString(t), useSchema)
@@ -80,21 +102,17 @@ func (a *Analyzer) shapeOf(t types.Type, pos token.Pos) *Shape {
 	return s
 }
 
-// selfDecoding returns the kind of a type that is not decoded by its structure, or Invalid.
-func selfDecoding(t types.Type) Kind {
-	switch {
-	case IsNamed(t, "time", "Time"):
-		return Time
-	case IsNamed(t, "encoding/json", "Number"):
-		return Number
+// isOpaque reports whether a struct has fields that hold something, and JSON sees none of them.
+func isOpaque(s *types.Struct) bool {
+	opaque := false
+	for i := range s.NumFields() {
+		field := s.Field(i)
+		if field.Exported() || field.Embedded() || tagValue(s.Tag(i), "json") != "" { // checkSkippedFields reports the last
+			return false
+		}
+		opaque = opaque || field.Name() != "_"
 	}
-	if unmarshal := method(t, "UnmarshalJSON", 1, 1); unmarshal != nil && !ofTime(unmarshal) {
-		return JSON
-	}
-	if method(t, "UnmarshalText", 1, 1) != nil {
-		return Text
-	}
-	return Invalid
+	return opaque
 }
 
 func basicKind(basic *types.Basic) Kind {
@@ -138,7 +156,7 @@ func (a *Analyzer) NameOf(t types.Type) *types.TypeName {
 // can change it, and else where its struct is used.
 func (a *Analyzer) blame(field *types.Var, use token.Pos) token.Pos {
 	if a.program.Owns(field.Pkg()) {
-		return field.Pos()
+		return a.program.Pos(field)
 	}
 	return use
 }

@@ -5,6 +5,7 @@ import (
 	"go/types"
 	"slices"
 	"strconv"
+	"strings"
 )
 
 // Every client keeps every output schema, so a large type is described only
@@ -66,19 +67,6 @@ func (w *outputWriter) root(t types.Type) {
 	}
 }
 
-// Marshals reports whether a type has its own way to write itself as JSON.
-func Marshals(t types.Type) bool {
-	return marshalsJSON(t) || marshalsText(t)
-}
-
-func marshalsJSON(t types.Type) bool {
-	return method(t, "MarshalJSON", 0, 2) != nil || method(t, "MarshalJSONTo", 1, 1) != nil
-}
-
-func marshalsText(t types.Type) bool {
-	return method(t, "MarshalText", 0, 2) != nil || method(t, "AppendText", 1, 2) != nil
-}
-
 // outputType returns the JSON type of t, or nothing if it could be any, and
 // whether t's structure says more about it.
 func outputType(t types.Type) (kind string, structural bool) {
@@ -87,8 +75,8 @@ func outputType(t types.Type) (kind string, structural bool) {
 			return "", false
 		}
 	}
-	switch marshal := method(t, "MarshalJSON", 0, 2); {
-	case marshal != nil && ofTime(marshal):
+	switch {
+	case fromTime(t, "MarshalJSON"):
 		return "string", false
 	case marshalsJSON(t):
 		return "", false
@@ -156,7 +144,7 @@ func (w *outputWriter) value(t types.Type, quoted bool, description string) {
 	for isPointer(t) {
 		t = pointee(t)
 	}
-	if marshal := method(t, "MarshalJSON", 0, 2); marshal != nil && ofTime(marshal) {
+	if fromTime(t, "MarshalJSON") {
 		w.stringMember("format", "date-time")
 	}
 	if structural {
@@ -213,6 +201,9 @@ func (w *outputWriter) properties(t types.Type) {
 		description := ""
 		if w.described && w.program.Owns(m.field().Pkg()) {
 			description = w.description(&m)
+		}
+		if slices.ContainsFunc(m.options, func(option string) bool { return strings.HasPrefix(option, "format:") }) {
+			w.diags.Errorf(w.pos, `the json option "format" on %s is not supported, so no result could be sent`, m.field().Name())
 		}
 		fieldType := m.field().Type()
 		if m.omitted() {

@@ -133,7 +133,7 @@ func (w *schemaWriter) input(s *Shape, field *Field) {
 		if !field.implicit {
 			w.member("default", field.Default)
 		}
-		w.stringMember("x-mcp-header", field.header)
+		w.stringMember(headerKeyword, field.header)
 	}
 }
 
@@ -181,7 +181,7 @@ func (w *schemaWriter) rules(s *Shape) {
 		rules.MaxItems = rules.MinItems
 	case s.Kind == Bytes:
 		w.stringMember("contentEncoding", "base64")
-	case s.Kind == Time || s.Kind == Text && ofTime(method(s.typ, "UnmarshalText", 1, 1)):
+	case s.Kind == Time || s.Kind == Text && fromTime(s.typ, "UnmarshalText"):
 		rules.format = "date-time"
 	}
 	w.member("enum", array(rules.Enum))

@@ -122,27 +122,17 @@ func (s *Shape) Base() *Shape {
 	return s
 }
 
+// IsDefined reports whether the shape's type is one with a name of its own.
+func (s *Shape) IsDefined() bool {
+	_, ok := s.typ.(*types.Named)
+	return ok
+}
+
 // IsNamed reports whether t is the type of that name in the package at path.
 func IsNamed(t types.Type, path, name string) bool {
 	named, ok := types.Unalias(t).(*types.Named)
 	return ok && named.Obj().Name() == name && named.Obj().Pkg() != nil && named.Obj().Pkg().Path() == path
 }
-
-// method returns a method of *t that has so many parameters and results, or nil.
-func method(t types.Type, name string, params, results int) *types.Func {
-	switch t.Underlying().(type) {
-	case *types.Pointer, *types.Interface:
-		return nil
-	}
-	object, _, _ := types.LookupFieldOrMethod(t, true, nil, name)
-	if f, ok := object.(*types.Func); ok && f.Signature().Params().Len() == params && f.Signature().Results().Len() == results {
-		return f
-	}
-	return nil
-}
-
-// ofTime reports whether a method is time.Time's own, perhaps through embedding.
-func ofTime(f *types.Func) bool { return f.Pkg() != nil && f.Pkg().Path() == "time" }
 
 // TypeString writes a type as its user would.
 func TypeString(t types.Type) string {

@@ -111,7 +111,7 @@ func (a *Analyzer) checkSkippedFields(t types.Type) {
 	for i := range fields.NumFields() {
 		field := fields.Field(i)
 		if name := tagValue(fields.Tag(i), "json"); !field.Exported() && !field.Embedded() && name != "" && name != "-" && a.program.Owns(field.Pkg()) {
-			a.diags.Errorf(field.Pos(), "the field %s has a json tag but is unexported, so it would not be an argument", field.Name())
+			a.diags.Errorf(a.program.Pos(field), "the field %s has a json tag but is unexported, so it would not be an argument", field.Name())
 		}
 	}
 }

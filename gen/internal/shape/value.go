@@ -1,12 +1,15 @@
 package shape
 
 import (
+	"cmp"
 	"encoding/base64"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"go/types"
+	"maps"
 	"math"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -66,7 +69,7 @@ func (s *Shape) scalar(text string) (Value, error) {
 		if err != nil || math.IsNaN(f) || math.IsInf(f, 0) || s.Kind == Float32 && math.Abs(f) > math.MaxFloat32 {
 			return "", misfit
 		}
-		if s.Kind == Number && jsontext.Value(trimmed).IsValid() {
+		if s.Kind == Number && len(trimmed) <= decode.MaxNumberLength && jsontext.Value(trimmed).IsValid() {
 			return Value(trimmed), nil
 		}
 		return Value(jsontext.AppendFloat(nil, f, 64)), nil
@@ -89,10 +92,51 @@ func (s *Shape) defaultValue(text string) (Value, error) {
 	if err == nil {
 		err = s.admits(value)
 	}
+	if err == nil && (s.Elem != nil || s.Object != nil) {
+		err = s.checkScalars(jsontext.Value(value))
+	}
 	if err != nil {
 		return "", err
 	}
 	return s.onWire(value), nil
+}
+
+// checkScalars finds what a schema lets by and a decoder does not, in a value
+// that fits the schema: a number out of range, a bad date or bad base64.
+func (s *Shape) checkScalars(value jsontext.Value) error {
+	var (
+		elements []json.RawMessage
+		members  map[string]json.RawMessage
+		errs     []error
+	)
+	switch s = s.Base(); s.Kind {
+	case Slice, Array:
+		_ = json.Unmarshal(value, &elements)
+	case Map, Struct:
+		_ = json.Unmarshal(value, &members)
+	case Integer, Float32, Float64, Time, Bytes:
+		text, isString := Value(value).Unquote()
+		if !isString {
+			text = string(value)
+		}
+		_, err := s.scalar(text)
+		return err
+	}
+	if s.Object != nil {
+		for _, field := range s.Object.Fields {
+			if member, ok := members[field.Name]; ok {
+				errs = append(errs, field.Shape.checkScalars(jsontext.Value(member)))
+			}
+		}
+		return cmp.Or(errs...)
+	}
+	for _, key := range slices.Sorted(maps.Keys(members)) {
+		elements = append(elements, members[key])
+	}
+	for _, element := range elements {
+		errs = append(errs, s.Elem.checkScalars(jsontext.Value(element)))
+	}
+	return cmp.Or(errs...)
 }
 
 func (s *Shape) read(text string) (Value, error) {
@@ -152,17 +196,24 @@ func (s *Shape) admits(value Value) error {
 		}
 		return fmt.Errorf("%s is not in the enum %s%s", value, strings.Join(texts, ", "), hint)
 	}
-	if s.Elem == nil && s.Object == nil && s.Minimum+s.Maximum+s.MinLength+s.MaxLength == "" && s.Pattern == "" {
+	switch {
+	case s.Minimum != "" && rational(value).Cmp(rational(s.Minimum)) < 0:
+		return fmt.Errorf("%s is below the minimum of %s", value, s.Minimum)
+	case s.Maximum != "" && rational(value).Cmp(rational(s.Maximum)) > 0:
+		return fmt.Errorf("%s is above the maximum of %s", value, s.Maximum)
+	case s.Elem == nil && s.Object == nil && s.MinLength == "" && s.MaxLength == "" && s.Pattern == "":
 		return nil
 	}
-	// The shape's own schema is the judge, so that no rule is written twice.
+	// For the rest, the shape's own schema is the judge.
 	var w schemaWriter
 	w.input(s, nil)
 	schema := decode.Schema{JSON: `{"properties":{"v":` + string(w.text) + "}}"}
 	arguments, _ := json.Marshal(map[string]json.RawMessage{"v": json.RawMessage(s.onWire(value))})
 	if refusal, ok := errors.AsType[*decode.Error](schema.Check(arguments)); ok {
-		cause := refusal.Problems[0].Message
-		return fmt.Errorf("%s breaks the field's other constraints: %s", value, strings.TrimPrefix(cause, "validating /properties/v: "))
+		return fmt.Errorf("%s does not fit the field: %s", value, validatorTrail.ReplaceAllString(refusal.Problems[0].Message, ""))
 	}
 	return nil
 }
+
+// validatorTrail is how jsonschema-go says where in a schema it was.
+var validatorTrail = regexp.MustCompile(`^(validating \S+: )+`)

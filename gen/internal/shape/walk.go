@@ -27,16 +27,17 @@ func EachProperty(schema string, visit func(name string, end int)) {
 	}
 }
 
+const headerKeyword = "x-mcp-header"
+
 // Headers returns each x-mcp-header of a compact schema with its place, sorted.
 func Headers(schema string) []string {
-	const keyword = "x-mcp-header"
-	if !strings.Contains(schema, keyword) {
+	if !strings.Contains(schema, headerKeyword) {
 		return nil
 	}
 	var headers []string
 	tokens := jsontext.NewDecoder(strings.NewReader(schema), jsontext.AllowDuplicateNames(true))
 	for token, err := tokens.ReadToken(); err == nil; token, err = tokens.ReadToken() {
-		if token.Kind() == '"' && token.String() == keyword && tokens.PeekKind() == '"' && tokens.StackPointer().LastToken() == keyword {
+		if token.Kind() == '"' && token.String() == headerKeyword && tokens.PeekKind() == '"' && tokens.StackPointer().LastToken() == headerKeyword {
 			name, _ := tokens.ReadValue()
 			headers = append(headers, strings.ToLower(string(name))+string(tokens.StackPointer()))
 		}

@@ -19,7 +19,7 @@ func (c *checker) checkVariants() {
 	for _, item := range c.Items {
 		byName := key{kind: item.Kind, name: item.Name.Text}
 		groups[byName] = append(groups[byName], item)
-		if byURI := (key{kind: item.Kind, uri: item.URI.Text}); byURI.uri != "" {
+		if byURI := (key{kind: item.Kind, uri: item.Matches}); byURI.uri != "" {
 			groups[byURI] = append(groups[byURI], item)
 		}
 	}
@@ -39,6 +39,9 @@ func (c *checker) checkPair(earlier, item *model.Item) bool {
 	at, what := c.diags.Position(earlier.Name.Pos), string(item.Kind)+` "`+item.Name.Text+`"`
 	if earlier.Name.Text != item.Name.Text {
 		what = "URI " + item.URI.Text
+		if earlier.URI.Text != item.URI.Text {
+			what += ", which matches what " + earlier.URI.Text + " does,"
+		}
 	}
 	switch {
 	case earlier.Features == nil && item.Features == nil:

@@ -1,0 +1,170 @@
+package gen_test
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+	"testing/fstest"
+
+	"github.com/google/go-cmp/cmp"
+
+	"github.com/invgen/invgen/gen"
+)
+
+const preamble = "package tooldefs\n\nimport \"context\"\n\nvar _ context.Context\n\n"
+
+// load reads a module, in a folder of the given name, that has these files in its tooldefs.
+func load(t *testing.T, folder string, files map[string]string) *gen.Definitions {
+	t.Helper()
+	module := fstest.MapFS{"go.mod": {Data: []byte("module example.test/app\n\ngo 1.26\n")}}
+	for name, content := range files {
+		module["tooldefs/"+name] = &fstest.MapFile{Data: []byte(content)}
+	}
+	dir := filepath.Join(t.TempDir(), folder)
+	if err := os.CopyFS(dir, module); err != nil {
+		t.Fatal(err)
+	}
+	definitions, err := gen.Load(t.Context(), gen.Config{Dir: dir})
+	if err != nil {
+		t.Fatal(err)
+	}
+	return definitions
+}
+
+func generate(t *testing.T, folder string, files map[string]string) map[string]string {
+	t.Helper()
+	definitions := load(t, folder, files)
+	generated, err := definitions.Files("")
+	if err != nil {
+		t.Fatal(err, definitions.Diagnostics)
+	}
+	contents := map[string]string{}
+	for _, file := range generated {
+		contents[file.Name] = string(file.Content)
+	}
+	return contents
+}
+
+func TestOutputDependsOnlyOnTheDefinitions(t *testing.T) {
+	const first = preamble + `
+// Issues, and
+// their comments.
+//
+//inv:toolset default
+//inv:icon icon.svg
+const Issues = "issues"
+
+//inv:instructions issues
+const Advice = ` + "`Search\nfirst.`" + `
+
+//inv:feature
+const Fast = "fast"
+
+//inv:enum
+type State string
+
+const Open State = "open"
+
+type Args struct {
+	// Which
+	// state.
+	State State
+}
+
+// List lists.
+// Then see [Get].
+//
+//inv:tool list
+//inv:access read
+//inv:toolsets issues
+//inv:features fast
+//inv:title "A title"
+//inv:meta ui {"a": 1}
+func List(context.Context, Args) (Args, error) { return Args{}, nil }
+`
+	const second = preamble + `
+//inv:toolset
+const Admin = "admin"
+
+//inv:instructions issues
+const Warning = "Take care."
+
+const Closed State = "closed"
+
+//inv:tool list
+//inv:access read
+//inv:toolsets issues
+//inv:features !fast
+func SlowList(context.Context, struct{ Args }) (string, error) { return "", nil }
+
+//inv:tool get
+//inv:access read
+//inv:toolsets admin issues
+//inv:schema get.json
+func Get(context.Context) (string, error) { return "", nil }
+`
+	const icon, schema = "<svg>\n</svg>\n", "{\n\"type\": \"object\",\n\"properties\": {}\n}\n"
+	onWindows := func(text string) string { return "\uFEFF" + strings.ReplaceAll(text, "\n", "\r\n") }
+
+	want := generate(t, "app", map[string]string{"a.go": first, "b.go": second, "icon.svg": icon, "get.json": schema})
+	got := generate(t, "my café (copy)", map[string]string{
+		"b.go": onWindows(first), "a.go": onWindows(second), "icon.svg": onWindows(icon), "get.json": onWindows(schema),
+	})
+	if diff := cmp.Diff(want, got); diff != "" {
+		t.Errorf("-want +got:\n%s", diff)
+	}
+}
+
+// chain declares the types T0 to Tn. Each is made of the one before, by a format.
+func chain(n int, format string) string {
+	source := "type T0 struct{ Leaf int }\n"
+	for i := 1; i <= n; i++ {
+		source += fmt.Sprintf("type T%d "+format+"\n", i, i-1)
+	}
+	return source
+}
+
+func tool(directive, in, out string) string {
+	return fmt.Sprintf("//inv:tool t\n//inv:access read\n%sfunc T(context.Context, %s) (out %s, err error) { return }\n", directive, in, out)
+}
+
+func TestLimits(t *testing.T) {
+	const (
+		doubling = "struct{ A, B *T%d }"
+		nesting  = "struct{ A *T%d }"
+	)
+	nestedSchema := func(levels int) string {
+		return `{"type":"object","not":` + strings.Repeat(`{"not":`, levels-2) + "{}" + strings.Repeat("}", levels-1)
+	}
+	withSchema, withIcon := tool("//inv:schema file.svg\n", "any", "string"), tool("//inv:icon file.svg\n", "any", "string")
+	for name, c := range map[string]struct{ source, file, want string }{
+		"deepest arguments":     {source: chain(63, nesting) + tool("", "T63", "string")},
+		"arguments too deep":    {source: chain(64, nesting) + tool("", "T64", "string"), want: "nested more than 64 levels deep"},
+		"exponential arguments": {source: chain(60, doubling) + tool("", "T60", "string"), want: "larger than 256 KiB"},
+		"exponential result":    {source: chain(60, "struct{ A, B, C, D, E, F, G, H []T%d }") + tool("", "any", "T60")},
+		"largest icon":          {source: withIcon, file: strings.Repeat(" ", 64<<10)},
+		"icon too large":        {source: withIcon, file: strings.Repeat(" ", 64<<10+1), want: "larger than 64 KiB"},
+		"schema file too large": {source: withSchema, file: strings.Repeat(" ", 256<<10+1), want: "larger than 256 KiB"},
+		"deepest schema file":   {source: withSchema, file: nestedSchema(130)},
+		"schema file too deep":  {source: withSchema, file: nestedSchema(131), want: "nested more than 130 levels deep"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			definitions := load(t, "app", map[string]string{"a.go": preamble + c.source, "file.svg": c.file})
+			if c.want != "" {
+				if got := definitions.Diagnostics; len(got) != 1 || !strings.Contains(got[0].Message, c.want) {
+					t.Errorf("got %v, want one mistake with %q", got, c.want)
+				}
+				return
+			}
+			if _, err := definitions.Files(""); err != nil {
+				t.Fatal(err, definitions.Diagnostics)
+			}
+			if size := len(definitions.Catalog.Tools[0].OutputSchema); size > 8<<10 {
+				t.Errorf("the output schema has %d bytes", size)
+			}
+		})
+	}
+}
