@@ -4,6 +4,7 @@ package suggest
 import (
 	"fmt"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/agnivade/levenshtein"
 )
@@ -23,7 +24,9 @@ func Nearest(name string, candidates []string) (string, bool) {
 		if max(len(name)-len(folded), len(folded)-len(name)) > 4*maxEdits {
 			continue
 		}
-		if edits := levenshtein.ComputeDistance(name, folded); edits < least {
+		// Two edits turn any short name into any other, so something must be left of it.
+		edits := levenshtein.ComputeDistance(name, folded)
+		if edits < least && edits < max(utf8.RuneCountInString(name), utf8.RuneCountInString(folded)) {
 			nearest, least = candidate, edits
 		}
 	}
