@@ -8,8 +8,10 @@ import (
 	"fmt"
 	"net/url"
 	"regexp"
+	"regexp/syntax"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/yosida95/uritemplate/v3"
 )
@@ -23,6 +25,8 @@ type Pattern struct {
 
 	template    *uritemplate.Template
 	expressions []expression
+	parameters  []Variable // those that come as name=value, and so in any order
+	reader      func() *regexp.Regexp
 }
 
 // A Variable is one name in a template.
@@ -34,12 +38,16 @@ type Variable struct {
 type expression struct {
 	separator string
 	named     bool // its values come as name=value
+	yields    bool // another follows at once, and gets all that it can match
 	variables []Variable
 }
 
 var expressionSyntax = regexp.MustCompile(`\{([+#./;?&]?)([^}]*)\}`)
 
 var separators = map[string]string{"": ",", "+": ",", "#": ",", ".": ".", "/": "/", ";": ";", "?": "&", "&": "&"}
+
+// maxVariables keeps the regular expression within what package regexp compiles.
+const maxVariables = 100
 
 // Parse parses a template whose variables can be told apart in a URI.
 func Parse(text string) (*Pattern, error) {
@@ -48,28 +56,71 @@ func Parse(text string) (*Pattern, error) {
 		return nil, err
 	}
 	p := &Pattern{template: template, Literal: len(text)}
-	for _, match := range expressionSyntax.FindAllStringSubmatch(text, -1) {
-		operator := match[1]
-		e := expression{separator: separators[operator], named: operator == ";" || operator == "?" || operator == "&"}
-		specs := strings.Split(match[2], ",")
-		for i, spec := range specs {
-			name, list := strings.CutSuffix(spec, "*")
-			switch {
-			case strings.Contains(name, ":"):
-				return nil, fmt.Errorf("%s keeps only the start of a value, so the value cannot be read back", match[0])
-			case list && !e.named && i < len(specs)-1:
-				return nil, fmt.Errorf("in %s only the last variable can be a list", match[0])
-			case slices.ContainsFunc(p.Variables, named(name)):
-				return nil, fmt.Errorf("the variable %q appears twice", name)
+	end := -1 // of the expression before
+	for _, at := range expressionSyntax.FindAllStringSubmatchIndex(text, -1) {
+		source, operator := text[at[0]:at[1]], text[at[2]:at[3]]
+		if at[0] == end {
+			if operator == "" {
+				return nil, fmt.Errorf("nothing separates %s from the variable before it", source)
 			}
-			e.variables = append(e.variables, Variable{name, list})
-			p.Variables = append(p.Variables, Variable{name, list})
+			p.expressions[len(p.expressions)-1].yields = operator != "+"
 		}
-		p.expressions = append(p.expressions, e)
-		p.Literal -= len(match[0])
+		if err := p.add(source, operator, strings.Split(text[at[4]:at[5]], ",")); err != nil {
+			return nil, err
+		}
+		p.Literal -= len(source)
+		end = at[1]
 	}
+	p.reader = sync.OnceValue(p.compileReader)
 	return p, nil
 }
+
+func (p *Pattern) add(source, operator string, specs []string) error {
+	e := expression{separator: separators[operator], named: operator == ";" || operator == "?" || operator == "&"}
+	for i, spec := range specs {
+		name, list := strings.CutSuffix(spec, "*")
+		switch {
+		case strings.Contains(name, ":"):
+			return fmt.Errorf("%s keeps only the start of a value, so the value cannot be read back", source)
+		case list && !e.named && i < len(specs)-1:
+			return fmt.Errorf("in %s only the last variable can be a list", source)
+		case slices.ContainsFunc(p.Variables, named(name)):
+			return fmt.Errorf("the variable %q appears twice", name)
+		case len(p.Variables) == maxVariables:
+			return fmt.Errorf("it has more than %d variables", maxVariables)
+		}
+		e.variables = append(e.variables, Variable{name, list})
+		p.Variables = append(p.Variables, Variable{name, list})
+	}
+	if e.named {
+		p.parameters = append(p.parameters, e.variables...)
+	}
+	p.expressions = append(p.expressions, e)
+	return nil
+}
+
+// compileReader returns the template's regular expression, changed so that in
+// {+path}{?ref} the path leaves the query alone. It matches the same URIs.
+func (p *Pattern) compileReader() *regexp.Regexp {
+	tree, _ := syntax.Parse(p.Form(), syntax.Perl) // it has been compiled
+	var visit func(node *syntax.Regexp, yields bool)
+	visit = func(node *syntax.Regexp, yields bool) {
+		switch {
+		case node.Op == syntax.OpCapture:
+			yields = p.expressions[node.Cap-1].yields
+		case node.Op == syntax.OpStar && yields:
+			node.Flags |= syntax.NonGreedy
+		}
+		for _, sub := range node.Sub {
+			visit(sub, yields)
+		}
+	}
+	visit(tree, false)
+	return regexp.MustCompile(tree.String())
+}
+
+// Form returns a text that is equal for templates that differ only in their variables' names.
+func (p *Pattern) Form() string { return p.template.Regexp().String() }
 
 func named(name string) func(Variable) bool {
 	return func(v Variable) bool { return v.Name == name }
@@ -81,7 +132,7 @@ func (p *Pattern) Matches(uri string) bool { return p.template.Regexp().MatchStr
 // Values returns the unescaped values of each variable that a matching URI
 // sets. A variable that is not a list has one.
 func (p *Pattern) Values(uri string) (map[string][]string, error) {
-	groups := p.template.Regexp().FindStringSubmatch(uri)
+	groups := p.reader().FindStringSubmatch(uri)
 	if groups == nil {
 		return nil, fmt.Errorf("the URI does not match %s", p.template.Raw())
 	}
@@ -90,14 +141,14 @@ func (p *Pattern) Values(uri string) (map[string][]string, error) {
 		if groups[i+1] == "" {
 			continue
 		}
-		if err := e.read(groups[i+1], values); err != nil {
+		if err := e.read(groups[i+1], p.parameters, values); err != nil {
 			return nil, err
 		}
 	}
 	return values, nil
 }
 
-func (e *expression) read(text string, values map[string][]string) error {
+func (e *expression) read(text string, parameters []Variable, values map[string][]string) error {
 	last, limit := len(e.variables)-1, len(e.variables)
 	if e.named || e.variables[last].List {
 		limit = -1
@@ -106,11 +157,11 @@ func (e *expression) read(text string, values map[string][]string) error {
 		variable := e.variables[min(i, last)]
 		if e.named {
 			name, value, _ := strings.Cut(part, "=")
-			at := slices.IndexFunc(e.variables, named(name))
+			at := slices.IndexFunc(parameters, named(name))
 			if at < 0 {
 				return fmt.Errorf("the URI has an unknown parameter %q", name)
 			}
-			variable, part = e.variables[at], value
+			variable, part = parameters[at], value
 		}
 		if !variable.List && values[variable.Name] != nil {
 			return fmt.Errorf("the URI gives %q more than once", variable.Name)
