@@ -3,12 +3,10 @@ package uripattern_test
 import (
 	"fmt"
 	"maps"
+	"net/url"
 	"slices"
 	"strings"
 	"testing"
-	"unicode/utf8"
-
-	"github.com/yosida95/uritemplate/v3"
 
 	"github.com/invgen/invgen/internal/uripattern"
 )
@@ -89,25 +87,34 @@ func FuzzTemplate(f *testing.F) {
 	})
 }
 
-// FuzzRoundTrip checks that what a client expands is read back.
+// FuzzRoundTrip checks that what a client escapes is read back.
 func FuzzRoundTrip(f *testing.F) {
-	f.Add("a b", "c/d?e=f&g,%41")
+	f.Add("a b", "c/d?e=f&g,%41é")
+	expansions := map[*uripattern.Pattern]string{}
+	for template, expansion := range map[string]string{
+		"a://{x}/{y}":   "a://%s/%s",
+		"a://{x,y}":     "a://%s,%s",
+		"a://h{/x}{/y}": "a://h/%s/%s",
+		"a://{+x}{?y}":  "a://%s?y=%s",
+		"a://h{?x}{&y}": "a://h?x=%s&y=%s",
+		"a://h{;x,y}":   "a://h;x=%s;y=%s",
+	} {
+		p, err := uripattern.Parse(template)
+		if err != nil {
+			f.Fatal(err)
+		}
+		expansions[p] = expansion
+	}
+	escape := func(value string) string { return strings.ReplaceAll(url.QueryEscape(value), "+", "%20") }
 	f.Fuzz(func(t *testing.T, x, y string) {
-		if x == "" || y == "" || !utf8.ValidString(x) || !utf8.ValidString(y) {
+		if x == "" || y == "" {
 			return // an empty value is an absent one
 		}
-		for _, template := range []string{"a://{x}/{y}", "a://{x,y}", "a://h{/x}{/y}", "a://h{/x}{?y}", "a://h{?x}{&y}", "a://h{;x,y}"} {
-			p, err := uripattern.Parse(template)
-			if err != nil {
-				t.Fatal(err)
-			}
-			uri, err := uritemplate.MustNew(template).Expand(uritemplate.Values{"x": uritemplate.String(x), "y": uritemplate.String(y)})
-			if err != nil {
-				return
-			}
+		for p, expansion := range expansions {
+			uri := fmt.Sprintf(expansion, escape(x), escape(y))
 			got, err := p.Values(uri)
 			if want := (map[string][]string{"x": {x}, "y": {y}}); err != nil || !maps.EqualFunc(got, want, slices.Equal) {
-				t.Errorf("%s by %s: got %q, %v", uri, template, got, err)
+				t.Errorf("%s: got %q, %v", uri, got, err)
 			}
 		}
 	})

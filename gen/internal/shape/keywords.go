@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"math"
 	"regexp"
 	"slices"
 	"strings"
@@ -18,11 +19,12 @@ var (
 		"propertyNames", "not", "if", "then", "else", "contentSchema", "prefixItems", "allOf", "anyOf", "oneOf",
 	}
 	schemaMapKeywords = []string{"properties", "patternProperties", "dependentSchemas", "dependencies", "$defs", "definitions"}
-	keywords          = slices.Concat(schemaKeywords, schemaMapKeywords, []string{
-		"type", "enum", "const", "default", "required", "dependentRequired", "multipleOf", "minimum", "maximum",
-		"exclusiveMinimum", "exclusiveMaximum", "minLength", "maxLength", "pattern", "format", "minItems", "maxItems",
-		"uniqueItems", "minContains", "maxContains", "minProperties", "maxProperties", "title", "description", "examples",
-		"example", "deprecated", "readOnly", "writeOnly", "contentEncoding", "contentMediaType", headerKeyword,
+	countKeywords     = []string{"minLength", "maxLength", "minItems", "maxItems", "minContains", "maxContains", "minProperties", "maxProperties"}
+	dataKeywords      = []string{"const", "default", "example"}
+	keywords          = slices.Concat(schemaKeywords, schemaMapKeywords, countKeywords, dataKeywords, []string{
+		"type", "enum", "required", "dependentRequired", "multipleOf", "minimum", "maximum", "exclusiveMinimum",
+		"exclusiveMaximum", "pattern", "format", "uniqueItems", "title", "description", "examples", "deprecated",
+		"readOnly", "writeOnly", "contentEncoding", "contentMediaType", headerKeyword,
 		"$schema", "$id", "$ref", "$anchor", "$dynamicRef", "$dynamicAnchor", "$comment", "$vocabulary",
 	})
 	typeNames = []string{"object", "array", "string", "integer", "number", "boolean", "null"}
@@ -30,6 +32,9 @@ var (
 
 // inspect finds the slips that a validator would pass over: to it, a misspelt keyword is a comment.
 func (h *Handwritten) inspect(node any, path string) error {
+	if node == nil {
+		return fmt.Errorf("%s cannot be null", path)
+	}
 	if list, ok := node.([]any); ok {
 		for i, element := range list {
 			if err := h.inspect(element, fmt.Sprintf("%s/%d", path, i)); err != nil {
@@ -43,6 +48,14 @@ func (h *Handwritten) inspect(node any, path string) error {
 	for _, key := range slices.Sorted(maps.Keys(schema)) {
 		at := path + "/" + key
 		switch value := schema[key]; {
+		case !slices.Contains(keywords, key):
+			errs = append(errs, checkExtension(key, at))
+		case value == nil && !slices.Contains(dataKeywords, key):
+			errs = append(errs, fmt.Errorf("%s cannot be null", at))
+		case slices.Contains(countKeywords, key):
+			if n, ok := value.(float64); !ok || n < 0 || n != math.Trunc(n) {
+				errs = append(errs, fmt.Errorf("%s must be a whole number, zero or more", at))
+			}
 		case slices.Contains(schemaKeywords, key):
 			errs = append(errs, h.inspect(value, at))
 		case slices.Contains(schemaMapKeywords, key):
@@ -53,12 +66,15 @@ func (h *Handwritten) inspect(node any, path string) error {
 				}
 				errs = append(errs, h.inspect(members[name], at+"/"+pointerEscaper.Replace(name)))
 			}
+		case key == "pattern":
+			pattern, _ := value.(string)
+			if err := checkPattern(pattern); err != nil {
+				errs = append(errs, fmt.Errorf("%s: %w", at, err))
+			}
 		case key == "type":
 			errs = append(errs, checkTypeNames(value, at))
 		case key == headerKeyword:
 			errs = append(errs, checkHeaderPlace(schema, path))
-		case !slices.Contains(keywords, key):
-			errs = append(errs, checkExtension(key, at))
 		}
 	}
 	return errors.Join(errs...)
