@@ -4,10 +4,13 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"io"
+	"io/fs"
 	"net/url"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -40,7 +43,7 @@ func TestInstall(t *testing.T) {
 		// -trimpath, the build cache serves every run although the paths differ.
 		"GOPATH":  t.TempDir(),
 		"GOCACHE": host.GOCACHE,
-		"GOFLAGS": "-trimpath -modcacherw",
+		"GOFLAGS": "-trimpath -modcacherw -ldflags=-s",
 	}
 	testscript.Run(t, testscript.Params{
 		Dir:                 "testdata",
@@ -118,10 +121,33 @@ func publish(t *testing.T) (proxy, archive string) {
 	}
 	file, err := os.Create(filepath.Join(versions, release.Version+".zip"))
 	must(t, err)
-	must(t, zip.CreateFromDir(file, release, checkout))
+	must(t, zip.Create(file, release, sources(t, checkout)))
 	must(t, file.Close())
 	return proxy, file.Name()
 }
+
+// sources lists a checkout's files, less the large folders that a release lacks.
+func sources(t *testing.T, checkout string) (files []zip.File) {
+	t.Helper()
+	must(t, fs.WalkDir(os.DirFS(checkout), ".", func(name string, entry fs.DirEntry, err error) error {
+		switch {
+		case err != nil:
+			return err
+		case !entry.IsDir():
+			files = append(files, source{checkout, name})
+		case slices.Contains([]string{".git", ".cache", "bin", "node_modules"}, entry.Name()):
+			return fs.SkipDir
+		}
+		return nil
+	}))
+	return files
+}
+
+type source struct{ root, name string }
+
+func (s source) Path() string                 { return s.name }
+func (s source) Lstat() (fs.FileInfo, error)  { return os.Lstat(filepath.Join(s.root, s.name)) }
+func (s source) Open() (io.ReadCloser, error) { return os.Open(filepath.Join(s.root, s.name)) }
 
 // commit makes a git repository of the release, with one commit and no tag.
 func commit(t *testing.T, archive string) string {
