@@ -28,18 +28,11 @@ const (
 
 var deps = generated.Deps{Interviewer: fixtures.NewInterviewer()}
 
-// subscribable accepts subscriptions to resources. The SDK keeps track of them.
-var subscribable = &mcp.ServerOptions{
-	SubscribeHandler:   func(context.Context, *mcp.SubscribeRequest) error { return nil },
-	UnsubscribeHandler: func(context.Context, *mcp.UnsubscribeRequest) error { return nil },
-}
-
 func TestSuite(t *testing.T) {
 	for _, revision := range []string{currentRevision, previousRevision} {
 		t.Run(revision, func(t *testing.T) {
 			var direct sync.Map // the methods that were answered without the SDK
 			handler, err := mcphttp.NewHandler(newInventory(t), deps, mcphttp.Options{
-				Server: subscribable,
 				Observe: func(r *http.Request) (context.Context, func(mcphttp.Event)) {
 					return r.Context(), func(event mcphttp.Event) {
 						if event.Direct {
@@ -63,7 +56,7 @@ func TestSuite(t *testing.T) {
 
 // With sessions, the fixtures pass the checks that a stateless server cannot.
 func TestSuiteWithSessions(t *testing.T) {
-	server, err := newInventory(t).NewServer(&mcp.Implementation{Name: "fixtures", Version: "1"}, subscribable, deps)
+	server, err := newInventory(t).NewServer(&mcp.Implementation{Name: "fixtures", Version: "1"}, nil, deps)
 	if err != nil {
 		t.Fatal(err)
 	}

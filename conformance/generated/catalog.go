@@ -159,8 +159,9 @@ var catalog = inventory.Catalog{
 		{
 			Item: inventory.Item{
 				Name:        "test_missing_capability",
-				Description: "Asks the client's model for a greeting, and refuses a client without one.",
+				Description: "Asks the client's model for a greeting.",
 				Access:      inventory.Read,
+				Requires:    inventory.Client{Sampling: true},
 			},
 			InputSchema:  `{"type":"object","properties":{}}`,
 			TakesRequest: true,
@@ -289,8 +290,9 @@ var catalog = inventory.Catalog{
 				Description: "Watched holds text that a client can subscribe to.",
 				Access:      inventory.Read,
 			},
-			URI:      "test://watched-resource",
-			MIMEType: "text/plain",
+			URI:          "test://watched-resource",
+			MIMEType:     "text/plain",
+			Subscribable: true,
 		},
 	},
 	Templates: []inventory.ResourceTemplate{
@@ -310,5 +312,5 @@ var catalog = inventory.Catalog{
 		{Name: "test_streaming_elicitation", Target: "test_input_required_result_elicitation"},
 	},
 	Reads:   inventory.Set{0xffffffff},
-	Guarded: inventory.Set{0x200},
+	Guarded: inventory.Set{0x10200},
 }

@@ -97,6 +97,7 @@ var edits = [][2]string{
 	{`"params":{"name"`, `"params":{"_meta":{"io.modelcontextprotocol/clientCapabilities":{"elicitation":{"url":{}}}},"name"`},
 	{`"_meta":{`, `"_meta":{"traceparent":"00","n":1e999,`}, {`"_meta":{`, `"_meta":{"io.modelcontextprotocol/logLevel":7,`},
 	{`Capabilities":{}`, `Capabilities":null`}, {`Capabilities":{}`, `Capabilities":{"elicitation":{"url":{}},"roots":{"listChanged":true}}`},
+	{`Capabilities":{}`, `Capabilities":{"sampling":{},"roots":{}}`}, {`Capabilities":{}`, `Capabilities":{"sampling":{},"roots":null}`},
 	{`Capabilities":{}`, `Capabilities":{"elicitation":true}`}, {`Capabilities":{}`, `Capabilities":{"Elicitation":{"url":{}}}`},
 	{`Capabilities":{}`, `Capabilities":{"elicitation":{"url":null},"tasks":{}}`},
 	{`{"name":"test","version":"1"}`, `null`}, {`Info":{"name":"test","version":"1"}`, `\u0049nfo":null`}, {`"version":"1"`, `"version":1`},
@@ -119,7 +120,7 @@ var replacedHeaders = [][2]string{
 func TestBothPathsAgreeOnEveryEdit(t *testing.T) {
 	tw := newTwins()
 	for _, version := range []string{oldProtocol, newProtocol} {
-		for _, r := range []request{list(version), call(version, "echo", `{"text":""}`), call(version, "link", `{}`)} {
+		for _, r := range []request{list(version), call(version, "echo", `{"text":""}`), call(version, "link", `{}`), call(version, "consult", `{}`)} {
 			for _, edit := range edits {
 				odd := r
 				odd.body = strings.Replace(r.body, edit[0], edit[1], 1)

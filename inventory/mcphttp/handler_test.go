@@ -178,12 +178,7 @@ func TestSDKMiddlewareAndOptionsAreNeverSkipped(t *testing.T) {
 
 func TestWithTheSDKsClient(t *testing.T) {
 	direct := make(chan bool, 16)
-	subscribed := make(chan string, 16)
 	handler := newSite(inventory.Config{Toolsets: []string{"notes,lab"}}, mcphttp.Options{
-		Server: &mcp.ServerOptions{
-			SubscribeHandler:   func(_ context.Context, req *mcp.SubscribeRequest) error { subscribed <- req.Params.URI; return nil },
-			UnsubscribeHandler: func(context.Context, *mcp.UnsubscribeRequest) error { return nil },
-		},
 		Observe: func(r *http.Request) (context.Context, func(mcphttp.Event)) {
 			return r.Context(), func(e mcphttp.Event) {
 				if e.Name == "say" {
@@ -206,23 +201,38 @@ func TestWithTheSDKsClient(t *testing.T) {
 	mcptest.Equal(t, "on the direct path", fmt.Sprint(<-direct), "true")
 	mcptest.Equal(t, "a round trip", mcptest.Call(t, session, "confirm", `{"text":"Sure?"}`), `{"text":"accept"}`)
 
-	listen := rpc(newProtocol, "subscriptions/listen", "", `"notifications":{"resourceSubscriptions":["docs://secret","docs://guide"]}`)
+	listen := rpc(newProtocol, "subscriptions/listen", "", `"notifications":{"resourceSubscriptions":["docs://secret","docs://other","nope://","docs://guide"]}`)
 	stream, err := listen.overLoopback(t.Context(), server, http.MethodPost)
 	if err != nil {
 		t.Fatal(err)
 	}
 	defer stream.Body.Close()
-	mcptest.Equal(t, "the only subscription", <-subscribed, "docs://guide")
+	lines := bufio.NewScanner(stream.Body)
+	nextEvent := func() string {
+		for lines.Scan() {
+			if data, ok := strings.CutPrefix(lines.Text(), "data: "); ok {
+				return data
+			}
+		}
+		return "the stream ended"
+	}
+	mcptest.Contains(t, "the acknowledgement", nextEvent(), `"resourceSubscriptions":["docs://guide"]`)
 	for _, uri := range []string{"docs://secret", "docs://guide"} {
 		if err := handler.ResourceUpdated(t.Context(), uri); err != nil {
 			t.Fatal(err)
 		}
 	}
-	for lines := bufio.NewScanner(stream.Body); lines.Scan(); {
-		if strings.Contains(lines.Text(), "resources/updated") {
-			mcptest.Contains(t, "the first update", lines.Text(), "docs://guide")
-			return
-		}
+	mcptest.Contains(t, "the first update", nextEvent(), `"uri":"docs://guide"`)
+}
+
+func TestSubscribingOnTheOldProtocol(t *testing.T) {
+	s := newSite(inventory.Config{}, mcphttp.Options{})
+	for uri, want := range map[string]string{
+		"docs://guide":  "",
+		"docs://other":  "refused: the resource has no updates to subscribe to",
+		"docs://secret": "refused: Resource not found",
+		"nope://":       "refused: Resource not found",
+	} {
+		mcptest.Equal(t, uri, rpc(oldProtocol, "resources/subscribe", "", `"uri":"`+uri+`"`).send(s).String(), want)
 	}
-	t.Error("no update came")
 }

@@ -133,6 +133,10 @@ func TestMissingCapabilities(t *testing.T) {
 	answer := call(newProtocol, "link", "{}").send(s)
 	mcptest.Equal(t, "a new one", fmt.Sprint(answer.Code, " ", answer.Body), `400 {"jsonrpc":"2.0","id":1,"error":{"code":-32021,`+
 		`"message":"tool \"link\" needs a client that has protocol 2026-07-28, url elicitation","data":{"requiredCapabilities":{"elicitation":{"url":{}}}}}}`)
+	consult := call(newProtocol, "consult", "{}").at("/x/lab")
+	mcptest.Contains(t, "two capabilities", consult.send(s).Body.String(), `"requiredCapabilities":{"sampling":{},"roots":{}}`)
+	consult.body = strings.Replace(consult.body, `Capabilities":{}`, `Capabilities":{"sampling":{},"roots":{}}`, 1)
+	mcptest.Equal(t, "a client with both", consult.send(s).String(), "consulted")
 	mcptest.Equal(t, "outside the view", call(newProtocol, "link", "{}").at("/x/admin").send(s).String(), `refused: unknown tool "link"`)
 }
 

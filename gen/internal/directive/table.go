@@ -36,6 +36,7 @@ const (
 	Meta         Name = "meta"
 	Schema       Name = "schema"
 	Complete     Name = "complete"
+	Subscribable Name = "subscribable"
 )
 
 // A target is a kind of declaration, as messages name it.
@@ -108,7 +109,7 @@ var table = []spec{
 	{name: Insiders, addsTo: items, help: "Only in insiders mode."},
 	{name: Enabled, usage: "FUNC", addsTo: items, least: 1, most: 1,
 		help: "Only while FUNC(ctx) (bool, error) says so."},
-	{name: Requires, usage: "protocol DATE | elicitation form|url", addsTo: items, least: 2, most: 2, repeats: true,
+	{name: Requires, usage: "protocol DATE | elicitation form|url | sampling | roots", addsTo: items, least: 1, most: 2, repeats: true,
 		help: "Only for clients that have it."},
 	{name: Title, usage: "TEXT", addsTo: items, syntax: freeText, least: 1, most: 1, help: "A name for people to read."},
 	{name: Icon, usage: "FILE|URL [light|dark]", addsTo: []Name{Toolset, Tool, Prompt, Resource}, least: 1, most: 2, repeats: true,
@@ -122,6 +123,7 @@ var table = []spec{
 		help: "A handwritten input schema, for what Go types cannot say."},
 	{name: Complete, usage: "FUNC", addsTo: []Name{Prompt, Resource}, least: 1, most: 1,
 		help: "Completes a prompt's or a template's arguments."},
+	{name: Subscribable, addsTo: []Name{Resource}, help: "Clients may ask to be told when it is updated."},
 }
 
 func lookup(name Name) *spec {

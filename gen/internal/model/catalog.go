@@ -68,9 +68,9 @@ func (it *Item) addTo(c *inventory.Catalog) {
 	case inventory.KindPrompt:
 		c.Prompts = append(c.Prompts, inventory.Prompt{Item: common, Arguments: it.Arguments})
 	case inventory.KindResource:
-		c.Resources = append(c.Resources, inventory.Resource{Item: common, URI: it.URI.Text, MIMEType: it.MIMEType})
+		c.Resources = append(c.Resources, inventory.Resource{Item: common, URI: it.URI.Text, MIMEType: it.MIMEType, Subscribable: it.Subscribable})
 	case inventory.KindTemplate:
-		c.Templates = append(c.Templates, inventory.ResourceTemplate{Item: common, URITemplate: it.URI.Text, MIMEType: it.MIMEType})
+		c.Templates = append(c.Templates, inventory.ResourceTemplate{Item: common, URITemplate: it.URI.Text, MIMEType: it.MIMEType, Subscribable: it.Subscribable})
 	}
 }
 

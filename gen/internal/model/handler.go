@@ -194,31 +194,38 @@ func (b *builder) findFunc(handler *types.Func, name Word) *types.Func {
 		owner = handler.Signature().Recv().Type()
 	}
 
-	var candidates []string
-	for _, candidate := range pkg.Scope().Names() {
-		if _, ok := pkg.Scope().Lookup(candidate).(*types.Func); ok {
-			candidates = append(candidates, candidate)
+	if owner != nil {
+		found, _, _ := types.LookupFieldOrMethod(owner, true, pkg, member)
+		if f, ok := found.(*types.Func); ok {
+			return f
+		}
+	}
+	switch object := pkg.Scope().Lookup(name.Text).(type) {
+	case *types.Func:
+		return object
+	case nil:
+		candidates := functionNames(pkg, owner, strings.TrimSuffix(name.Text, member))
+		b.diags.Errorf(name.Pos, "package %s has no function %q%s", pkg.Name(), name.Text, suggest.Hint(name.Text, candidates))
+	default:
+		b.diags.Errorf(name.Pos, "%s is not a function", name.Text)
+	}
+	return nil
+}
+
+// functionNames lists a package's functions and, after a prefix, the methods of owner, which may be nil.
+func functionNames(pkg *types.Package, owner types.Type, prefix string) []string {
+	var names []string
+	for _, name := range pkg.Scope().Names() {
+		if _, ok := pkg.Scope().Lookup(name).(*types.Func); ok {
+			names = append(names, name)
 		}
 	}
 	if owner != nil {
-		if f, _, _ := types.LookupFieldOrMethod(owner, true, pkg, member); f != nil {
-			if f, ok := f.(*types.Func); ok {
-				return f
-			}
-		}
 		for _, method := range typeutil.IntuitiveMethodSet(owner, nil) {
-			candidates = append(candidates, strings.TrimSuffix(name.Text, member)+method.Obj().Name())
+			names = append(names, prefix+method.Obj().Name())
 		}
 	}
-	if f, ok := pkg.Scope().Lookup(name.Text).(*types.Func); ok {
-		return f
-	}
-	if pkg.Scope().Lookup(name.Text) != nil {
-		b.diags.Errorf(name.Pos, "%s is not a function", name.Text)
-	} else {
-		b.diags.Errorf(name.Pos, "package %s has no function %q%s", pkg.Name(), name.Text, suggest.Hint(name.Text, candidates))
-	}
-	return nil
+	return names
 }
 
 func (b *builder) enabledFunc(handler *types.Func, name Word) *types.Func {

@@ -33,7 +33,7 @@ func (b *builder) addItem(d *directive.Declaration, function *types.Func) {
 		Meta:        b.meta(d),
 	}
 	if d.Name == directive.Resource {
-		item.URI = d.Args[1]
+		item.URI, item.Subscribable = d.Args[1], d.All(directive.Subscribable) != nil
 	}
 	if item.Kind == inventory.KindTool && d.All(directive.Access) == nil {
 		b.diags.Errorf(d.Pos, "tool %q has no //inv:access line; say whether it is read, write or destructive", item.Name.Text)
@@ -109,12 +109,24 @@ func (b *builder) scopeGroups(words []Word) [][]Word {
 	return groups
 }
 
+var requirementNames = []string{"protocol", "elicitation", "sampling", "roots"}
+
 func (b *builder) requirements(d *directive.Declaration) (client inventory.Client) {
 	for _, line := range d.All(directive.Requires) {
 		if line.Args == nil {
 			continue
 		}
-		switch what, which := line.Args[0], line.Args[1]; {
+		what, which := line.Args[0], line.Args[len(line.Args)-1]
+		switch alone := len(line.Args) == 1; {
+		case !slices.Contains(requirementNames, what.Text):
+			b.diags.Errorf(what.Pos, "unknown requirement %q; it is one of %s", what.Text, strings.Join(requirementNames, ", "))
+		case what.Text == "sampling" || what.Text == "roots":
+			if !alone {
+				b.diags.Errorf(which.Pos, "%s takes nothing after it; give each requirement a line of its own", what.Text)
+			}
+			client.Sampling, client.Roots = client.Sampling || what.Text == "sampling", client.Roots || what.Text == "roots"
+		case alone:
+			b.diags.Errorf(what.Pos, `%s needs a word after it, as in "protocol %s" or "elicitation form"`, what.Text, protocol.Stateless)
 		case what.Text == "protocol":
 			if _, err := time.Parse(time.DateOnly, which.Text); err != nil {
 				b.diags.Errorf(which.Pos, "%q is not the date of a protocol revision, such as %s", which.Text, protocol.Stateless)
@@ -122,8 +134,6 @@ func (b *builder) requirements(d *directive.Declaration) (client inventory.Clien
 				b.diags.Errorf(which.Pos, "no client could have protocol %s; the newest is %s", which.Text, protocol.Stateless)
 			}
 			client.Protocol = max(client.Protocol, which.Text)
-		case what.Text != "elicitation":
-			b.diags.Errorf(what.Pos, "unknown requirement %q; it is protocol or elicitation", what.Text)
 		case which.Text == "form":
 			client.FormElicitation = true
 		case which.Text == "url":

@@ -88,6 +88,7 @@ type Item struct {
 	Meta                    []inventory.Meta
 	Idempotent, ClosedWorld bool
 	MIMEType                string
+	Subscribable            bool
 
 	Handler   Handler
 	Completer *Handler

@@ -64,7 +64,11 @@ func ParseHandwritten(text []byte) (*Handwritten, error) {
 		}
 		return nil, err
 	}
-	if _, err := schema.Resolve(&jsonschema.ResolveOptions{ValidateDefaults: true, Loader: refuseToLoad}); err != nil {
+	resolved, err := schema.Resolve(&jsonschema.ResolveOptions{ValidateDefaults: true, Loader: refuseToLoad})
+	if err == nil {
+		err = findCycle(resolved)
+	}
+	if err != nil {
 		return nil, errors.New(strings.ReplaceAll(err.Error(), "jsonschema.Schema: <anonymous schema>: ", ""))
 	}
 	for _, name := range propertyNames(compact) {
@@ -78,6 +82,23 @@ func ParseHandwritten(text []byte) (*Handwritten, error) {
 		h.Properties = append(h.Properties, argument)
 	}
 	return h, acceptedBySDK(compact)
+}
+
+// findCycle looks for a $ref that leads back to itself, at the root or in one
+// of its properties. The validator notices one only when a value reaches it.
+func findCycle(resolved *jsonschema.Resolved) error {
+	probes := []map[string]any{{}}
+	for _, name := range slices.Sorted(maps.Keys(resolved.Schema().Properties)) {
+		if resolved.Schema().Properties[name].Type == "" {
+			probes = append(probes, map[string]any{name: nil})
+		}
+	}
+	for _, probe := range probes {
+		if err := resolved.Validate(probe); err != nil && strings.HasPrefix(err.Error(), "reference cycle") {
+			return err
+		}
+	}
+	return nil
 }
 
 func refuseToLoad(*url.URL) (*jsonschema.Schema, error) {

@@ -52,6 +52,7 @@ func Audit(context.Context) (string, error) { return "Audit the server.", nil }
 //inv:toolsets notes
 //inv:scopes none
 //inv:mime text/markdown
+//inv:subscribable
 func Guide(context.Context) (string, error) { return "# Guide", nil }
 
 // Secret is for admins, though [Document] matches its URI too.
@@ -59,6 +60,7 @@ func Guide(context.Context) (string, error) { return "# Guide", nil }
 //inv:resource secret docs://secret
 //inv:toolsets admin
 //inv:scopes audit
+//inv:subscribable
 func Secret(context.Context) ([]byte, error) { return []byte("secret"), nil }
 
 // DocumentName is the variables of [Document].

@@ -79,6 +79,16 @@ func Report(ctx context.Context, req *mcp.CallToolRequest) (string, error) {
 	return req.Params.Name, req.Session.NotifyProgress(ctx, progress)
 }
 
+// Consult needs the client's model and roots.
+//
+//inv:tool consult
+//inv:toolsets lab
+//inv:access read
+//inv:scopes none
+//inv:requires sampling
+//inv:requires roots
+func Consult(context.Context) (string, error) { return "consulted", nil }
+
 // Confirm asks the user before it answers.
 //
 //inv:tool confirm

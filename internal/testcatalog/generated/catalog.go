@@ -49,6 +49,16 @@ var catalog = inventory.Catalog{
 		},
 		{
 			Item: inventory.Item{
+				Name:        "consult",
+				Description: "Needs the client's model and roots.",
+				Access:      inventory.Read,
+				Toolsets:    []string{"lab"},
+				Requires:    inventory.Client{Sampling: true, Roots: true},
+			},
+			InputSchema: `{"type":"object","properties":{},"additionalProperties":false}`,
+		},
+		{
+			Item: inventory.Item{
 				Name:        "debug",
 				Description: "Is behind a flag that no request can turn on.",
 				Access:      inventory.Read,
@@ -402,8 +412,9 @@ var catalog = inventory.Catalog{
 				Toolsets:    []string{"notes"},
 				Icons:       []mcp.Icon{{Source: iconNotes, MIMEType: "image/png"}},
 			},
-			URI:      "docs://guide",
-			MIMEType: "text/markdown",
+			URI:          "docs://guide",
+			MIMEType:     "text/markdown",
+			Subscribable: true,
 		},
 		{
 			Item: inventory.Item{
@@ -413,8 +424,9 @@ var catalog = inventory.Catalog{
 				Toolsets:    []string{"admin"},
 				Scopes:      [][]string{{"audit"}},
 			},
-			URI:      "docs://secret",
-			MIMEType: "application/octet-stream",
+			URI:          "docs://secret",
+			MIMEType:     "application/octet-stream",
+			Subscribable: true,
 		},
 	},
 	Templates: []inventory.ResourceTemplate{
@@ -463,19 +475,19 @@ var catalog = inventory.Catalog{
 		{
 			Name:        "admin",
 			Description: "Looking after the server.",
-			Items:       inventory.Set{0x12500800},
+			Items:       inventory.Set{0x24a01000},
 		},
 		{
 			Name:        "lab",
 			Description: "Tools that try one behaviour each.",
-			Items:       inventory.Set{0xcb385},
+			Items:       inventory.Set{0x19670d},
 		},
 		{
 			Name:        "notes",
 			Description: "Reading and writing notes.",
 			Default:     true,
 			Icons:       []mcp.Icon{{Source: iconNotes, MIMEType: "image/png"}},
-			Items:       inventory.Set{0xda3447a},
+			Items:       inventory.Set{0x1b4688f2},
 		},
 	},
 	Scopes: []inventory.Scope{
@@ -512,30 +524,30 @@ var catalog = inventory.Catalog{
 		{
 			Name:  "fuzzy",
 			OptIn: true,
-			Shows: inventory.Set{0x20000},
-			Hides: inventory.Set{0x10000},
+			Shows: inventory.Set{0x40000},
+			Hides: inventory.Set{0x20000},
 		},
 		{
 			Name:  "internal",
-			Shows: inventory.Set{0x8},
+			Shows: inventory.Set{0x10},
 		},
 		{
 			Name:     "preview",
 			Insiders: true,
-			Shows:    inventory.Set{0x10},
+			Shows:    inventory.Set{0x20},
 		},
 	},
 	Requirements: []inventory.Requirement{
 		// Needs notes:write and admin|audit.
-		{Groups: []inventory.Set{{0x10}, {0x3}}, Items: inventory.Set{0x100000}},
+		{Groups: []inventory.Set{{0x10}, {0x3}}, Items: inventory.Set{0x200000}},
 		// Needs notes:write.
-		{Groups: []inventory.Set{{0x10}}, Items: inventory.Set{0x200000}},
+		{Groups: []inventory.Set{{0x10}}, Items: inventory.Set{0x400000}},
 		// Needs audit.
-		{Groups: []inventory.Set{{0x2}}, Items: inventory.Set{0x2000000}},
+		{Groups: []inventory.Set{{0x2}}, Items: inventory.Set{0x4000000}},
 		// Needs catalog.
 		{Groups: []inventory.Set{{0x4}}, Items: inventory.Set{0x2}, Public: inventory.Set{0x2}},
 		// Needs notes:read.
-		{Groups: []inventory.Set{{0x8}}, Items: inventory.Set{0x804000}},
+		{Groups: []inventory.Set{{0x8}}, Items: inventory.Set{0x1008000}},
 	},
 	Instructions: []inventory.Instruction{
 		{
@@ -546,9 +558,9 @@ var catalog = inventory.Catalog{
 			Toolsets: []string{"admin"},
 		},
 	},
-	Reads:    inventory.Set{0x1fcfffeb},
-	Insiders: inventory.Set{0x10},
-	Guarded:  inventory.Set{0x440},
+	Reads:    inventory.Set{0x3f9fffdb},
+	Insiders: inventory.Set{0x20},
+	Guarded:  inventory.Set{0x888},
 }
 
 const iconNotes = "https://icons.example/note.png"

@@ -16,6 +16,7 @@ var handlers = inventory.Handlers[Deps]{
 		callBehave,
 		callBrowse,
 		callConfirm,
+		callConsult,
 		callDebug,
 		callDraft,
 		callEcho,
@@ -48,14 +49,14 @@ var handlers = inventory.Handlers[Deps]{
 		readPrivateFile,
 	},
 	Completers: []inventory.Completer[Deps]{
-		{Item: 23, Complete: completeSummarize},
-		{Item: 26, Complete: completeDocument},
-		{Item: 28, Complete: completePrivateFile},
+		{Item: 24, Complete: completeSummarize},
+		{Item: 27, Complete: completeDocument},
+		{Item: 29, Complete: completePrivateFile},
 	},
 	Dependencies: []inventory.Dependency[Deps]{
 		{
 			Field: "Store",
-			Items: inventory.Set{0x3c49a1},
+			Items: inventory.Set{0x789341},
 			IsNil: func(deps *Deps) bool { return deps.Store == nil },
 		},
 	},
@@ -86,6 +87,13 @@ func callConfirm(ctx context.Context, _ *Deps, call *inventory.Call) (*mcp.CallT
 		return nil, err
 	}
 	return reply.Merge(defs.Confirm(ctx, call.Request(), in))
+}
+
+func callConsult(ctx context.Context, _ *Deps, call *inventory.Call) (*mcp.CallToolResult, error) {
+	if err := decode.None(call.Arguments); err != nil {
+		return nil, err
+	}
+	return reply.Text(defs.Consult(ctx))
 }
 
 func callDebug(ctx context.Context, _ *Deps, call *inventory.Call) (*mcp.CallToolResult, error) {

@@ -9,6 +9,7 @@ var (
 	ToolBehave    = inventory.ToolID[Deps]{Name: "behave"}
 	ToolBrowse    = inventory.ToolID[Deps]{Name: "browse"}
 	ToolConfirm   = inventory.ToolID[Deps]{Name: "confirm"}
+	ToolConsult   = inventory.ToolID[Deps]{Name: "consult"}
 	ToolDebug     = inventory.ToolID[Deps]{Name: "debug"}
 	ToolDraft     = inventory.ToolID[Deps]{Name: "draft"}
 	ToolEcho      = inventory.ToolID[Deps]{Name: "echo"}

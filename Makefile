@@ -1,0 +1,32 @@
+.PHONY: demo generate test lint conformance bench
+
+LINT_VERSION := v2.15.0
+# Installed by version, so that its dependencies stay out of go.mod.
+LINT := $(CURDIR)/.cache/golangci-lint-$(LINT_VERSION)/golangci-lint
+
+demo:
+	go generate ./tooldefs
+	go run ./internal/demo
+
+generate:
+	go generate ./...
+
+# The tests that build users' modules take their dependencies from the module cache.
+test:
+	go mod download
+	go test $(TESTFLAGS) ./...
+
+lint: $(LINT)
+	go vet -tags conformance ./...
+	$(LINT) run --build-tags conformance
+	cd bench && go vet ./... && $(LINT) run
+
+$(LINT):
+	GOBIN="$(@D)" go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$(LINT_VERSION)
+
+# Needs Node 22.
+conformance:
+	go test -tags conformance -count=1 ./conformance
+
+bench:
+	cd bench && go run ./run $(BENCHFLAGS)
