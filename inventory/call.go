@@ -70,11 +70,12 @@ func (d *dispatcher) handleTool(ctx context.Context, req *mcp.CallToolRequest) (
 		return view.result, view.err
 	}
 	p := d.begin(ctx, req)
-	return d.callTool(ctx, &p, &Call{Name: req.Params.Name, Arguments: req.Params.Arguments, request: req})
+	variants := d.catalog.named(KindTool, req.Params.Name, false)
+	return d.callTool(ctx, &p, variants, &Call{Name: req.Params.Name, Arguments: req.Params.Arguments, request: req})
 }
 
-func (d *dispatcher) callTool(ctx context.Context, p *pass, call *Call) (result *mcp.CallToolResult, err error) {
-	if call.index, err = p.resolveName(KindTool, call.Name); err != nil {
+func (d *dispatcher) callTool(ctx context.Context, p *pass, variants span, call *Call) (result *mcp.CallToolResult, err error) {
+	if call.index, err = p.resolveName(KindTool, call.Name, variants); err != nil {
 		return nil, err
 	}
 	tool := &d.catalog.Tools[call.index]

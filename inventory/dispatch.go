@@ -115,9 +115,9 @@ func (p *pass) resolve(kind Kind, variants span) (int, error) {
 }
 
 // resolveName is resolve for a tool or prompt, which if hidden gets the SDK's own words for an unknown one.
-func (p *pass) resolveName(kind Kind, name string) (int, error) {
+func (p *pass) resolveName(kind Kind, name string, variants span) (int, error) {
 	defer p.logErrors()
-	i, err := p.resolve(kind, p.catalog.named(kind, name, false))
+	i, err := p.resolve(kind, variants)
 	if errors.Is(err, errHidden) {
 		return 0, unknown(kind, name)
 	}

@@ -49,9 +49,12 @@ func available[T any](ctx context.Context, s *selection, kind Kind, table []T) (
 	for w := range items.words() {
 		visible[w] = p.visible(w, items.mask(w))
 	}
-	found := make([]*T, 0, visible.count())
-	for i := range visible.members() {
-		found = append(found, &table[i-items.start])
+	found, n := make([]*T, visible.count()), 0
+	for w, word := range visible {
+		for ; word != 0; word &= word - 1 {
+			found[n] = &table[lowest(w, word)-items.start]
+			n++
+		}
 	}
 	return found, errors.Join(p.errs...)
 }

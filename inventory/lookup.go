@@ -1,9 +1,6 @@
 package inventory
 
-import (
-	"sort"
-	"strings"
-)
+import "strings"
 
 // A Kind is one of the four kinds of item.
 type Kind string
@@ -70,28 +67,34 @@ func (c *Catalog) aliases(kind Kind) []Alias {
 	return nil
 }
 
-// exactly finds the entries with a name in a sorted table of n entries.
-func exactly(name string, n int, nameAt func(int) string) span {
-	start := sort.Search(n, func(i int) bool { return nameAt(i) >= name })
-	end := start
-	for end < n && nameAt(end) == name {
-		end++
+// find returns an entry with a name in a sorted table of n entries.
+func find(name string, n int, nameAt func(int) string) (int, bool) {
+	for low, high := 0, n; low < high; {
+		middle := (low + high) / 2
+		switch order := strings.Compare(nameAt(middle), name); {
+		case order == 0:
+			return middle, true
+		case order < 0:
+			low = middle + 1
+		default:
+			high = middle
+		}
 	}
-	return span{start, end}
+	return 0, false
 }
 
-// inAnyCase is like exactly, for names as people type them. The generator refuses names
-// that differ only in case, so this is never ambiguous.
-func inAnyCase(name string, n int, nameAt func(int) string) span {
-	if found := exactly(name, n, nameAt); !found.empty() {
-		return found
+// findInAnyCase is find for names as people type them. The generator refuses
+// names that differ only in case, so it is never ambiguous.
+func findInAnyCase(name string, n int, nameAt func(int) string) (int, bool) {
+	if i, ok := find(name, n, nameAt); ok {
+		return i, true
 	}
 	for i := range n {
 		if other := nameAt(i); len(other) == len(name) && strings.EqualFold(other, name) {
-			return exactly(other, n, nameAt)
+			return i, true
 		}
 	}
-	return span{}
+	return 0, false
 }
 
 // named returns the variants that a name or an alias refers to.
@@ -101,33 +104,41 @@ func (c *Catalog) named(kind Kind, name string, anyCase bool) span {
 	aliasName := func(i int) string { return aliases[i].Name }
 	n := items.end - items.start
 
-	found := exactly(name, n, itemName)
-	if found.empty() {
-		alias := exactly(name, len(aliases), aliasName)
-		if alias.empty() && anyCase {
-			found, alias = inAnyCase(name, n, itemName), inAnyCase(name, len(aliases), aliasName)
+	i, isItem := find(name, n, itemName)
+	if !isItem {
+		alias, isAlias := find(name, len(aliases), aliasName)
+		if !isAlias && anyCase {
+			i, isItem = findInAnyCase(name, n, itemName)
+			alias, isAlias = findInAnyCase(name, len(aliases), aliasName)
 		}
-		if !alias.empty() {
-			found = exactly(aliases[alias.start].Target, n, itemName)
+		if isAlias {
+			i, isItem = find(aliases[alias].Target, n, itemName)
 		}
 	}
-	return found.shift(items.start)
+	if !isItem {
+		return span{}
+	}
+	variants := span{i, i + 1}
+	for variants.start > 0 && itemName(variants.start-1) == itemName(i) {
+		variants.start--
+	}
+	for variants.end < n && itemName(variants.end) == itemName(i) {
+		variants.end++
+	}
+	return variants.shift(items.start)
 }
 
 func (c *Catalog) toolset(name string) (int, bool) {
-	found := inAnyCase(name, len(c.Toolsets), func(i int) string { return c.Toolsets[i].Name })
-	return found.start, !found.empty()
+	return findInAnyCase(name, len(c.Toolsets), func(i int) string { return c.Toolsets[i].Name })
 }
 
 func (c *Catalog) feature(name string) (int, bool) {
-	found := inAnyCase(name, len(c.Features), func(i int) string { return c.Features[i].Name })
-	return found.start, !found.empty()
+	return findInAnyCase(name, len(c.Features), func(i int) string { return c.Features[i].Name })
 }
 
 // scope matches exactly: OAuth's scopes are case-sensitive.
 func (c *Catalog) scope(name string) (int, bool) {
-	found := exactly(name, len(c.Scopes), func(i int) string { return c.Scopes[i].Name })
-	return found.start, !found.empty()
+	return find(name, len(c.Scopes), func(i int) string { return c.Scopes[i].Name })
 }
 
 // grant adds to held every scope that the names grant. Undeclared ones are ignored.

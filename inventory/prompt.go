@@ -10,7 +10,7 @@ import (
 // handlePrompt is the SDK's handler for every prompt.
 func (d *dispatcher) handlePrompt(ctx context.Context, req *mcp.GetPromptRequest) (*mcp.GetPromptResult, error) {
 	p := d.begin(ctx, req)
-	i, err := p.resolveName(KindPrompt, req.Params.Name)
+	i, err := p.resolveName(KindPrompt, req.Params.Name, d.catalog.named(KindPrompt, req.Params.Name, false))
 	if err != nil {
 		return nil, err
 	}

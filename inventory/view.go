@@ -4,7 +4,6 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
-	"slices"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 )
@@ -51,11 +50,12 @@ func (v *View) AppendTools(ctx context.Context, dst []byte, client Client) []byt
 // other, and for a protocol error: the request must then go to the server. It
 // may go there after a result, too. Either way the handler runs only once.
 func (v *View) CallTool(ctx context.Context, client Client, name string, arguments json.RawMessage) *mcp.CallToolResult {
-	if slices.ContainsFunc(v.variants(name), func(t Tool) bool { return t.TakesRequest || t.MirrorsHeaders }) {
+	variants, needsSDK := v.variants(name, func(t *Tool) bool { return t.TakesRequest || t.MirrorsHeaders })
+	if needsSDK {
 		return nil
 	}
 	p := v.selection.begin(ctx, client)
-	v.result, v.err = v.gateway.dispatcher.callTool(ctx, &p, &Call{Name: name, Arguments: arguments})
+	v.result, v.err = v.gateway.dispatcher.callTool(ctx, &p, variants, &Call{Name: name, Arguments: arguments})
 	v.called = true
 	return v.result
 }
@@ -64,17 +64,22 @@ func (v *View) CallTool(ctx context.Context, client Client, name string, argumen
 // a tool's Mcp-Param headers before any handler runs, and its complaint would
 // show that a hidden tool exists.
 func (v *View) Conceals(ctx context.Context, name string, client func() Client) bool {
-	if !slices.ContainsFunc(v.variants(name), func(t Tool) bool { return t.MirrorsHeaders }) {
+	variants, mirrors := v.variants(name, func(t *Tool) bool { return t.MirrorsHeaders })
+	if !mirrors {
 		return false
 	}
 	p := v.selection.begin(ctx, client())
 	defer p.logErrors()
-	_, err := p.resolve(KindTool, p.catalog.named(KindTool, name, false))
+	_, err := p.resolve(KindTool, variants)
 	return errors.Is(err, errHidden)
 }
 
-func (v *View) variants(name string) []Tool {
+// variants returns the tools with a name, and whether any of them has a trait.
+func (v *View) variants(name string, trait func(*Tool) bool) (variants span, has bool) {
 	c := v.selection.catalog
-	found := c.named(KindTool, name, false)
-	return c.Tools[found.start:found.end]
+	variants = c.named(KindTool, name, false)
+	for i := variants.start; i < variants.end; i++ {
+		has = has || trait(&c.Tools[i])
+	}
+	return variants, has
 }

@@ -2,6 +2,7 @@ package mcphttp
 
 import (
 	"encoding/json"
+	"hash/maphash"
 	"net/http"
 	"slices"
 	"strconv"
@@ -22,7 +23,8 @@ type direct struct {
 	// lists is unset if the SDK's options shape lists, which only the SDK can follow.
 	lists bool
 	// stamp holds the members that every result has on the stateless protocol.
-	stamp []byte
+	stamp   []byte
+	clients clientCache
 }
 
 // unstatedVersion is the revision of a request without a version header.
@@ -39,6 +41,7 @@ func newDirect(opts *Options) (*direct, error) {
 	d := &direct{
 		versions: mcp.SupportedProtocolVersions(),
 		lists:    true,
+		clients:  clientCache{seed: maphash.MakeSeed()},
 		stamp:    slices.Concat([]byte(`"resultType":"complete","_meta":`), meta, []byte(",")),
 	}
 	if server := opts.Server; server != nil {
@@ -138,7 +141,7 @@ func (d *direct) client(header http.Header, m *message) (inventory.Client, bool)
 		return inventory.Client{}, false
 	}
 	if version == protocol.Stateless {
-		client, ok := m.client()
+		client, ok := d.clients.read(m)
 		return client, ok && is(m.version, version) && is(m.method, method) && is(m.name, name)
 	}
 	if version == "" {

@@ -5,12 +5,10 @@ import (
 	"strconv"
 	"sync"
 
-	jsonv2 "github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/invgen/invgen/internal/protocol"
-	"github.com/invgen/invgen/inventory"
 )
 
 // A message is a tools/list or tools/call request. Each member is its JSON
@@ -174,45 +172,4 @@ func (r *reader) skip() bool {
 func fitsFloat(number jsontext.Token) bool {
 	_, err := number.Float()
 	return err == nil
-}
-
-var rejectUnknown = jsonv2.RejectUnknownMembers(true)
-
-// capabilities reads as the SDK does, which keeps whether roots is there at all in another field.
-type capabilities struct {
-	mcp.ClientCapabilities
-	Roots *mcp.RootCapabilities `json:"roots"` //nolint:staticcheck // Clients still send it.
-}
-
-func (c *capabilities) client() inventory.Client {
-	c.RootsV2 = c.Roots //nolint:staticcheck // Clients still send it.
-	return inventory.NewClient(protocol.Stateless, &c.ClientCapabilities)
-}
-
-// client returns what a request on the stateless protocol says of its client,
-// and whether the SDK is sure to accept that.
-func (m *message) client() (inventory.Client, bool) {
-	var described struct {
-		capabilities capabilities
-		info         mcp.Implementation
-	}
-	isObject := func(text []byte, into any) bool {
-		return jsontext.Value(text).Kind() == '{' && jsonv2.Unmarshal(text, into, rejectUnknown) == nil
-	}
-	ok := isObject(m.capabilities, &described.capabilities) && (m.info == nil || isObject(m.info, &described.info))
-	return described.capabilities.client(), ok
-}
-
-// clientIn is [message.client] for a body that need not be plain. What it
-// cannot read, the client lacks.
-func clientIn(body []byte) inventory.Client {
-	var request struct {
-		Params struct {
-			Meta struct {
-				Capabilities capabilities `json:"io.modelcontextprotocol/clientCapabilities"`
-			} `json:"_meta"`
-		} `json:"params"`
-	}
-	_ = jsonv2.Unmarshal(body, &request, allowDuplicates)
-	return request.Params.Meta.Capabilities.client()
 }
