@@ -1,0 +1,110 @@
+package main
+
+import (
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"testing"
+)
+
+var codeBlock = regexp.MustCompile("(?ms)^(?:Create `(\\S+)`:\n\n)?```(\\w+)\n(.*?)^```$")
+
+// TestTutorial does what docs/tutorial.md says, block by block. A command that
+// is shown with output must print those lines; any other must succeed.
+func TestTutorial(t *testing.T) {
+	t.Parallel()
+	checkout, err := filepath.Abs(filepath.Join("..", ".."))
+	if err != nil {
+		t.Fatal(err)
+	}
+	r := reader{t, t.TempDir()}
+	goMod, goSum := userModule(t, checkout)
+	r.write("go.mod", strings.Replace(string(goMod), "example.test/app", "example.com/app", 1))
+	r.write("go.sum", string(goSum))
+
+	blocks := codeBlock.FindAllStringSubmatch(reader{t, checkout}.read("docs/tutorial.md"), -1)
+	if len(blocks) == 0 {
+		t.Fatal("the tutorial has no code")
+	}
+	for _, block := range blocks {
+		switch name, language, text := block[1], block[2], block[3]; language {
+		case "go":
+			r.write(name, text)
+		case "diff":
+			for _, hunk := range strings.Split("\n"+text, "\n--- ")[1:] {
+				r.patch(hunk)
+			}
+		case "console":
+			for _, step := range strings.Split("\n"+text, "\n$ ")[1:] {
+				command, output, _ := strings.Cut(step, "\n")
+				r.run(command, strings.TrimSpace(output))
+			}
+		default:
+			t.Fatalf("cannot follow a block of %s", language)
+		}
+	}
+	r.run("go vet ./...", "")
+}
+
+// A reader follows the tutorial in a folder.
+type reader struct {
+	*testing.T
+	dir string
+}
+
+func (r reader) read(name string) string {
+	content, err := os.ReadFile(filepath.Join(r.dir, name))
+	if err != nil {
+		r.Fatal(err)
+	}
+	return string(content)
+}
+
+func (r reader) write(name, content string) {
+	path := filepath.Join(r.dir, name)
+	err := os.MkdirAll(filepath.Dir(path), 0o777)
+	if err == nil {
+		err = os.WriteFile(path, []byte(content), 0o666)
+	}
+	if err != nil {
+		r.Fatal(err)
+	}
+}
+
+func (r reader) patch(hunk string) {
+	lines := strings.Split(strings.TrimSpace(hunk), "\n")
+	var before, after strings.Builder
+	for _, line := range lines[1:] {
+		if line[0] != '+' {
+			before.WriteString(line[1:] + "\n")
+		}
+		if line[0] != '-' {
+			after.WriteString(line[1:] + "\n")
+		}
+	}
+	content := r.read(lines[0])
+	if strings.Count(content, before.String()) != 1 {
+		r.Fatalf("%s does not have these lines once:\n%s", lines[0], before.String())
+	}
+	r.write(lines[0], strings.Replace(content, before.String(), after.String(), 1))
+}
+
+func (r reader) run(command, want string) {
+	args := strings.Fields(command)
+	switch {
+	case command == "go mod tidy": // it would need the network, and go.mod has everything
+		return
+	case args[0] == "cp":
+		r.write(args[2], r.read(args[1]))
+		return
+	}
+	cmd := exec.Command(args[0], args[1:]...)
+	cmd.Dir, cmd.Env = r.dir, append(os.Environ(), "GOPROXY=off")
+	output, err := cmd.CombinedOutput()
+	if want == "" && err != nil || !strings.Contains(string(output), want) {
+		r.Fatalf("%s: %v\n%s\nwant:\n%s", command, err, output, want)
+	}
+	r.Logf("%s\n%s", command, output)
+}
