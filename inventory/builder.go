@@ -80,7 +80,7 @@ func (b *Builder[D]) WithFeatures(features ...FeatureID[D]) *Builder[D] {
 }
 
 // WithFeatureChecker sets the function that decides the flags that are not
-// named. It is asked about a flag at most once in each request. An error hides
+// named. It is asked about a flag at most once in a selection. An error hides
 // the items that depend on the flag, either way.
 func (b *Builder[D]) WithFeatureChecker(checker func(ctx context.Context, flag string) (bool, error)) *Builder[D] {
 	b.policy.checker = checker

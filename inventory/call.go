@@ -4,11 +4,8 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
-	"fmt"
-	"maps"
 	"slices"
 
-	"github.com/go-json-experiment/json/jsontext"
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
@@ -91,37 +88,16 @@ func (d *dispatcher) callTool(ctx context.Context, p *pass, variants span, call 
 		result, err = detach(result)
 	}
 	//nolint:errorlint // As in the SDK: a wrapped one is some other server's error, not this call's.
-	if _, passes := err.(*jsonrpc.Error); err != nil && !passes {
+	if coded, passes := err.(*jsonrpc.Error); passes {
+		return nil, sendable(coded, coded.Message)
+	} else if err != nil {
 		return toolError(err), nil
 	}
-	return result, err
+	return result, nil
 }
 
 func toolError(err error) *mcp.CallToolResult {
 	var result mcp.CallToolResult
 	result.SetError(err)
 	return &result
-}
-
-// detach copies a result, since the SDK writes to it and the handler may share
-// it. It also encodes the structured content now, while a failure can still be
-// reported: the SDK would leave the call unanswered.
-func detach(original *mcp.CallToolResult) (*mcp.CallToolResult, error) {
-	var result mcp.CallToolResult
-	if original != nil {
-		result = *original
-	}
-	result.Meta = maps.Clone(result.Meta)
-	if slices.Contains(result.Content, nil) {
-		return nil, errors.New("the result has nil content")
-	}
-	if raw, ok := result.StructuredContent.(json.RawMessage); result.StructuredContent == nil || ok && jsontext.Value(raw).IsValid() {
-		return &result, nil
-	}
-	encoded, err := json.Marshal(result.StructuredContent)
-	if err != nil {
-		return nil, fmt.Errorf("encoding the result: %w", err)
-	}
-	result.StructuredContent = json.RawMessage(encoded)
-	return &result, nil
 }

@@ -3,6 +3,7 @@ package inventory
 import (
 	"encoding/json"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
@@ -22,8 +23,7 @@ type Client struct {
 
 // NewClient describes a client from what it sent. Capabilities may be nil.
 func NewClient(revision string, capabilities *mcp.ClientCapabilities) Client {
-	// A client may ask for any revision, but gets none that is newer than ours.
-	client := Client{Protocol: min(revision, protocol.Stateless)}
+	client := Client{Protocol: revision}
 	if capabilities == nil {
 		return client
 	}
@@ -36,6 +36,7 @@ func NewClient(revision string, capabilities *mcp.ClientCapabilities) Client {
 	return client
 }
 
+// clientOf describes the sender of a request, whose parameters must not be nil.
 func clientOf(req mcp.Request) Client {
 	described, ok := req.(interface {
 		ProtocolVersion() string
@@ -44,7 +45,13 @@ func clientOf(req mcp.Request) Client {
 	if !ok {
 		return Client{}
 	}
-	return NewClient(described.ProtocolVersion(), described.ClientCapabilities())
+	// The SDK reports the revision that a handshake asked for, not the one that it got.
+	revision := described.ProtocolVersion()
+	_, stated := req.GetParams().GetMeta()[mcp.MetaKeyProtocolVersion].(string)
+	if !stated && revision >= protocol.Stateless || !slices.Contains(mcp.SupportedProtocolVersions(), revision) {
+		revision = protocol.LastHandshake
+	}
+	return NewClient(revision, described.ClientCapabilities())
 }
 
 func (c Client) meets(required Client) bool {

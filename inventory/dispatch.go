@@ -4,14 +4,10 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"log/slog"
-	"runtime/debug"
 
 	"github.com/modelcontextprotocol/go-sdk/auth"
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
-
-	"github.com/invgen/invgen/inventory/decode"
 )
 
 // A dispatcher decides, for each request, what it may reach, and runs it.
@@ -148,38 +144,4 @@ func (p *pass) logErrors() {
 		p.log().ErrorContext(p.ctx, "items hidden because a check failed", "failures", len(p.errs), "error", p.errs[0])
 		p.errs = nil
 	}
-}
-
-// errPanicked is all that a caller learns of a panic, whose value may hold secrets.
-var errPanicked = errors.New("internal error")
-
-func logPanic(ctx context.Context, logger *slog.Logger, name string, cause any) {
-	logger.ErrorContext(ctx, "handler panicked", "name", name, "panic", cause, "stack", string(debug.Stack()))
-}
-
-// contain runs the handler of a prompt, resource or completion, and gives
-// every failure a JSON-RPC code. It returns a copy of the result, because the
-// SDK writes to results and handlers may share theirs.
-func contain[R any](ctx context.Context, d *dispatcher, name string, run func() (*R, error)) (result *R, err error) {
-	defer func() {
-		if cause := recover(); cause != nil {
-			logPanic(ctx, d.selection.log(), name, cause)
-			result, err = nil, &jsonrpc.Error{Code: jsonrpc.CodeInternalError, Message: errPanicked.Error()}
-		}
-	}()
-	result, err = run()
-	if err == nil && result == nil {
-		err = fmt.Errorf("%s returned no result", name)
-	}
-	if err == nil {
-		return new(*result), nil
-	}
-	if coded, ok := errors.AsType[*jsonrpc.Error](err); ok {
-		return nil, &jsonrpc.Error{Code: coded.Code, Message: err.Error(), Data: coded.Data}
-	}
-	code := int64(jsonrpc.CodeInternalError)
-	if _, refused := errors.AsType[*decode.Error](err); refused {
-		code = jsonrpc.CodeInvalidParams
-	}
-	return nil, &jsonrpc.Error{Code: code, Message: err.Error()}
 }

@@ -79,6 +79,7 @@ func TestResources(t *testing.T) {
 	} {
 		mcptest.Equal(t, uri, read(t, session, uri), want)
 	}
+	mcptest.Contains(t, "what cannot be encoded", read(t, session, "books://a/nan"), "-32603 encoding the result")
 	mcptest.Contains(t, "a huge URI", read(t, session, "files://"+strings.Repeat("a", 1<<20)), "longer than 16384 bytes")
 }
 
@@ -87,19 +88,24 @@ func TestNoTemplateServesWhatIsHidden(t *testing.T) {
 		SubscribeHandler:   func(context.Context, *mcp.SubscribeRequest) error { return nil },
 		UnsubscribeHandler: func(context.Context, *mcp.UnsubscribeRequest) error { return nil },
 	})
-	server.AddResourceTemplate(&mcp.ResourceTemplate{Name: "anything", URITemplate: "d{+rest}"}, func(context.Context, *mcp.ReadResourceRequest) (*mcp.ReadResourceResult, error) {
+	handler := func(context.Context, *mcp.ReadResourceRequest) (*mcp.ReadResourceResult, error) {
 		return &mcp.ReadResourceResult{Contents: []*mcp.ResourceContents{{Text: "handwritten"}}}, nil
-	})
+	}
+	server.AddResourceTemplate(&mcp.ResourceTemplate{Name: "anything", URITemplate: "d{+rest}"}, handler)
+	server.AddResource(&mcp.Resource{Name: "readme", URI: "files://private/README"}, handler)
 	if err := mcptest.Must(quiet().Build()).RegisterAll(t.Context(), server, deps()); err != nil {
 		t.Fatal(err)
 	}
 	session := mcptest.Connect(t, server, nil)
-	mcptest.Equal(t, "resources", mcptest.Names(session.Resources(t.Context(), nil), func(r *mcp.Resource) string { return r.Name }), "guide")
-	mcptest.Equal(t, "templates", mcptest.Names(session.ResourceTemplates(t.Context(), nil), func(r *mcp.ResourceTemplate) string { return r.Name }), "document anything file")
+	mcptest.Equal(t, "resources", mcptest.Names(session.Resources(t.Context(), nil), func(r *mcp.Resource) string { return r.Name }), "guide readme")
+	mcptest.Equal(t, "a handwritten resource", read(t, session, "files://private/README"), " handwritten")
+	mcptest.Equal(t, "a slash in a variable", read(t, session, "books://a%2Fb/first?v=1"), " a/b first")
+	mcptest.Equal(t, "templates", mcptest.Names(session.ResourceTemplates(t.Context(), nil), func(r *mcp.ResourceTemplate) string { return r.Name }), "page document anything file")
 	mcptest.Equal(t, "a handwritten template", read(t, session, "drive://x"), " handwritten")
 	for _, uri := range []string{
 		"docs://secret", "docs://%73ecret", "docs://secret?v=2", "docs://secret?",
 		"files://private/a", "files://private%2Fa", "files://%70rivate/a", "files://private/a:b", "files://private/a%3Ab", "files://private/a?b",
+		"books://a/last", "books://a%2Fb/last?v=1", "books://a%2Fb/las%74", "books://a%3Fb/last?v=1",
 	} {
 		mcptest.Equal(t, uri, read(t, session, uri), notFound)
 	}

@@ -12,7 +12,8 @@ import (
 
 // A Gateway serves one inventory to callers who each choose a [View] of it,
 // with the inventory as their ceiling. It is the half of package mcphttp that
-// knows the selection; programs use that package.
+// knows the selection, and is exported only for that package: it and [View] may
+// change in any release.
 type Gateway struct {
 	dispatcher *dispatcher
 	ceiling    choice

@@ -146,13 +146,12 @@ func serveList[T, P any, PP interface {
 	if l == nil {
 		return next(req)
 	}
-	var sent P
-	if req.Params != nil {
-		sent = *req.Params
+	if req.Params == nil {
+		req = &mcp.ServerRequest[PP]{Session: req.Session, Params: new(P), Extra: req.Extra}
 	}
-	return l.serve(ctx, req, *cursor(&sent), func(from string) (page[T], error) {
+	return l.serve(ctx, req, *cursor(req.Params), func(from string) (page[T], error) {
 		again := *req
-		again.Params = new(sent)
+		again.Params = new(*req.Params)
 		*cursor(again.Params) = from
 		result, err := next(&again)
 		if err != nil {

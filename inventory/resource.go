@@ -6,127 +6,18 @@ import (
 	"errors"
 	"fmt"
 	"maps"
-	"regexp"
 	"slices"
-	"strconv"
-	"strings"
-	"sync"
 
 	jsonv2 "github.com/go-json-experiment/json"
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/invgen/invgen/internal/protocol"
-	"github.com/invgen/invgen/internal/uripattern"
 	"github.com/invgen/invgen/inventory/decode"
 )
 
 // maxURILength is far above any real URI, and keeps matching quick.
 const maxURILength = 16 << 10
-
-// A router finds the item that owns a URI. Hidden items own theirs too, so
-// that a broader template cannot serve what they would.
-type router struct {
-	*dispatcher
-	resources map[string][]int // by canonical URI
-	templates []route          // the most specific first
-}
-
-type route struct {
-	text     string
-	prefix   string // the text before the first variable
-	pattern  *uripattern.Pattern
-	outline  func() *regexp.Regexp
-	variants []int
-}
-
-func newRouter(d *dispatcher) (*router, error) {
-	c := d.catalog
-	r := &router{dispatcher: d, resources: map[string][]int{}}
-	for i, resource := range c.Resources {
-		uri := canonicalURI(resource.URI)
-		r.resources[uri] = append(r.resources[uri], c.all(KindResource).start+i)
-	}
-	byText := map[string][]int{}
-	for i, template := range c.Templates {
-		byText[template.URITemplate] = append(byText[template.URITemplate], c.all(KindTemplate).start+i)
-	}
-	for _, text := range slices.Sorted(maps.Keys(byText)) {
-		pattern, err := uripattern.Parse(text)
-		if err != nil {
-			return nil, fmt.Errorf("template %s: %w", text, err)
-		}
-		prefix, _, _ := strings.Cut(text, "{")
-		r.templates = append(r.templates, route{text, prefix, pattern, sync.OnceValue(pattern.Outline), byText[text]})
-	}
-	slices.SortStableFunc(r.templates, func(a, b route) int { return b.pattern.Literal - a.pattern.Literal })
-	return r, nil
-}
-
-var percentEscape = regexp.MustCompile(`%[[:xdigit:]]{2}`)
-
-// canonicalURI undoes the escapes that a template's variable would lose anyway.
-func canonicalURI(uri string) string {
-	return percentEscape.ReplaceAllStringFunc(uri, func(escape string) string {
-		c, _ := strconv.ParseUint(escape[1:], 16, 8)
-		if c <= ' ' || c > '~' || strings.ContainsRune("%\"<>\\^`{|}", rune(c)) {
-			return strings.ToUpper(escape)
-		}
-		return string(rune(c))
-	})
-}
-
-// A target is the item that serves a URI.
-type target struct {
-	item    int
-	pattern *uripattern.Pattern // nil for a resource
-}
-
-// errUnowned is the answer for a URI that the catalog knows nothing of.
-var errUnowned = errors.New("not in the catalog")
-
-// route returns what serves a URI. Otherwise the error is errUnowned, or
-// one of resolve's.
-func (r *router) route(p *pass, uri string) (target, error) {
-	defer p.logErrors()
-	canonical := canonicalURI(uri)
-	if variants, ok := r.resources[canonical]; ok {
-		item, err := p.resolveAny(KindResource, variants)
-		return target{item: item}, err
-	}
-
-	// A broader template would hand its handler the very name that a narrower
-	// item serves, however the URI spells it. So those items must be open too.
-	bare := canonical[:strings.IndexAny(canonical+"?", "?#")]
-	if variants, ok := r.resources[bare]; ok {
-		if _, err := p.resolveAny(KindResource, variants); err != nil {
-			return target{}, err
-		}
-	}
-	for _, t := range r.templates {
-		if !strings.HasPrefix(uri, t.prefix) && !strings.HasPrefix(canonical, t.prefix) {
-			continue
-		}
-		matches := t.pattern.Matches(uri)
-		if !matches && !t.outline().MatchString(canonical) && !t.outline().MatchString(bare) {
-			continue
-		}
-		if item, err := p.resolveAny(KindTemplate, t.variants); err != nil || matches {
-			return target{item, t.pattern}, err
-		}
-	}
-	return target{}, errUnowned
-}
-
-// resolveAny is resolve for variants that share a URI, and so need not be neighbours.
-func (p *pass) resolveAny(kind Kind, variants []int) (int, error) {
-	for _, i := range variants {
-		if item, err := p.resolve(kind, span{i, i + 1}); !errors.Is(err, errHidden) {
-			return item, err
-		}
-	}
-	return 0, errHidden
-}
 
 // A routing is the outcome of route, kept so that users' checks run once a request.
 type routing struct {
@@ -151,6 +42,42 @@ func (r *router) guard(p *pass, uri string) (routing, error) {
 		return routing{}, err
 	}
 	return routing{uri, target, err}, nil
+}
+
+// guardRead is guard for a read, which it lets through to a handwritten
+// resource with that very URI: the SDK prefers one to any template.
+func (r *registration) guardRead(ctx context.Context, req *mcp.ReadResourceRequest, next mcp.MethodHandler) (context.Context, error) {
+	p := r.begin(ctx, req)
+	routed, err := r.router.guard(&p, req.Params.URI)
+	if err == nil {
+		return context.WithValue(ctx, routingKey{r.router}, routed), nil
+	}
+	if r.view(ctx) == nil && r.isHandwritten(ctx, req, next) { // a gateway's server has none
+		return ctx, nil
+	}
+	return nil, err
+}
+
+func (r *registration) isHandwritten(ctx context.Context, req *mcp.ReadResourceRequest, next mcp.MethodHandler) bool {
+	uri := req.Params.URI
+	if r.resources != nil {
+		if _, ours := r.resources.registered[uri]; ours {
+			return false
+		}
+	}
+	for cursor, more := "", true; more; more = cursor != "" {
+		params := &mcp.ListResourcesParams{Meta: req.Params.Meta, Cursor: cursor}
+		result, _ := next(ctx, protocol.ListResources, &mcp.ListResourcesRequest{Session: req.Session, Params: params, Extra: req.Extra})
+		list, _ := result.(*mcp.ListResourcesResult)
+		if list == nil {
+			break
+		}
+		if slices.ContainsFunc(list.Resources, func(resource *mcp.Resource) bool { return resource.URI == uri }) {
+			return true
+		}
+		cursor = list.NextCursor
+	}
+	return false
 }
 
 // handleRead is the SDK's handler for every resource and template.

@@ -100,6 +100,11 @@ func TestEveryWayAHandlerEnds(t *testing.T) {
 	mcptest.Equal(t, "nil result", behave("nothing"), "")
 	mcptest.Equal(t, "nil content", behave("nil_content"), "error: the result has nil content")
 	mcptest.Contains(t, "NaN", behave("nan"), "error: encoding the result")
+	mcptest.Contains(t, "NaN in _meta", behave("nan_meta"), "error: encoding the result")
+	mcptest.Equal(t, "a nil pointer as content", behave("nil_text"), "error: internal error")
+	mcptest.Equal(t, "a nil pointer as the error", behave("nil_error"), "error: internal error")
+	mcptest.Equal(t, "data that is not JSON", behave("bad_data"), "refused: bad data")
+	mcptest.Equal(t, "a result beside an error", behave("both"), "refused: coded")
 	mcptest.Equal(t, "shared result", behave("shared"), "shared")
 	mcptest.Equal(t, "shared result afterwards", encoded(defs.Shared), `{"_meta":{"shared":true},"content":[{"type":"text","text":"shared"}]}`)
 
@@ -133,6 +138,25 @@ func TestClientConditions(t *testing.T) {
 	mcptest.Equal(t, "no elicitation", sees(nil), refused)
 	mcptest.Equal(t, "forms only", sees(&mcp.ElicitationCapabilities{}), refused)
 	mcptest.Equal(t, "URLs", sees(&mcp.ElicitationCapabilities{URL: &mcp.URLElicitationCapabilities{}}), "link/linked")
+}
+
+func TestAHandshakeGetsNoNewerProtocolByAskingForIt(t *testing.T) {
+	server := mcptest.Must(mcptest.Must(configured(inventory.Config{Tools: []string{"modern"}}).Build()).NewServer(mcptest.Implementation, nil, deps()))
+	mcptest.Equal(t, "a stateless client's list", mcptest.ToolNames(t, mcptest.Connect(t, server, nil)), "modern")
+	for _, revision := range []string{"2026-07-28", "draft"} {
+		serverEnd, clientEnd := mcp.NewInMemoryTransports()
+		mcptest.Must(server.Connect(t.Context(), serverEnd, nil))
+		conn := mcptest.Must(clientEnd.Connect(t.Context()))
+		defer conn.Close()
+		var answer jsonrpc.Message
+		for id, request := range []string{`"initialize","params":{"protocolVersion":"` + revision + `"}`, `"tools/list"`} {
+			if err := conn.Write(t.Context(), mcptest.Must(jsonrpc.DecodeMessage(fmt.Appendf(nil, `{"jsonrpc":"2.0","id":%d,"method":%s}`, id, request)))); err != nil {
+				t.Fatal(err)
+			}
+			answer = mcptest.Must(conn.Read(t.Context()))
+		}
+		mcptest.Contains(t, revision, string(answer.(*jsonrpc.Response).Result), `"tools":[]`)
+	}
 }
 
 func TestMiddleware(t *testing.T) {

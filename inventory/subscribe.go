@@ -2,6 +2,7 @@ package inventory
 
 import (
 	"context"
+	"fmt"
 	"slices"
 
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
@@ -39,11 +40,16 @@ func (r *registration) checkSubscription(p *pass, uri string) error {
 	return nil
 }
 
+const maxListenURIs = 1000
+
 // narrowListen drops the URIs that checkSubscription refuses. The SDK's
 // acknowledgement then tells the client which are left.
-func (r *registration) narrowListen(ctx context.Context, req *mcp.SubscriptionsListenRequest) *mcp.SubscriptionsListenRequest {
+func (r *registration) narrowListen(ctx context.Context, req *mcp.SubscriptionsListenRequest) (*mcp.SubscriptionsListenRequest, error) {
 	if req.Params.Notifications == nil {
-		return req
+		return req, nil
+	}
+	if len(req.Params.Notifications.ResourceSubscriptions) > maxListenURIs {
+		return nil, &jsonrpc.Error{Code: jsonrpc.CodeInvalidParams, Message: fmt.Sprintf("one request can listen for at most %d resources", maxListenURIs)}
 	}
 	p := r.begin(ctx, req)
 	narrowed, params, wanted := *req, *req.Params, *req.Params.Notifications
@@ -51,5 +57,5 @@ func (r *registration) narrowListen(ctx context.Context, req *mcp.SubscriptionsL
 		return r.checkSubscription(&p, uri) != nil
 	})
 	params.Notifications, narrowed.Params = &wanted, &params
-	return &narrowed
+	return &narrowed, nil
 }

@@ -46,9 +46,10 @@ func (v *View) AppendTools(ctx context.Context, dst []byte, client Client) []byt
 	return append(dst, ']')
 }
 
-// CallTool runs a call that needs nothing from the SDK. It returns nil for any
-// other, and for a protocol error: the request must then go to the server. It
-// may go there after a result, too. Either way the handler runs only once.
+// CallTool runs a call that needs nothing from the SDK, and returns its result
+// if that has nothing but text and encoded structured content. Otherwise it
+// returns nil, and the request must go to the server, which will not run the
+// handler a second time.
 func (v *View) CallTool(ctx context.Context, client Client, name string, arguments json.RawMessage) *mcp.CallToolResult {
 	variants, needsSDK := v.variants(name, func(t *Tool) bool { return t.TakesRequest || t.MirrorsHeaders })
 	if needsSDK {
@@ -56,7 +57,9 @@ func (v *View) CallTool(ctx context.Context, client Client, name string, argumen
 	}
 	p := v.selection.begin(ctx, client)
 	v.result, v.err = v.gateway.dispatcher.callTool(ctx, &p, variants, &Call{Name: name, Arguments: arguments})
-	v.called = true
+	if v.called = true; v.err != nil || !isPlain(v.result) {
+		return nil
+	}
 	return v.result
 }
 

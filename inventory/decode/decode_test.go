@@ -164,6 +164,7 @@ func TestHandwrittenSchema(t *testing.T) {
 	check(t, "grow", [][2]string{
 		{`{"size":9007199254740993,"value":9007199254740993}`, `{"size":9007199254740993,"label":"leaf","value":9007199254740993,"children":null}`},
 		{`{"size":4.2e1,"LABEL":"too long","children":[{"size":1,"label":"x"}]}`, `{"size":42,"label":"leaf","value":null,"children":[{"size":1,"label":"x","value":null,"children":null}]}`},
+		{`{"size":9007199254740993.0}`, `{"size":9007199254740993,"label":"leaf","value":null,"children":null}`},
 		{`{"size":1,"size":-1}`, `size: is given more than once`},
 		{`"{\"size\":1}"`, `arguments: must be an object, got a string` + stopped},
 		{`{"size":1e999999}`, `size: is a number of more than 512 digits when written out` + stopped},

@@ -37,8 +37,8 @@ type Decoder struct {
 
 	// literalObjects is set if an object is not accepted as JSON text.
 	literalObjects bool
-	// limitExponents is set for a validator that would write 1e999999 out in full.
-	limitExponents bool
+	// forSchema is set if the values are for a [Schema] to validate and store.
+	forSchema bool
 }
 
 type source struct {

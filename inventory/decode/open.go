@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/json"
 	"errors"
+	"strconv"
 
 	"github.com/go-json-experiment/json/jsontext"
 )
@@ -43,8 +44,19 @@ func (d *Decoder) openNumber(text []byte) any {
 	if f, exact := exactFloat(text); exact {
 		return f
 	}
-	if exponent := parseDecimal(text).exponent; d.limitExponents && max(exponent, -exponent) > MaxNumberLength {
+	if !d.forSchema {
+		return json.Number(text)
+	}
+	number := parseDecimal(text)
+	if max(number.exponent, -number.exponent) > MaxNumberLength { // the validator would write it out
 		d.stop("is a number of more than %d digits when written out", MaxNumberLength)
+	}
+	if magnitude, fits := number.magnitude(); fits && number.exponent >= 0 { // an integer field takes only digits
+		digits := strconv.FormatUint(magnitude, 10)
+		if number.negative {
+			digits = "-" + digits
+		}
+		return json.Number(digits)
 	}
 	return json.Number(text)
 }

@@ -179,7 +179,7 @@ func FuzzArguments(f *testing.F) {
 
 func TestResultsFitTheirSchemas(t *testing.T) {
 	for name, want := range map[string]string{
-		"nothing": `{"list":[],"table":{},"blob":"","pointer":null,"colour":"","when":"0001-01-01T00:00:00Z","took":0,"number":0,"Raw":null}`,
+		"nothing": `{"list":[],"table":{},"blob":"","pointer":null,"colour":"","when":"0001-01-01T00:00:00Z","took":0,"number":0,"quoted":"0","Raw":null}`,
 		"issues":  `{"result":[null,{"id":9007199254740993,"created_at":"0001-01-01T00:00:00Z","repository":{"name":"child","parent":{"name":"parent"}}}]}`,
 	} {
 		result, _ := call(name, "")

@@ -83,7 +83,7 @@ func (s *Schema) validate(arguments []byte) (map[string]any, error) {
 	}
 
 	d := OpenLiteral(arguments)
-	d.limitExponents = true
+	d.forSchema = true
 	var object map[string]any
 	for member := range Map(d, &object) {
 		Any(d, member)

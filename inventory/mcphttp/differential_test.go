@@ -85,7 +85,7 @@ var plainCalls = [][2]string{
 	{"take", `{"any":` + strings.Repeat("[", 1001) + strings.Repeat("]", 1001) + `}`},
 }
 
-var behaviours = strings.Split("panic,error,coded,wrapped,image,shared,nothing,nil_content,nan,structured,invalid_utf8,flagged", ",")
+var behaviours = strings.Split("panic,error,coded,wrapped,image,shared,nothing,nil_content,nan,structured,invalid_utf8,flagged,both,nil_text,nil_error,nan_meta,bad_data", ",")
 
 // edits turn a plain body into an odd one.
 var edits = [][2]string{
@@ -120,6 +120,11 @@ var replacedHeaders = [][2]string{
 func TestBothPathsAgreeOnEveryEdit(t *testing.T) {
 	tw := newTwins()
 	for _, version := range []string{oldProtocol, newProtocol} {
+		for _, as := range behaviours {
+			if diff := tw.diff(call(version, "behave", `{"as":"`+as+`"}`)); diff != "" {
+				t.Errorf("%s (-sdk +direct):\n%s", as, diff)
+			}
+		}
 		for _, r := range []request{list(version), call(version, "echo", `{"text":""}`), call(version, "link", `{}`), call(version, "consult", `{}`)} {
 			for _, edit := range edits {
 				odd := r

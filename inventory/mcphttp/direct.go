@@ -71,8 +71,7 @@ func (d *direct) serve(w http.ResponseWriter, r *http.Request, x *exchange, view
 	}
 	var result *mcp.CallToolResult
 	if method == protocol.CallTool {
-		result = view.CallTool(r.Context(), client, name, m.arguments)
-		if !plainResult(result) {
+		if result = view.CallTool(r.Context(), client, name, m.arguments); result == nil {
 			return false
 		}
 	}
@@ -150,17 +149,6 @@ func (d *direct) client(header http.Header, m *message) (inventory.Client, bool)
 	agree := version < protocol.Stateless && m.version == nil && m.capabilities == nil &&
 		(method == "" || is(m.method, method)) && (name == "" || is(m.name, name))
 	return inventory.NewClient(version, nil), agree
-}
-
-// plainResult reports whether a result has nothing but text and structured content.
-func plainResult(result *mcp.CallToolResult) bool {
-	if result == nil || len(result.Meta) > 0 || result.InputRequests != nil || result.RequestState != "" {
-		return false
-	}
-	return !slices.ContainsFunc(result.Content, func(content mcp.Content) bool {
-		text, ok := content.(*mcp.TextContent)
-		return !ok || text == nil || len(text.Meta) > 0 || text.Annotations != nil
-	})
 }
 
 func appendResult(out []byte, result *mcp.CallToolResult) []byte {

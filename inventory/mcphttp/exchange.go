@@ -23,6 +23,7 @@ type exchange struct {
 	http.ResponseWriter
 	metadata *metadata
 	route    route
+	caller   context.Context // the context as the Auth step left it
 	batch    bool
 	direct   bool
 

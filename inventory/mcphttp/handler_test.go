@@ -100,6 +100,38 @@ func TestBodyLimit(t *testing.T) {
 	mcptest.Equal(t, "without one", fmt.Sprint(r.ContentLength, w.Code), "-1 413")
 }
 
+func TestBatchLimit(t *testing.T) {
+	s, r := newSite(inventory.Config{}, mcphttp.Options{}), call("2025-03-26", "read_note", "{}")
+	batch := func(n int) response {
+		messages := make([]string, n)
+		for i := range messages {
+			messages[i] = strings.Replace(r.body, `"id":1`, fmt.Sprint(`"id":`, i), 1)
+		}
+		return request{"/", r.header, " [" + strings.Join(messages, ",") + "]"}.send(s)
+	}
+	mcptest.Equal(t, "past the limit", batch(33).String(), "413 a batch can have at most 32 messages")
+	mcptest.Equal(t, "answers and runs at the limit", fmt.Sprint(len(batch(32).messages), len(s.store.TakeRuns())), "32 32")
+	mcptest.Contains(t, "one that cannot be counted", request{"/", r.header, "[" + r.body + ",]"}.send(s).String(), "400 malformed payload")
+}
+
+func TestTheAuthStepCanCancelAHandler(t *testing.T) {
+	cancels := make(chan context.CancelFunc, 1)
+	impatient := mcphttp.AuthFunc(func(next http.Handler) http.Handler {
+		return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+			ctx, cancel := context.WithCancel(r.Context())
+			cancels <- cancel
+			next.ServeHTTP(w, r.WithContext(ctx))
+		})
+	})
+	everyWay(t, mcphttp.Options{Auth: impatient}, func(_ *testing.T, version string, opts mcphttp.Options) {
+		s := newSite(inventory.Config{Toolsets: []string{"lab"}}, opts)
+		go call(version, "wait", "{}").send(s)
+		<-s.store.Started
+		(<-cancels)()
+		<-s.store.Cancelled
+	})
+}
+
 func TestAClosedConnectionCancelsItsHandler(t *testing.T) {
 	everyWay(t, mcphttp.Options{}, func(t *testing.T, version string, opts mcphttp.Options) {
 		s := newSite(inventory.Config{Toolsets: []string{"lab"}}, opts)
@@ -235,4 +267,18 @@ func TestSubscribingOnTheOldProtocol(t *testing.T) {
 	} {
 		mcptest.Equal(t, uri, rpc(oldProtocol, "resources/subscribe", "", `"uri":"`+uri+`"`).send(s).String(), want)
 	}
+}
+
+func TestSubscriptionsAreBounded(t *testing.T) {
+	open := 0
+	s := newSite(inventory.Config{}, mcphttp.Options{Server: &mcp.ServerOptions{
+		SubscribeHandler:   func(context.Context, *mcp.SubscribeRequest) error { open++; return nil },
+		UnsubscribeHandler: func(context.Context, *mcp.UnsubscribeRequest) error { open--; return nil },
+	}})
+	answer := rpc(oldProtocol, "resources/subscribe", "", `"uri":"books://a/b"`).send(s)
+	mcptest.Equal(t, "the answer, and subscriptions left behind", fmt.Sprint(answer, open), " 0")
+
+	uris := strings.Repeat(`"books://a/b",`, 1000) + `"books://a/c"`
+	listen := rpc(newProtocol, "subscriptions/listen", "", `"notifications":{"resourceSubscriptions":[`+uris+`]}`)
+	mcptest.Equal(t, "a long list", listen.send(s).String(), "refused: one request can listen for at most 1000 resources")
 }

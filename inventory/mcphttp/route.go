@@ -1,13 +1,8 @@
 package mcphttp
 
 import (
-	"fmt"
 	"net/http"
-	"slices"
 	"strings"
-
-	"github.com/invgen/invgen/internal/onoff"
-	"github.com/invgen/invgen/inventory"
 )
 
 // A route is what a request's path asks for.
@@ -49,86 +44,34 @@ func parseRoute(path string) (route, bool) {
 
 // mountedPath returns the path below the pattern that a ServeMux found the handler by.
 func mountedPath(r *http.Request) string {
-	path := r.URL.Path
 	_, pattern, _ := strings.Cut(r.Pattern, "/")
-	if pattern == "" || wasStripped(r) {
-		return path
+	if pattern == "" {
+		return r.URL.Path
 	}
-	// The prefix ends at the pattern's last fixed segment, and never takes in one
-	// that asks for something: /mcp/readonly is read-only however it is mounted.
+	// If the pattern fits the path as it was sent, and that has changed since, StripPrefix has done the job.
+	if sent, _, _ := strings.Cut(r.RequestURI, "?"); sent != r.URL.EscapedPath() && strings.HasPrefix(sent, "/") && trimPattern(sent, pattern) != sent {
+		return r.URL.Path
+	}
+	return trimPattern(r.URL.Path, pattern)
+}
+
+// trimPattern takes a pattern's segments off a path, or none if they do not
+// match. It leaves a final wildcard's, and stops at one that asks for
+// something: /mcp/readonly is read-only however it is mounted.
+func trimPattern(path, pattern string) string {
 	below := path
-	for want := range strings.SplitSeq(pattern, "/") {
-		segment, _, _ := strings.Cut(strings.TrimPrefix(path, "/"), "/")
-		if segment == "" || segment == toolsetSegment || segment == readOnlySegment || segment == insidersSegment {
-			break
+	for more := true; more; {
+		var want string
+		want, pattern, more = strings.Cut(pattern, "/")
+		rest := strings.TrimPrefix(below, "/")
+		segment, _, _ := strings.Cut(rest, "/")
+		switch wildcard := strings.HasPrefix(want, "{"); {
+		case want == "", wildcard && !more, segment == toolsetSegment, segment == readOnlySegment, segment == insidersSegment:
+			return below
+		case !wildcard && segment != want:
+			return path
 		}
-		if path = strings.TrimPrefix(path, "/")[len(segment):]; segment == want {
-			below = path
-		} else if !strings.HasPrefix(want, "{") {
-			break
-		}
+		below = rest[len(segment):]
 	}
 	return below
-}
-
-func wasStripped(r *http.Request) bool {
-	sent, _, _ := strings.Cut(r.RequestURI, "?")
-	return strings.HasPrefix(sent, "/") && sent != r.URL.EscapedPath()
-}
-
-// The selection headers, in canonical form.
-const (
-	toolsetsHeader     = "X-Mcp-Toolsets"
-	toolsHeader        = "X-Mcp-Tools"
-	excludeToolsHeader = "X-Mcp-Exclude-Tools"
-	featuresHeader     = "X-Mcp-Features"
-	readOnlyHeader     = "X-Mcp-Readonly"
-	insidersHeader     = "X-Mcp-Insiders"
-)
-
-// maxSelectionBytes is room for many hundred names, and bounds the work of looking them up.
-const maxSelectionBytes = 16 << 10
-
-// config returns what the route and the headers ask for, but for the route's toolset.
-func (r route) config(header http.Header) (inventory.Config, error) {
-	config := inventory.Config{
-		Toolsets:     header[toolsetsHeader],
-		Tools:        header[toolsHeader],
-		ExcludeTools: header[excludeToolsHeader],
-		Features:     header[featuresHeader],
-		ReadOnly:     r.readOnly,
-	}
-	size := 0
-	for _, lines := range [...][]string{config.Toolsets, config.Tools, config.ExcludeTools, config.Features} {
-		for _, line := range lines {
-			size += len(line)
-		}
-	}
-	if size > maxSelectionBytes {
-		return config, fmt.Errorf("the X-MCP headers hold more than %d bytes", maxSelectionBytes)
-	}
-
-	// Anything but a clear no is a yes: a typo must not allow writes.
-	for _, value := range switches(header[readOnlyHeader]) {
-		on, err := onoff.Parse(value)
-		config.ReadOnly = config.ReadOnly || on || err != nil
-	}
-	var answers []bool
-	for _, value := range switches(header[insidersHeader]) {
-		on, err := onoff.Parse(value)
-		if err != nil {
-			return config, fmt.Errorf("X-MCP-Insiders: %w", err)
-		}
-		answers = append(answers, on)
-	}
-	config.Insiders = r.insiders || len(answers) > 0 && !slices.Contains(answers, false)
-	return config, nil
-}
-
-// switches returns the values of a header, whose lines a proxy may have joined.
-func switches(lines []string) []string {
-	if len(lines) == 0 {
-		return nil
-	}
-	return strings.Split(strings.Join(lines, ","), ",")
 }

@@ -30,6 +30,9 @@ func TestViews(t *testing.T) {
 		{open, "/", []string{"X-MCP-Exclude-Tools: say,search"}, "browse read_note write_note"},
 		{open, "/", []string{"X-MCP-Readonly: false", "X-MCP-Readonly: true"}, "browse echo read_note search"},
 		{open, "/", []string{"X-MCP-Readonly: flase"}, "browse echo read_note search"},
+		{open, "/", []string{"X-MCP-Read-Only: true"}, "browse echo read_note search"},
+		{open, "/", []string{"X-MCP-Exclude-Tool: echo"}, `400 unknown header "X-Mcp-Exclude-Tool"; did you mean "X-Mcp-Exclude-Tools"?`},
+		{open, "/", []string{"X-MCP-Tenant: acme"}, defaultTools},
 		{open, "/", []string{"X-MCP-Readonly: no, off"}, defaultTools},
 		{open, "/readonly", []string{"X-MCP-Readonly: false"}, "browse echo read_note search"},
 		{open, "/", []string{"X-MCP-Features: internal"}, defaultTools},
@@ -99,10 +102,13 @@ func TestMounting(t *testing.T) {
 	mux.Handle("/stripped/", http.StripPrefix("/stripped", s))
 	mux.Handle("/only/readonly", s)
 	mux.Handle("/any/{mode}", s)
+	mux.Handle("/t/{tenant}/", s)
+	mux.Handle("/api/", http.StripPrefix("/api", mux))
 	for path, want := range map[string]string{
 		"/mcp": defaultTools, "/mcp/": defaultTools, "/mcp/readonly?q=1": reads, "/mcp/x/admin": "locate wipe",
 		"/tenants/t1/mcp/readonly": reads, "/stripped/": defaultTools, "/stripped/readonly": reads,
-		"/only/readonly": reads, "/any/readonly": reads,
+		"/only/readonly": reads, "/any/readonly": reads, "/t/acme/": defaultTools, "/t/acme/readonly": reads,
+		"/api/mcp": defaultTools, "/api/mcp/readonly": reads,
 	} {
 		mcptest.Equal(t, path, list(oldProtocol).at(path).send(mux).String(), want)
 	}

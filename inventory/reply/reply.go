@@ -83,8 +83,20 @@ var fitSchema = jsonv2.JoinOptions(
 	jsonv2.FormatNilSliceAsNull(false),
 	jsonv2.FormatNilMapAsNull(false),
 	jsonv1.CallMethodsWithLegacySemantics(false),
-	jsonv2.WithMarshalers(jsonv2.MarshalFunc(func(n json.Number) ([]byte, error) { return json.Marshal(n) })),
+	jsonv2.WithMarshalers(jsonv2.MarshalToFunc(marshalNumber)),
 )
+
+// marshalNumber does for a json.Number what only its own package knows to do.
+func marshalNumber(enc *jsontext.Encoder, n json.Number) error {
+	text, err := json.Marshal(n)
+	if err != nil {
+		return err
+	}
+	if quoted, _ := jsonv2.GetOption(enc.Options(), jsonv2.StringifyNumbers); quoted {
+		return enc.WriteToken(jsontext.String(string(text)))
+	}
+	return enc.WriteValue(text)
+}
 
 func marshal(out any) ([]byte, error) {
 	encoded, err := jsonv2.Marshal(out, fitSchema)

@@ -3,6 +3,7 @@ package defs
 import (
 	"context"
 	"fmt"
+	"math"
 	"strconv"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
@@ -81,6 +82,34 @@ func Document(_ context.Context, in DocumentName) (DocumentName, error) {
 	}
 	return in, nil
 }
+
+// Page names a page of a book.
+type Page struct {
+	Book    string `json:"book"`
+	Page    string `json:"page"`
+	Version int    `json:"v,omitempty"`
+}
+
+// AnyPage serves any page. One of them cannot be encoded.
+//
+//inv:resource page books://{book}/{page}{?v}
+//inv:toolsets notes
+//inv:scopes none
+//inv:subscribable
+func AnyPage(_ context.Context, in Page) (*mcp.ReadResourceResult, error) {
+	result := &mcp.ReadResourceResult{Contents: []*mcp.ResourceContents{{Text: in.Book + " " + in.Page}}}
+	if in.Page == "nan" {
+		result.Meta = mcp.Meta{"score": math.NaN()}
+	}
+	return result, nil
+}
+
+// LastPage is for admins, though [AnyPage] matches its URIs too.
+//
+//inv:resource last_page books://{book}/last
+//inv:toolsets admin
+//inv:scopes none
+func LastPage(context.Context, *mcp.ReadResourceRequest) (string, error) { return "the end", nil }
 
 // File serves any path.
 //

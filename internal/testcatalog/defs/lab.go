@@ -15,7 +15,7 @@ var Shared = &mcp.CallToolResult{Meta: mcp.Meta{"shared": true}, Content: []mcp.
 
 // Behaviour picks what [Store.Behave] does.
 type Behaviour struct {
-	As string `json:"as" enum:"panic,error,coded,wrapped,image,shared,nothing,nil_content,nan,structured,invalid_utf8,flagged"`
+	As string `json:"as" enum:"panic,error,coded,wrapped,image,shared,nothing,nil_content,nan,structured,invalid_utf8,flagged,both,nil_text,nil_error,nan_meta,bad_data"`
 }
 
 // Behave ends in each way that a handler can.
@@ -48,6 +48,16 @@ func (s *Store) Behave(_ context.Context, in Behaviour) (*mcp.CallToolResult, er
 		return &mcp.CallToolResult{StructuredContent: map[string]int64{"n": math.MaxInt64}}, nil
 	case "invalid_utf8":
 		return &mcp.CallToolResult{Content: []mcp.Content{&mcp.TextContent{Text: "a\xff\xfeb\u2028"}, &mcp.TextContent{}}}, nil
+	case "both":
+		return &mcp.CallToolResult{}, coded
+	case "nil_text":
+		return &mcp.CallToolResult{Content: []mcp.Content{(*mcp.TextContent)(nil)}}, nil
+	case "nil_error":
+		return nil, (*jsonrpc.Error)(nil)
+	case "nan_meta":
+		return &mcp.CallToolResult{Meta: mcp.Meta{"score": math.NaN()}}, nil
+	case "bad_data":
+		return nil, &jsonrpc.Error{Code: 1, Message: "bad data", Data: []byte("{")}
 	case "flagged":
 		return &mcp.CallToolResult{IsError: true}, nil
 	}

@@ -108,6 +108,15 @@ func Enter(context.Context) (string, error) { return "entered", nil }
 //inv:requires elicitation url
 func Link(context.Context) (string, error) { return "linked", nil }
 
+// Modern needs the newest protocol.
+//
+//inv:tool modern
+//inv:toolsets lab
+//inv:access read
+//inv:scopes none
+//inv:requires protocol 2026-07-28
+func Modern(context.Context) (string, error) { return "modern", nil }
+
 // Wipe deletes everything.
 //
 //inv:tool wipe

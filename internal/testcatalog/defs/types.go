@@ -143,6 +143,7 @@ type Zeros struct {
 	When    time.Time      `json:"when"`
 	Took    time.Duration  `json:"took"`
 	Number  json.Number    `json:"number"`
+	Quoted  json.Number    `json:"quoted,string"`
 	Raw     json.RawMessage
 }
 

@@ -18,7 +18,7 @@ var catalog = inventory.Catalog{
 				Toolsets:    []string{"lab"},
 			},
 			InputSchema: `{"type":"object","properties":{` +
-				`"as":{"type":"string","enum":["panic","error","coded","wrapped","image","shared","nothing","nil_content","nan","structured","invalid_utf8","flagged"]}` +
+				`"as":{"type":"string","enum":["panic","error","coded","wrapped","image","shared","nothing","nil_content","nan","structured","invalid_utf8","flagged","both","nil_text","nil_error","nan_meta","bad_data"]}` +
 				`},"required":["as"],"additionalProperties":false}`,
 		},
 		{
@@ -243,6 +243,16 @@ var catalog = inventory.Catalog{
 		},
 		{
 			Item: inventory.Item{
+				Name:        "modern",
+				Description: "Needs the newest protocol.",
+				Access:      inventory.Read,
+				Toolsets:    []string{"lab"},
+				Requires:    inventory.Client{Protocol: "2026-07-28"},
+			},
+			InputSchema: `{"type":"object","properties":{},"additionalProperties":false}`,
+		},
+		{
+			Item: inventory.Item{
 				Name:        "nothing",
 				Description: "Returns a nil pointer.",
 				Access:      inventory.Read,
@@ -258,8 +268,9 @@ var catalog = inventory.Catalog{
 				`"when":{"type":"string","format":"date-time"},` +
 				`"took":{"type":"integer"},` +
 				`"number":{"type":"number"},` +
+				`"quoted":{"type":"string"},` +
 				`"Raw":{}` +
-				`},"required":["list","table","blob","pointer","colour","when","took","number","Raw"],"additionalProperties":false}`,
+				`},"required":["list","table","blob","pointer","colour","when","took","number","quoted","Raw"],"additionalProperties":false}`,
 		},
 		{
 			Item: inventory.Item{
@@ -454,6 +465,27 @@ var catalog = inventory.Catalog{
 		},
 		{
 			Item: inventory.Item{
+				Name:        "last_page",
+				Description: "Is for admins, though page matches its URIs too.",
+				Access:      inventory.Read,
+				Toolsets:    []string{"admin"},
+			},
+			URITemplate: "books://{book}/last",
+			MIMEType:    "text/plain",
+		},
+		{
+			Item: inventory.Item{
+				Name:        "page",
+				Description: "Serves any page. One of them cannot be encoded.",
+				Access:      inventory.Read,
+				Toolsets:    []string{"notes"},
+				Icons:       []mcp.Icon{{Source: iconNotes, MIMEType: "image/png"}},
+			},
+			URITemplate:  "books://{book}/{page}{?v}",
+			Subscribable: true,
+		},
+		{
+			Item: inventory.Item{
 				Name:        "private_file",
 				Description: "Is for admins, though file matches its URIs too.",
 				Access:      inventory.Read,
@@ -475,19 +507,19 @@ var catalog = inventory.Catalog{
 		{
 			Name:        "admin",
 			Description: "Looking after the server.",
-			Items:       inventory.Set{0x24a01000},
+			Items:       inventory.Set{0x149401000},
 		},
 		{
 			Name:        "lab",
 			Description: "Tools that try one behaviour each.",
-			Items:       inventory.Set{0x19670d},
+			Items:       inventory.Set{0x32e70d},
 		},
 		{
 			Name:        "notes",
 			Description: "Reading and writing notes.",
 			Default:     true,
 			Icons:       []mcp.Icon{{Source: iconNotes, MIMEType: "image/png"}},
-			Items:       inventory.Set{0x1b4688f2},
+			Items:       inventory.Set{0xb68d08f2},
 		},
 	},
 	Scopes: []inventory.Scope{
@@ -524,8 +556,8 @@ var catalog = inventory.Catalog{
 		{
 			Name:  "fuzzy",
 			OptIn: true,
-			Shows: inventory.Set{0x40000},
-			Hides: inventory.Set{0x20000},
+			Shows: inventory.Set{0x80000},
+			Hides: inventory.Set{0x40000},
 		},
 		{
 			Name:  "internal",
@@ -539,15 +571,15 @@ var catalog = inventory.Catalog{
 	},
 	Requirements: []inventory.Requirement{
 		// Needs notes:write and admin|audit.
-		{Groups: []inventory.Set{{0x10}, {0x3}}, Items: inventory.Set{0x200000}},
+		{Groups: []inventory.Set{{0x10}, {0x3}}, Items: inventory.Set{0x400000}},
 		// Needs notes:write.
-		{Groups: []inventory.Set{{0x10}}, Items: inventory.Set{0x400000}},
+		{Groups: []inventory.Set{{0x10}}, Items: inventory.Set{0x800000}},
 		// Needs audit.
-		{Groups: []inventory.Set{{0x2}}, Items: inventory.Set{0x4000000}},
+		{Groups: []inventory.Set{{0x2}}, Items: inventory.Set{0x8000000}},
 		// Needs catalog.
 		{Groups: []inventory.Set{{0x4}}, Items: inventory.Set{0x2}, Public: inventory.Set{0x2}},
 		// Needs notes:read.
-		{Groups: []inventory.Set{{0x8}}, Items: inventory.Set{0x1008000}},
+		{Groups: []inventory.Set{{0x8}}, Items: inventory.Set{0x2010000}},
 	},
 	Instructions: []inventory.Instruction{
 		{
@@ -558,9 +590,9 @@ var catalog = inventory.Catalog{
 			Toolsets: []string{"admin"},
 		},
 	},
-	Reads:    inventory.Set{0x3f9fffdb},
+	Reads:    inventory.Set{0x1ff3fffdb},
 	Insiders: inventory.Set{0x20},
-	Guarded:  inventory.Set{0x888},
+	Guarded:  inventory.Set{0x4888},
 }
 
 const iconNotes = "https://icons.example/note.png"

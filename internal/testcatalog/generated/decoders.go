@@ -23,7 +23,7 @@ var fieldsOfBehaviour = []decode.Field{
 func decodeBehaviour(d *decode.Decoder, v *defs.Behaviour) {
 	for range d.Object(fieldsOfBehaviour) {
 		decode.String(d, &v.As)
-		decode.OneOf(d, v.As, "panic", "error", "coded", "wrapped", "image", "shared", "nothing", "nil_content", "nan", "structured", "invalid_utf8", "flagged")
+		decode.OneOf(d, v.As, "panic", "error", "coded", "wrapped", "image", "shared", "nothing", "nil_content", "nan", "structured", "invalid_utf8", "flagged", "both", "nil_text", "nil_error", "nan_meta", "bad_data")
 	}
 }
 
@@ -249,6 +249,25 @@ func decodeDocumentName(d *decode.Decoder, v *defs.DocumentName) {
 
 var fieldsOfFile = []decode.Field{
 	{Name: "path", Required: true},
+}
+
+var fieldsOfPage = []decode.Field{
+	{Name: "book", Required: true},
+	{Name: "page", Required: true},
+	{Name: "v"},
+}
+
+func decodePage(d *decode.Decoder, v *defs.Page) {
+	for name := range d.Object(fieldsOfPage) {
+		switch name {
+		case "book":
+			decode.String(d, &v.Book)
+		case "page":
+			decode.String(d, &v.Page)
+		case "v":
+			decode.Integer(d, &v.Version)
+		}
+	}
 }
 
 var fieldsOfPrivateFile = []decode.Field{

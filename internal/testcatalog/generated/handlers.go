@@ -27,6 +27,7 @@ var handlers = inventory.Handlers[Deps]{
 		callLink,
 		callLocate,
 		callMirror,
+		callModern,
 		callNothing,
 		callReadNote,
 		callReport,
@@ -46,17 +47,19 @@ var handlers = inventory.Handlers[Deps]{
 		readSecret,
 		readDocument,
 		readFile,
+		readLastPage,
+		readAnyPage,
 		readPrivateFile,
 	},
 	Completers: []inventory.Completer[Deps]{
-		{Item: 24, Complete: completeSummarize},
-		{Item: 27, Complete: completeDocument},
-		{Item: 29, Complete: completePrivateFile},
+		{Item: 25, Complete: completeSummarize},
+		{Item: 28, Complete: completeDocument},
+		{Item: 32, Complete: completePrivateFile},
 	},
 	Dependencies: []inventory.Dependency[Deps]{
 		{
 			Field: "Store",
-			Items: inventory.Set{0x789341},
+			Items: inventory.Set{0xf11341},
 			IsNil: func(deps *Deps) bool { return deps.Store == nil },
 		},
 	},
@@ -179,6 +182,13 @@ func callMirror(ctx context.Context, _ *Deps, call *inventory.Call) (*mcp.CallTo
 	return reply.Structured(defs.Mirror(ctx, in))
 }
 
+func callModern(ctx context.Context, _ *Deps, call *inventory.Call) (*mcp.CallToolResult, error) {
+	if err := decode.None(call.Arguments); err != nil {
+		return nil, err
+	}
+	return reply.Text(defs.Modern(ctx))
+}
+
 func callNothing(ctx context.Context, _ *Deps, call *inventory.Call) (*mcp.CallToolResult, error) {
 	if err := decode.None(call.Arguments); err != nil {
 		return nil, err
@@ -298,6 +308,20 @@ func readFile(ctx context.Context, _ *Deps, _ *mcp.ReadResourceRequest, variable
 		return nil, err
 	}
 	return reply.TextResource(defs.File(ctx, in))
+}
+
+func readLastPage(ctx context.Context, _ *Deps, req *mcp.ReadResourceRequest, _ []byte) (*mcp.ReadResourceResult, error) {
+	return reply.TextResource(defs.LastPage(ctx, req))
+}
+
+func readAnyPage(ctx context.Context, _ *Deps, _ *mcp.ReadResourceRequest, variables []byte) (*mcp.ReadResourceResult, error) {
+	var in defs.Page
+	d := decode.Open(variables)
+	decodePage(d, &in)
+	if err := d.Close(); err != nil {
+		return nil, err
+	}
+	return defs.AnyPage(ctx, in)
 }
 
 func readPrivateFile(ctx context.Context, _ *Deps, _ *mcp.ReadResourceRequest, variables []byte) (*mcp.ReadResourceResult, error) {

@@ -20,6 +20,7 @@ var (
 	ToolLink      = inventory.ToolID[Deps]{Name: "link"}
 	ToolLocate    = inventory.ToolID[Deps]{Name: "locate"}
 	ToolMirror    = inventory.ToolID[Deps]{Name: "mirror"}
+	ToolModern    = inventory.ToolID[Deps]{Name: "modern"}
 	ToolNothing   = inventory.ToolID[Deps]{Name: "nothing"}
 	ToolReadNote  = inventory.ToolID[Deps]{Name: "read_note"}
 	ToolReport    = inventory.ToolID[Deps]{Name: "report"}
