@@ -146,6 +146,8 @@ func (p *pass) scopeError(kind Kind, i int) *ScopeError {
 		}
 		granted = append(granted, token.names...)
 	}
+	// The protocol keeps this one out of challenges: no resource needs it.
+	granted = slices.DeleteFunc(granted, func(scope string) bool { return scope == "offline_access" })
 	e.Challenge = slices.Compact(slices.Sorted(slices.Values(append(granted, e.Missing...))))
 	return e
 }

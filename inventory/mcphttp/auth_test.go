@@ -31,7 +31,7 @@ func TestVerifiedScopes(t *testing.T) {
 		mcptest.Equal(t, "no token", challengeOf(list(version).send(s)), `401 Bearer resource_metadata="`+metadataURL+`"`)
 		mcptest.Equal(t, "a bad token", challengeOf(list(version).at("/readonly").with("Authorization: Bearer forged").send(s)), `401 Bearer resource_metadata="`+metadataURL+`/readonly"`)
 
-		const reader = "Authorization: Bearer notes:read,openid"
+		const reader = "Authorization: Bearer notes:read,openid,offline_access"
 		mcptest.Equal(t, "a reader's list", list(version).with(reader).send(s).String(), "echo locate read_note search")
 		mcptest.Equal(t, "through the hierarchy", call(version, "wipe", "{}").with("Authorization: Bearer admin").send(s).String(), "wiped")
 		s.store.TakeRuns()

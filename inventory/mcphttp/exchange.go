@@ -97,6 +97,8 @@ func (x *exchange) writeHeader(status int) {
 	} else if status == http.StatusUnauthorized {
 		header.Set(authenticateHeader, cmp.Or(header.Get(authenticateHeader), "Bearer"))
 		x.metadata.advertise(header, x.route)
+	} else if !x.direct && header.Get("Content-Type") == "text/event-stream" {
+		header.Set("X-Accel-Buffering", "no") // or nginx would hold back progress
 	}
 	x.status = status
 	x.ResponseWriter.WriteHeader(status)

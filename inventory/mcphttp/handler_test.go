@@ -239,6 +239,7 @@ func TestWithTheSDKsClient(t *testing.T) {
 		t.Fatal(err)
 	}
 	defer stream.Body.Close()
+	mcptest.Equal(t, "buffering by proxies", stream.Header.Get("X-Accel-Buffering"), "no")
 	lines := bufio.NewScanner(stream.Body)
 	nextEvent := func() string {
 		for lines.Scan() {

@@ -12,9 +12,7 @@ func ExampleStructured() {
 		ID     int64    `json:"id"`
 		Topics []string `json:"topics"`
 	}
-	handler := func() ([]repository, error) { return []repository{{ID: 1<<53 + 1}}, nil }
-
-	result, err := reply.Structured(handler())
+	result, err := reply.Structured([]repository{{ID: 1<<53 + 1}}, nil)
 	if err != nil {
 		log.Fatal(err)
 	}
