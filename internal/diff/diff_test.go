@@ -149,6 +149,12 @@ func TestCatalogChanges(t *testing.T) {
 			"breaking resource index: no longer subscribable", "breaking tool get: now only for clients with sampling", "compatible tool get: no longer needs roots",
 		}},
 
+		"variables typed": {nil, func(c *catalog, _ *item) { c.Templates[0].InputSchema = []byte(oneArgument) }, []string{
+			"breaking resource template note: its variables now have types; cannot tell whether every URI that worked still does",
+		}},
+		"variables untyped": {func(c *catalog, _ *item) { c.Templates[0].InputSchema = []byte(oneArgument) }, nil, []string{
+			"notable resource template note: its variables no longer have types",
+		}},
 		"other kinds": {nil, func(c *catalog, _ *item) {
 			c.Prompts[0].Arguments = []contract.Argument{{Name: "a", Required: true}, {Name: "c"}}
 			c.Resources[0].URI, c.Templates[0].MIMEType = "n://all", "text/html"

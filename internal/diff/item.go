@@ -73,7 +73,13 @@ func (c *comparison) definition(subject Change, was, is *contract.Item) {
 	c.reworded(subject, "description", was.Description, is.Description)
 	c.reworded(subject, "metadata", c.meta(was), c.meta(is))
 
-	if !bytes.Equal(was.InputSchema, is.InputSchema) || !slices.Equal(was.Arguments, is.Arguments) {
+	switch {
+	case bytes.Equal(was.InputSchema, is.InputSchema) && slices.Equal(was.Arguments, is.Arguments):
+	case was.URI != "" && was.InputSchema == nil:
+		c.note(subject, Breaking, "its variables now have types; cannot tell whether every URI that worked still does")
+	case is.URI != "" && is.InputSchema == nil:
+		c.note(subject, Notable, "its variables no longer have types")
+	default:
 		c.schemas(subject, input, was, is, (*contract.Item).Input)
 	}
 	switch {

@@ -206,6 +206,10 @@ func (w *walk) shapes(path string, before, after shape) {
 	case "array":
 		w.nodes(schema.ElementPath(path), before.items, after.items, false)
 	case "object":
+		if w.direction == output && len(before.properties.Members()) > 0 && after.undescribed() {
+			w.note(Breaking, path, "no longer described; cannot tell whether its fields are still sent")
+			return
+		}
 		w.properties(path, before, after)
 		w.others(path, before.others, after.others)
 	}

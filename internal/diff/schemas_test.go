@@ -114,6 +114,18 @@ func TestRootOfInput(t *testing.T) {
 	}
 }
 
+func TestOutputLeftOpenIsOneChange(t *testing.T) {
+	const described = `{"type":"object","properties":{"a":{},"b":{}},"required":["a"],"additionalProperties":false}`
+	for after, want := range map[string][]string{
+		noArguments: {"breaking tool t output x: no longer described; cannot tell whether its fields are still sent"},
+		`{"type":"object","additionalProperties":false}`: {"breaking tool t output x.a: removed", "breaking tool t output x.b: removed"},
+	} {
+		if got := lines(compare(t, reply("{}", holding(described)), reply("{}", holding(after)))); !slices.Equal(got, want) {
+			t.Errorf("got %q, want %q", got, want)
+		}
+	}
+}
+
 func TestExponentialSchemasEnd(t *testing.T) {
 	var defs string
 	for i := range 60 {

@@ -220,3 +220,8 @@ func (s *shape) property(name string) *schema.Node {
 func (s *shape) onlyValues() bool {
 	return s.values != nil && s.kind != "array" && s.kind != "object" && len(s.opaque) == 0 && s.limits == shape{}.limits
 }
+
+// undescribed reports whether an object is left open, with nothing said of its properties.
+func (s *shape) undescribed() bool {
+	return len(s.properties.Members()) == 0 && s.others.Kind() != 'f' && len(s.others.Members()) == 0
+}
