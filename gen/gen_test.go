@@ -11,12 +11,13 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/invgen/invgen/gen"
+	"github.com/invgen/invgen/inventory"
 )
 
 const preamble = "package tooldefs\n\nimport \"context\"\n\nvar _ context.Context\n\n"
 
 // load reads a module, in a folder of the given name, that has these files in its tooldefs.
-func load(t *testing.T, folder string, files map[string]string) *gen.Definitions {
+func load(t testing.TB, folder string, files map[string]string) *gen.Definitions {
 	t.Helper()
 	module := fstest.MapFS{"go.mod": {Data: []byte("module example.test/app\n\ngo 1.26\n")}}
 	for name, content := range files {
@@ -164,6 +165,59 @@ func TestLimits(t *testing.T) {
 			}
 			if size := len(definitions.Catalog.Tools[0].OutputSchema); size > 8<<10 {
 				t.Errorf("the output schema has %d bytes", size)
+			}
+		})
+	}
+}
+
+// catalogOf returns the tables of some declarations.
+func catalogOf(t *testing.T, source string) *inventory.Catalog {
+	t.Helper()
+	definitions := load(t, "app", map[string]string{"a.go": preamble + source})
+	if definitions.Catalog == nil {
+		t.Fatal(definitions.Diagnostics)
+	}
+	return definitions.Catalog
+}
+
+func TestDescriptionsGiveWayBeforeStructure(t *testing.T) {
+	schema := func(comment string) string {
+		return catalogOf(t, "type Out struct{ Inner struct {\nLeaf int "+comment+"\n} }\n"+tool("", "any", "Out")).Tools[0].OutputSchema
+	}
+	if got := schema("// Short."); !strings.Contains(got, "Short.") {
+		t.Errorf("a description that fits is not in %s", got)
+	}
+	if got, want := schema("// "+strings.Repeat("long ", 2000)), schema(""); got != want {
+		t.Errorf("got %s, want %s", got, want)
+	}
+}
+
+func TestInstructionsAreSortedByText(t *testing.T) {
+	got := catalogOf(t, "//inv:instructions\nconst A = `Second.`\n\n//inv:instructions\nconst B = `First.`\n").Instructions
+	if got[0].Text != "First." || got[1].Text != "Second." {
+		t.Errorf("got %v", got)
+	}
+}
+
+func TestAbsentStructGetsDefaultsOnlyIfThatIsValid(t *testing.T) {
+	for key, want := range map[string]bool{"Key *string": true, "Key string": false} {
+		source := "type In struct{ Inner struct{ " + key + "; N int `default:\"2\"` } `json:\",omitzero\"` }\n" + tool("", "In", "string")
+		decoders := generate(t, "app", map[string]string{"a.go": preamble + source})["decoders.go"]
+		if got := strings.Contains(decoders, `Default: "{}"`); got != want {
+			t.Errorf("with %s, got %t:\n%s", key, got, decoders)
+		}
+	}
+}
+
+func BenchmarkLoadEnums(b *testing.B) {
+	for _, enums := range []int{1000, 4000} {
+		var source strings.Builder
+		for i := range enums {
+			fmt.Fprintf(&source, "//inv:enum\ntype E%d string\n\nconst A%[1]d, B%[1]d E%[1]d = `a`, `b`\n\n", i)
+		}
+		b.Run(fmt.Sprint(enums), func(b *testing.B) {
+			for b.Loop() {
+				load(b, "app", map[string]string{"a.go": preamble + source.String()})
 			}
 		})
 	}

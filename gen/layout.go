@@ -3,16 +3,10 @@ package gen
 import (
 	"cmp"
 	"fmt"
-	"go/ast"
-	"go/build"
-	"go/parser"
-	"go/token"
 	"os"
 	"path"
 	"path/filepath"
-	"strings"
 
-	"golang.org/x/mod/modfile"
 	"golang.org/x/mod/module"
 
 	"github.com/invgen/invgen/gen/internal/load"
@@ -54,7 +48,7 @@ func (c Config) Resolve() (Layout, error) {
 	if err != nil {
 		return Layout{}, err
 	}
-	root, _ := findModule(dir)
+	root, _ := load.FindModule(dir)
 	l := Layout{Root: cmp.Or(root, dir), OutDir: filepath.Clean(c.Out), dir: dir}
 	switch {
 	case c.Out == "" && root == "":
@@ -65,7 +59,7 @@ func (c Config) Resolve() (Layout, error) {
 		l.OutDir = filepath.Join(dir, c.Out)
 	}
 
-	outRoot, modulePath := findModule(l.OutDir)
+	outRoot, modulePath := load.FindModule(l.OutDir)
 	if modulePath == "" {
 		return l, fmt.Errorf("the output folder %s is not in a Go module", l.OutDir)
 	}
@@ -75,38 +69,6 @@ func (c Config) Resolve() (Layout, error) {
 		return l, fmt.Errorf("the output folder cannot be a package: %w", err)
 	}
 	return l, nil
-}
-
-// packageName returns the name of the generated package: that of the
-// handwritten files in its folder, which it must share, or else the folder's.
-func (l *Layout) packageName() string {
-	entries, _ := os.ReadDir(l.OutDir) // it need not exist yet
-	for _, entry := range entries {
-		if built, _ := build.Default.MatchFile(l.OutDir, entry.Name()); !built || strings.HasSuffix(entry.Name(), "_test.go") {
-			continue
-		}
-		file, err := parser.ParseFile(token.NewFileSet(), filepath.Join(l.OutDir, entry.Name()), nil, parser.PackageClauseOnly|parser.ParseComments)
-		if err == nil && !ast.IsGenerated(file) {
-			return file.Name.Name
-		}
-	}
-	name := strings.NewReplacer("-", "", ".", "").Replace(path.Base(l.OutPath))
-	if !token.IsIdentifier(name) || name == "main" {
-		return DefaultOut
-	}
-	return name
-}
-
-// findModule returns the folder and path of the module around a folder, which need not exist.
-func findModule(dir string) (root, modulePath string) {
-	for ; ; dir = filepath.Dir(dir) {
-		if content, err := os.ReadFile(filepath.Join(dir, "go.mod")); err == nil {
-			return dir, modfile.ModulePath(content)
-		}
-		if filepath.Dir(dir) == dir {
-			return "", ""
-		}
-	}
 }
 
 func (l *Layout) source(c Config) (load.Config, error) {

@@ -2,6 +2,7 @@ package main
 
 import (
 	"errors"
+	"fmt"
 	"go/build"
 	"os"
 	"path/filepath"
@@ -9,6 +10,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/invgen/invgen/gen"
 	"github.com/invgen/invgen/internal/contract"
 	"github.com/invgen/invgen/internal/diff"
 )
@@ -19,7 +21,8 @@ func newDiffCommand() *cobra.Command {
 		Use:   "diff OLD [NEW | packages]",
 		Short: "Compare two catalogs, and fail on a breaking change",
 		Long: `Diff prints what changed from OLD to NEW, and the change in size. It exits with
-1 if a client, a token or a configuration that worked may now fail.
+1 if a client, a token or a configuration that worked may now fail, and with 2
+if a side cannot be read.
 
 Each side is a contract file, a saved tools/list reply from any server, - for
 either on standard input, or a git revision, which stands for the contract that
@@ -68,11 +71,17 @@ func (d *diffFlags) run(cmd *cobra.Command, args []string) error {
 func (d *diffFlags) newSide(cmd *cobra.Command, args []string) (*contract.Contract, error) {
 	switch {
 	case len(args) == 0 || isPattern(args[0]):
-		definitions, err := d.source.load(cmd, args)
+		definitions, err := d.source.read(cmd, args)
 		if err != nil {
 			return nil, err
 		}
-		return contract.New(definitions.Catalog), nil
+		printLines(cmd.ErrOrStderr(), "", definitions.Diagnostics)
+		// A mistake is no finding here: a script may accept exit code 1 as a break made on purpose.
+		data, err := definitions.Contract()
+		if err != nil {
+			return nil, fmt.Errorf("nothing to compare: %w", err)
+		}
+		return parseContract(gen.ContractFile, data)
 	case len(args) > 1:
 		return nil, errors.New("too many arguments: OLD is followed either by NEW or by packages")
 	default:

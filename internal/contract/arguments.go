@@ -4,7 +4,7 @@ import (
 	"github.com/invgen/invgen/internal/contract/schema"
 )
 
-// Input returns the schema of an item's arguments: a tool's input schema, or
+// Input returns the schema of an item's arguments: its input schema, or
 // else an object with a string for each argument of a prompt.
 func (it *Item) Input() (*schema.Node, error) {
 	if it.InputSchema != nil {

@@ -88,10 +88,13 @@ type Item struct {
 	// Prompts only.
 	Arguments []Argument `json:"arguments,omitempty"`
 
-	// Tools only. The hints are as clients receive them, and the schemas compact.
-	Idempotent   bool           `json:"idempotent,omitzero"`
-	ClosedWorld  bool           `json:"closedWorld,omitzero"`
-	Bytes        int            `json:"bytes,omitzero"` // in a tools/list reply, icons included
+	// Tools only. The hints are as clients receive them.
+	Idempotent  bool `json:"idempotent,omitzero"`
+	ClosedWorld bool `json:"closedWorld,omitzero"`
+	Bytes       int  `json:"bytes,omitzero"` // in a tools/list reply, icons included
+
+	// The schemas are compact. Only a tool's are sent to clients: the others say how a
+	// prompt's arguments and a template's variables are decoded, and what a JSON resource holds.
 	InputSchema  jsontext.Value `json:"inputSchema,omitzero"`
 	OutputSchema jsontext.Value `json:"outputSchema,omitzero"`
 }

@@ -92,7 +92,11 @@ func version1(t testing.TB) string {
 
 // sample returns the contract of catalog with the sizes of the stored file, as sizes follow the SDK.
 func sample() *contract.Contract {
-	c := contract.New(catalog())
+	source := catalog()
+	c := contract.New(source, map[*inventory.Item]contract.Schemas{
+		&source.Prompts[0].Item:   {Input: `{"type":"object","properties":{"topic":{"enum":["work"]}}}`},
+		&source.Templates[0].Item: {Input: `{"type":"object","properties":{"id":{"type":"integer"}}}`, Output: `{"type":"array"}`},
+	})
 	c.Tools[0].Bytes, c.Tools[1].Bytes = 400, 200
 	return c
 }
@@ -129,7 +133,7 @@ func TestMarshalRefusesWhatParseCouldNotRestore(t *testing.T) {
 
 func TestOwnReplyAgreesWithContract(t *testing.T) {
 	source := catalog()
-	for i, want := range contract.New(source).Tools {
+	for i, want := range contract.New(source, nil).Tools {
 		var sent bytes.Buffer
 		encoder := stdjson.NewEncoder(&sent)
 		encoder.SetIndent("", "\t")

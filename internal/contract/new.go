@@ -9,9 +9,13 @@ import (
 	"github.com/invgen/invgen/inventory"
 )
 
+// Schemas describes what a prompt, a resource or a template takes and returns.
+// The runtime's tables lack that, as clients are not sent it. Either may be empty.
+type Schemas struct{ Input, Output string }
+
 // New returns the contract of a catalog. Lists whose order means nothing are
 // sorted, so that reordering directives leaves the contract as it was.
-func New(catalog *inventory.Catalog) *Contract {
+func New(catalog *inventory.Catalog, schemas map[*inventory.Item]Schemas) *Contract {
 	c := &Contract{}
 	for _, t := range catalog.Toolsets {
 		c.Toolsets = append(c.Toolsets, Toolset{Name: t.Name, Description: t.Description, Default: t.Default})
@@ -31,27 +35,27 @@ func New(catalog *inventory.Catalog) *Contract {
 		item := newItem(&tool.Item, toolAliases[tool.Name])
 		item.setHints(tool.Definition().Annotations)
 		item.Bytes = tool.Size()
-		item.InputSchema = jsontext.Value(tool.InputSchema)
-		if tool.OutputSchema != "" {
-			item.OutputSchema = jsontext.Value(tool.OutputSchema)
-		}
+		item.setSchemas(Schemas{tool.InputSchema, tool.OutputSchema})
 		c.Tools = append(c.Tools, item)
 	}
-	for _, prompt := range catalog.Prompts {
+	for i, prompt := range catalog.Prompts {
 		item := newItem(&prompt.Item, promptAliases[prompt.Name])
 		for _, a := range prompt.Arguments {
 			item.Arguments = append(item.Arguments, Argument{Name: a.Name, Title: a.Title, Description: a.Description, Required: a.Required})
 		}
+		item.setSchemas(schemas[&catalog.Prompts[i].Item])
 		c.Prompts = append(c.Prompts, item)
 	}
-	for _, resource := range catalog.Resources {
+	for i, resource := range catalog.Resources {
 		item := newItem(&resource.Item, nil)
 		item.URI, item.MIMEType, item.Subscribable = resource.URI, resource.MIMEType, resource.Subscribable
+		item.setSchemas(schemas[&catalog.Resources[i].Item])
 		c.Resources = append(c.Resources, item)
 	}
-	for _, template := range catalog.Templates {
+	for i, template := range catalog.Templates {
 		item := newItem(&template.Item, nil)
 		item.URI, item.MIMEType, item.Subscribable = template.URITemplate, template.MIMEType, template.Subscribable
+		item.setSchemas(schemas[&catalog.Templates[i].Item])
 		c.Templates = append(c.Templates, item)
 	}
 	c.sortItems()
@@ -80,6 +84,15 @@ func newItem(from *inventory.Item, aliases []string) Item {
 	}
 	slices.SortStableFunc(item.Meta, func(a, b Meta) int { return strings.Compare(a.Key, b.Key) })
 	return item
+}
+
+func (it *Item) setSchemas(s Schemas) {
+	if s.Input != "" {
+		it.InputSchema = jsontext.Value(s.Input)
+	}
+	if s.Output != "" {
+		it.OutputSchema = jsontext.Value(s.Output)
+	}
 }
 
 func byTarget(aliases []inventory.Alias) map[string][]string {

@@ -8,7 +8,7 @@ import (
 	"github.com/invgen/invgen/internal/contract/schema"
 )
 
-// An Argument is an argument of a tool or a prompt, or a property nested in one.
+// An Argument is an argument of a tool or a prompt, a template's variable, or a property nested in one.
 type Argument struct {
 	Path        string // such as "files[].path"; "labels.*" stands for the values of a map
 	Type        string // such as "array of string"

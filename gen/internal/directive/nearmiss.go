@@ -18,19 +18,25 @@ var lookalike = regexp.MustCompile(`^(?:/{2,3}|/\*|[ \t]*\*?)([\s\p{Z}]*)[+@]?([
 
 // nearMisses reports and returns the lines of a comment that were meant as
 // directives. Go reads them as prose, so each would silently drop a rule.
-func nearMisses(comment *ast.Comment, diags *diag.List) []Directive {
+// strict is set if the comment stands beside a real directive.
+func nearMisses(comment *ast.Comment, strict bool, diags *diag.List) []Directive {
 	var meant []Directive
+	reported := false
 	pos := comment.Slash
 	for line := range strings.Lines(comment.Text) {
 		// A directive inside a block comment has been commented out on purpose.
 		if name, ok := intended(line); ok && (pos == comment.Slash || !strings.HasPrefix(line, "//")) {
 			diags.Errorf(pos, "%q is not a directive, so it would be ignored; write %q, with no spaces and in lower case",
 				lookalike.FindString(line), name)
+			reported = true
 			if lookup(name) != nil {
 				meant = append(meant, Directive{Name: name, Pos: pos, guessed: true})
 			}
 		}
 		pos += token.Pos(len(line))
+	}
+	if strict && !reported {
+		return strictMisses(comment, diags)
 	}
 	return meant
 }
@@ -56,6 +62,10 @@ func intended(line string) (Name, bool) {
 	case ours:
 		return Name(word), known && (gap == "" || strings.ContainsAny(separator, ":："))
 	}
-	mistyped := prefix == "ivn" || prefix == "niv" || levenshtein.ComputeDistance(prefix, "inv") == 1
-	return Name(word), known && mistyped && separator == ":"
+	return Name(word), known && mistyped(prefix) && separator == ":"
+}
+
+// mistyped reports whether a prefix is one slip away from "inv".
+func mistyped(prefix string) bool {
+	return prefix == "ivn" || prefix == "niv" || levenshtein.ComputeDistance(prefix, "inv") == 1
 }

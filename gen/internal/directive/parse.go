@@ -39,23 +39,42 @@ func (d Directive) Has(text string) bool {
 	return slices.ContainsFunc(d.Args, func(w Word) bool { return w.Text == text })
 }
 
-// parse returns the directives that a comment is or was meant to be, without their arguments.
-func parse(comment *ast.Comment, diags *diag.List) []Directive {
+// parseLine returns a comment as Go reads it, if it is an //inv: line.
+func parseLine(comment *ast.Comment) (ast.Directive, bool) {
 	line, ok := ast.ParseDirective(comment.Slash, comment.Text)
-	if !ok || line.Tool != "inv" {
-		return nearMisses(comment, diags)
+	return line, ok && line.Tool == "inv"
+}
+
+// parse returns the directives that a comment has or was meant to have, without their arguments.
+func parse(group *ast.CommentGroup, diags *diag.List) []Directive {
+	strict := slices.ContainsFunc(group.List, func(comment *ast.Comment) bool {
+		_, ok := parseLine(comment)
+		return ok
+	})
+	var found []Directive
+	for _, comment := range group.List {
+		if line, ok := parseLine(comment); ok {
+			found = append(append(found, identify(line, diags)...), laterOnLine(comment, diags)...)
+		} else {
+			found = append(found, nearMisses(comment, strict, diags)...)
+		}
 	}
+	return found
+}
+
+// identify returns the directive that an //inv: line is, or the nearest if it is unknown.
+func identify(line ast.Directive, diags *diag.List) []Directive {
 	name := Name(line.Name)
 	if lookup(name) != nil {
-		return []Directive{{Name: name, Pos: comment.Slash, line: line}}
+		return []Directive{{Name: name, Pos: line.Slash, line: line}}
 	}
 	nearest, ok := suggest.Nearest(line.Name, names())
 	if !ok {
-		diags.Errorf(comment.Slash, `unknown directive %q; "invgen help directives" lists them`, name)
+		diags.Errorf(line.Slash, `unknown directive %q; "invgen help directives" lists them`, name)
 		return nil
 	}
-	diags.Errorf(comment.Slash, "unknown directive %q; did you mean %q?", name, Name(nearest))
-	return []Directive{{Name: Name(nearest), Pos: comment.Slash, guessed: true}}
+	diags.Errorf(line.Slash, "unknown directive %q; did you mean %q?", name, Name(nearest))
+	return []Directive{{Name: Name(nearest), Pos: line.Slash, guessed: true}}
 }
 
 // readArgs sets the arguments, or reports what is wrong with them.

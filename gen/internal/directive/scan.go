@@ -4,6 +4,7 @@ import (
 	"go/ast"
 	"go/token"
 	"go/types"
+	"slices"
 	"strings"
 
 	"github.com/invgen/invgen/gen/internal/diag"
@@ -59,22 +60,42 @@ func Scan(program *load.Program, diags *diag.List) []*Declaration {
 	return s.found
 }
 
+// CheckImported reports the slips in the files of the user's other packages
+// that were read for their types, where one would silently lose an enum.
+func CheckImported(program *load.Program, diags *diag.List) {
+	for pkg, file := range program.Consulted() {
+		s := scanner{diags: diags, pkg: pkg, onlyEnums: true}
+		s.scanFile(file)
+	}
+}
+
+// IsEnum reports whether a type, of any package, is marked //inv:enum.
+func IsEnum(program *load.Program, name *types.TypeName) bool {
+	return slices.ContainsFunc(program.TypeComments(name), func(comment *ast.Comment) bool {
+		line, ok := parseLine(comment)
+		return ok && Name(line.Name) == Enum
+	})
+}
+
 type scanner struct {
-	diags    *diag.List
-	pkg      *types.Package
-	dir      string
-	compiles bool
-	loose    map[*ast.CommentGroup][]Directive // not yet tied to a declaration
-	found    []*Declaration
+	diags     *diag.List
+	pkg       *types.Package
+	dir       string
+	compiles  bool
+	onlyEnums bool                              // the package is imported, and the rest of its directives are not this catalog's
+	loose     map[*ast.CommentGroup][]Directive // not yet tied to a declaration
+	found     []*Declaration
 }
 
 func (s *scanner) scanFile(file *ast.File) {
 	s.loose = map[*ast.CommentGroup][]Directive{}
 	for _, group := range file.Comments {
-		for _, comment := range group.List {
-			if found := parse(comment, s.diags); found != nil {
-				s.loose[group] = append(s.loose[group], found...)
-			}
+		found := parse(group, s.diags)
+		if s.onlyEnums {
+			found = slices.DeleteFunc(found, func(d Directive) bool { return d.Name != Enum })
+		}
+		if len(found) > 0 {
+			s.loose[group] = found
 		}
 	}
 	for _, decl := range file.Decls {
@@ -131,8 +152,10 @@ func valueKind(keyword token.Token, spec *ast.ValueSpec, object types.Object) ta
 		return "a variable"
 	case len(spec.Names) > 1:
 		return "several constants at once"
-	case object == nil:
+	case spec.Names[0].Name == "_":
 		return "a constant without a name"
+	case object == nil:
+		return "a constant"
 	}
 	if basic, ok := object.Type().Underlying().(*types.Basic); ok && (basic.Info()&types.IsString != 0 || basic.Kind() == types.Invalid) {
 		return onConstant
@@ -162,8 +185,8 @@ func (s *scanner) function(decl *ast.FuncDecl) types.Object {
 func reportUnbuilt(file *ast.File, diags *diag.List) {
 	for _, group := range file.Comments {
 		for _, comment := range group.List {
-			line, ok := ast.ParseDirective(comment.Slash, comment.Text)
-			if !ok || line.Tool != "inv" {
+			line, ok := parseLine(comment)
+			if !ok {
 				continue
 			}
 			why := "check its name and its //go:build line, or pass --tags"

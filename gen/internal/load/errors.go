@@ -20,8 +20,8 @@ func importChain(pkg *packages.Package, target string, seen map[*packages.Packag
 	if pkg.PkgPath == target {
 		return []string{target}
 	}
-	// Only the user's modules can import the output. Packages of the standard library have no module.
-	if seen[pkg] || pkg.Module == nil || !pkg.Module.Main {
+	// Only the user's modules can import the output.
+	if seen[pkg] || !owned(pkg) {
 		return nil
 	}
 	seen[pkg] = true
@@ -70,6 +70,9 @@ func reportErrors(root *packages.Package, dir string, diags *diag.List) {
 			if isEcho(pkg, e) {
 				continue
 			}
+			if e.Kind == packages.ListError && reportCompilerOutput(e.Msg, dir, diags) {
+				continue
+			}
 			// The checker gives each further place of an error as an error of its own.
 			for _, more := range pkg.Errors[i+1:] {
 				if !strings.HasPrefix(more.Msg, "\t") {
@@ -77,7 +80,7 @@ func reportErrors(root *packages.Package, dir string, diags *diag.List) {
 				}
 				e.Msg = fmt.Sprintf("%s; %s at %s", strings.TrimSuffix(e.Msg, ":"), more.Msg[1:], diags.Relative(parsePosition(more.Pos, dir)))
 			}
-			message := strings.Join(strings.Fields(e.Msg), " ")
+			message := oneLine(e.Msg)
 			if e.Pos == "" && len(pkg.Syntax) > 0 {
 				diags.Errorf(pkg.Syntax[0].Package, "%s", message)
 			} else {
@@ -85,6 +88,23 @@ func reportErrors(root *packages.Package, dir string, diags *diag.List) {
 			}
 		}
 	})
+}
+
+func oneLine(message string) string { return strings.Join(strings.Fields(message), " ") }
+
+// compilerError matches one error of the compiler, with the indented lines that continue it.
+var compilerError = regexp.MustCompile(`(?m)^(\S.*?:\d+(?::\d+)?): (.*(?:\n\t.*)*)`)
+
+// reportCompilerOutput reports each error of a "# package" block, and whether there was any.
+func reportCompilerOutput(output, dir string, diags *diag.List) bool {
+	if !strings.HasPrefix(output, "# ") {
+		return false
+	}
+	found := compilerError.FindAllStringSubmatch(output, -1)
+	for _, match := range found {
+		diags.ErrorAt(parsePosition(match[1], dir), oneLine(match[2]))
+	}
+	return found != nil
 }
 
 // isEcho reports whether an error only repeats or follows from another.

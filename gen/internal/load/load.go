@@ -39,6 +39,7 @@ type Program struct {
 
 	byPath  map[string]*packages.Package // with the dependencies
 	sources map[*packages.Package]*source
+	home    map[string]bool // the modules of the definitions and of the output
 }
 
 // Dependencies come from export data. Asking for their types or syntax, or
@@ -65,9 +66,24 @@ func Load(ctx context.Context, config Config, diags *diag.List) (*Program, error
 	}
 
 	p := &Program{Fset: diags.Fset, OutPath: config.OutPath, byPath: map[string]*packages.Package{}, sources: map[*packages.Package]*source{}}
-	packages.Visit(roots, nil, func(pkg *packages.Package) { p.byPath[pkg.PkgPath] = pkg })
+	covered := coveredFolders(config, roots)
+	p.Unbuilt = unbuiltFiles(config, covered, roots, diags.Fset)
+	if err := checkPatterns(config, covered, roots, p.Unbuilt, diags.Fset); err != nil {
+		return nil, err
+	}
+	for pkg := range packages.Postorder(roots) {
+		if isPlaceholder(pkg) && !slices.Contains(roots, pkg) {
+			return nil, fmt.Errorf("golang.org/x/tools/go/packages did not describe the imported package %s; use the version of it that invgen requires", pkg.ID)
+		}
+		p.byPath[pkg.PkgPath] = pkg
+	}
+	_, outModule := FindModule(config.OutDir)
+	p.home = map[string]bool{outModule: true}
 	slices.SortFunc(roots, func(a, b *packages.Package) int { return strings.Compare(a.PkgPath, b.PkgPath) })
 	for _, pkg := range roots {
+		if pkg.Module != nil && hasDirectives(pkg) {
+			p.home[pkg.Module.Path] = true
+		}
 		chain := importChain(pkg, config.OutPath, map[*packages.Package]bool{})
 		switch {
 		case pkg.PkgPath == config.OutPath && hasDirectives(pkg):
@@ -81,8 +97,17 @@ func Load(ctx context.Context, config Config, diags *diag.List) (*Program, error
 		}
 	}
 	p.Garbled = slices.ContainsFunc(p.Packages, func(pkg *packages.Package) bool { return hasError(pkg, packages.ParseError) })
-	p.Unbuilt = unbuiltFiles(config, roots, diags.Fset)
 	return p, nil
+}
+
+// isPlaceholder reports whether go/packages left a dependency's details out.
+// Without NeedDeps it promises only an ID, though it has always filled in the
+// rest. If that ends, enums and descriptions would vanish without a word.
+// Imports and Errors come from the same listing, but may rightly be empty.
+func isPlaceholder(pkg *packages.Package) bool {
+	first, _, _ := strings.Cut(pkg.PkgPath, "/")
+	standard := !strings.Contains(first, ".")
+	return len(pkg.Errors) == 0 && (pkg.PkgPath == "" || pkg.Dir == "" || len(pkg.GoFiles) == 0 || pkg.Module == nil && !standard)
 }
 
 func parseFile(fset *token.FileSet, name string, text []byte) (*ast.File, error) {
@@ -101,7 +126,7 @@ func goMessage(err error) string {
 func hasDirectives(pkg *packages.Package) bool {
 	for _, file := range pkg.Syntax {
 		for _, group := range file.Comments {
-			if hasLine(group, "//inv:") {
+			if slices.ContainsFunc(group.List, func(c *ast.Comment) bool { return strings.HasPrefix(c.Text, "//inv:") }) {
 				return true
 			}
 		}
@@ -109,20 +134,22 @@ func hasDirectives(pkg *packages.Package) bool {
 	return false
 }
 
-func hasLine(group *ast.CommentGroup, prefix string) bool {
-	return group != nil && slices.ContainsFunc(group.List, func(c *ast.Comment) bool { return strings.HasPrefix(c.Text, prefix) })
-}
-
 // Compiles reports whether a package and those that it imports are free of Go errors.
 func (p *Program) Compiles(pkg *types.Package) bool { return !p.byPath[pkg.Path()].IllTyped }
 
-// Owns reports whether a package is in one of the user's own modules, where a mistake can be mended.
+// Owns reports whether a package is in one of the user's own modules, where a
+// mistake can be mended. That depends on go.work, so it must decide only diagnostics.
 func (p *Program) Owns(pkg *types.Package) bool {
+	return pkg != nil && p.byPath[pkg.Path()] != nil && owned(p.byPath[pkg.Path()])
+}
+
+// IsHome reports whether a package is in a module of the definitions or of the output.
+func (p *Program) IsHome(pkg *types.Package) bool {
 	if pkg == nil {
 		return false
 	}
 	loaded := p.byPath[pkg.Path()]
-	return loaded != nil && loaded.Module != nil && loaded.Module.Main
+	return loaded != nil && loaded.Module != nil && p.home[loaded.Module.Path]
 }
 
 // Importable reports whether the generated package may import a package.

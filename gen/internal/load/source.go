@@ -3,11 +3,12 @@ package load
 import (
 	"cmp"
 	"go/ast"
-	"go/constant"
 	"go/token"
 	"go/types"
+	"iter"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"golang.org/x/tools/go/packages"
@@ -19,7 +20,9 @@ type source struct {
 	pkg   *packages.Package
 	files map[string]*ast.File // by base name
 	names map[place]declared
-	scope *types.Scope // of the package, checked alone
+
+	loaded    *types.Package
+	constants map[string]*Constants // by the name of their type
 }
 
 // A place is as much of a name's position as export data keeps.
@@ -31,9 +34,9 @@ type place struct {
 
 // declared is how a type or a struct's field is written.
 type declared struct {
-	pos  token.Pos
-	doc  *ast.CommentGroup
-	enum bool
+	pos      token.Pos
+	doc      *ast.CommentGroup // of a field
+	comments []*ast.Comment    // of a type
 }
 
 // FieldDoc returns a struct field's doc comment, or else its line comment.
@@ -46,32 +49,28 @@ func (p *Program) Pos(object types.Object) token.Pos {
 	return cmp.Or(p.declarationOf(object).pos, object.Pos())
 }
 
-// IsEnum reports whether a type, of any package, is marked //inv:enum.
-func (p *Program) IsEnum(name *types.TypeName) bool {
-	s := p.sourceOf(name)
-	// The standard library has no module, and no directives.
-	return s != nil && s.pkg.Module != nil && p.declarationOf(name).enum
+// TypeComments returns the lines of a type's doc comment, if it is where directives can be.
+func (p *Program) TypeComments(name *types.TypeName) []*ast.Comment {
+	if s := p.sourceOf(name); s == nil || s.pkg.Module == nil { // the standard library has no module
+		return nil
+	}
+	return p.declarationOf(name).comments
 }
 
-// Constants returns all the constants of a type that its own package declares.
-func (p *Program) Constants(name *types.TypeName) []*types.Const {
-	loaded := name.Pkg().Scope()
-	whole := loaded
-	if s := p.sourceOf(name); s.pkg.Syntax == nil {
-		whole = s.checkAlone(p.Fset)
-	}
-	var constants []*types.Const
-	for _, candidate := range whole.Names() {
-		scope := whole
-		if loaded.Lookup(candidate) != nil {
-			scope = loaded // it also knows the values that depend on other packages
-		}
-		c, ok := scope.Lookup(candidate).(*types.Const)
-		if own := scope.Lookup(name.Name()); ok && own != nil && types.Identical(c.Type(), own.Type()) && c.Val().Kind() != constant.Unknown {
-			constants = append(constants, types.NewConst(whole.Lookup(candidate).Pos(), name.Pkg(), candidate, name.Type(), c.Val()))
+// Consulted yields the files that have been read so far of the user's own packages outside the patterns.
+func (p *Program) Consulted() iter.Seq2[*types.Package, *ast.File] {
+	return func(yield func(*types.Package, *ast.File) bool) {
+		for _, s := range p.sources {
+			if !owned(s.pkg) || slices.Contains(p.Packages, s.pkg) {
+				continue
+			}
+			for _, file := range s.files {
+				if !yield(s.loaded, file) {
+					return
+				}
+			}
 		}
 	}
-	return constants
 }
 
 func (p *Program) sourceOf(object types.Object) *source {
@@ -80,7 +79,7 @@ func (p *Program) sourceOf(object types.Object) *source {
 	}
 	pkg := p.byPath[object.Pkg().Path()]
 	if pkg != nil && p.sources[pkg] == nil {
-		s := &source{pkg: pkg, files: map[string]*ast.File{}, names: map[place]declared{}}
+		s := &source{pkg: pkg, loaded: object.Pkg(), files: map[string]*ast.File{}, names: map[place]declared{}}
 		for _, file := range pkg.Syntax {
 			s.add(p.Fset, placeOf(p.Fset, file.Package, "").file, file)
 		}
@@ -123,8 +122,7 @@ func (s *source) add(fset *token.FileSet, base string, file *ast.File) {
 		case *ast.GenDecl:
 			for _, spec := range node.Specs {
 				if spec, ok := spec.(*ast.TypeSpec); ok {
-					enum := hasLine(spec.Doc, "//inv:enum") || len(node.Specs) == 1 && hasLine(node.Doc, "//inv:enum")
-					s.names[placeOf(fset, spec.Name.Pos(), spec.Name.Name)] = declared{pos: spec.Name.Pos(), enum: enum}
+					s.names[placeOf(fset, spec.Name.Pos(), spec.Name.Name)] = declared{pos: spec.Name.Pos(), comments: typeComments(node, spec)}
 				}
 			}
 		case *ast.StructType:
@@ -142,18 +140,15 @@ func (s *source) add(fset *token.FileSet, base string, file *ast.File) {
 	})
 }
 
-// checkAlone type-checks the package without its imports, which is enough to evaluate most constants.
-func (s *source) checkAlone(fset *token.FileSet) *types.Scope {
-	if s.scope == nil {
-		var files []*ast.File
-		for _, name := range s.pkg.GoFiles {
-			files = append(files, s.read(fset, filepath.Base(name)))
-		}
-		config := types.Config{IgnoreFuncBodies: true, Error: func(error) {}}
-		checked, _ := config.Check(s.pkg.PkgPath, fset, files, nil)
-		s.scope = checked.Scope()
+func typeComments(decl *ast.GenDecl, spec *ast.TypeSpec) []*ast.Comment {
+	var comments []*ast.Comment
+	if decl.Doc != nil && len(decl.Specs) == 1 {
+		comments = append(comments, decl.Doc.List...)
 	}
-	return s.scope
+	if spec.Doc != nil {
+		comments = append(comments, spec.Doc.List...)
+	}
+	return comments
 }
 
 // fieldNames returns a field's names. That of an embedded field is its type's.

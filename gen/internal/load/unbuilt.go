@@ -3,7 +3,6 @@ package load
 import (
 	"bytes"
 	"go/ast"
-	"go/build"
 	"go/token"
 	"io/fs"
 	"maps"
@@ -17,7 +16,7 @@ import (
 
 // unbuiltFiles parses the Go files that the build skips without a word: tests,
 // files for other systems or tags, and whole folders of those.
-func unbuiltFiles(config Config, roots []*packages.Package, fset *token.FileSet) []*ast.File {
+func unbuiltFiles(config Config, covered map[string][]string, roots []*packages.Package, fset *token.FileSet) []*ast.File {
 	built, folders := map[string]bool{}, map[string]bool{}
 	for _, pkg := range roots {
 		folders[pkg.Dir] = true
@@ -25,9 +24,9 @@ func unbuiltFiles(config Config, roots []*packages.Package, fset *token.FileSet)
 			built[name] = true
 		}
 	}
-	for _, pattern := range config.Patterns {
-		if top, ok := strings.CutSuffix(filepath.ToSlash(pattern), "/..."); ok && build.IsLocalImport(top) {
-			addFolders(filepath.Join(config.Dir, top), folders)
+	for _, list := range covered {
+		for _, folder := range list {
+			folders[folder] = true
 		}
 	}
 	delete(folders, config.OutDir)
@@ -51,18 +50,27 @@ func unbuiltFiles(config Config, roots []*packages.Package, fset *token.FileSet)
 	return files
 }
 
-// addFolders adds the folders that the pattern top/... covers.
-func addFolders(top string, folders map[string]bool) {
-	_ = filepath.WalkDir(top, func(path string, entry fs.DirEntry, err error) error {
+// walkFolders returns the folders that an absolute pattern with a wildcard covers.
+func walkFolders(pattern string) []string {
+	literal, _, _ := strings.Cut(pattern, wildcard)
+	top := filepath.Dir(filepath.FromSlash(literal))
+	matches, ignored := matcher(pattern), ignoredBy(top)
+	var folders []string
+	// With a separator at its end, a link to a folder is followed, as the go command follows it.
+	_ = filepath.WalkDir(top+string(filepath.Separator), func(path string, entry fs.DirEntry, err error) error {
 		if err != nil || !entry.IsDir() {
 			return nil
 		}
+		path = filepath.Clean(path)
 		name := entry.Name()
 		_, noModule := os.Stat(filepath.Join(path, "go.mod"))
-		if path != top && (name[0] == '.' || name[0] == '_' || name == "testdata" || name == "vendor" || noModule == nil) {
+		if ignored(path) || path != top && (name[0] == '.' || name[0] == '_' || name == "testdata" || name == "vendor" || noModule == nil) {
 			return filepath.SkipDir
 		}
-		folders[path] = true
+		if matches.MatchString(filepath.ToSlash(path)) {
+			folders = append(folders, path)
+		}
 		return nil
 	})
+	return folders
 }

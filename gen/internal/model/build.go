@@ -59,7 +59,7 @@ func (b *builder) addConstant(d *directive.Declaration, object *types.Const) {
 	case directive.Feature:
 		b.Features = append(b.Features, &Feature{c, d.Has("optin"), d.Has("insiders")})
 	case directive.Instructions:
-		b.Instructions = append(b.Instructions, &Instruction{strings.TrimSpace(value), distinct(d.Args), object.Pkg().Path() + "." + object.Name()})
+		b.Instructions = append(b.Instructions, &Instruction{strings.TrimSpace(value), distinct(d.Args)})
 	}
 }
 
@@ -95,7 +95,7 @@ func (b *builder) sort() {
 	slices.SortFunc(b.Scopes, func(x, y *Scope) int { return strings.Compare(x.Name.Text, y.Name.Text) })
 	slices.SortFunc(b.Features, func(x, y *Feature) int { return strings.Compare(x.Name.Text, y.Name.Text) })
 	slices.SortFunc(b.Instructions, func(x, y *Instruction) int {
-		return cmp.Or(slices.Compare(Texts(x.Toolsets), Texts(y.Toolsets)), strings.Compare(x.constant, y.constant))
+		return cmp.Or(slices.Compare(Texts(x.Toolsets), Texts(y.Toolsets)), strings.Compare(x.Text, y.Text))
 	})
 	slices.SortFunc(b.Items, func(x, y *Item) int {
 		if order := cmp.Or(slices.Index(kindOrder, x.Kind)-slices.Index(kindOrder, y.Kind), strings.Compare(x.Name.Text, y.Name.Text)); order != 0 {

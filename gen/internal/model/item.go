@@ -156,6 +156,8 @@ func (b *builder) meta(d *directive.Declaration) []inventory.Meta {
 		}
 		key, value := line.Args[len(line.Args)-2], line.Args[len(line.Args)-1]
 		switch {
+		case key.Text == "insiders" && len(line.Args) == 2:
+			b.diags.Errorf(key.Pos, `"insiders" would be the key, and the value sent to everyone; write //inv:meta insiders KEY JSON`)
 		case !metaKey.MatchString(key.Text):
 			b.diags.Errorf(key.Pos, "%q is not a valid _meta key, such as ui or com.example/tier", key.Text)
 		case slices.ContainsFunc(members, func(m inventory.Meta) bool { return m.Key == key.Text }):

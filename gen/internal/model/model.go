@@ -59,8 +59,6 @@ type Feature struct {
 type Instruction struct {
 	Text     string
 	Toolsets []Word
-
-	constant string
 }
 
 // An Item is a tool, prompt, resource or template.

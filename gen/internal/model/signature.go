@@ -85,14 +85,16 @@ func (b *builder) readSchema(item *Item, dir string, file Word) {
 		return
 	}
 	b.shapes.CheckUnmarshal(item.Handler.In, item.Handler.inPos)
-	if fields, ok := b.shapes.FieldNames(item.Handler.In); ok {
-		for _, property := range schema.Properties {
-			if !slices.Contains(fields, property.Name) {
-				b.diags.Errorf(file.Pos, "the schema %s has the property %q, but %s has no such field, so its value would be lost%s",
-					file.Text, property.Name, shape.TypeString(item.Handler.In), suggest.Hint(property.Name, fields))
-			}
-		}
+	b.shapes.CheckFields(schema, item.Handler.In, file)
+}
+
+// CheckedInput returns the schema that an item's arguments must fit, or nothing
+// if they are a URI's variables that no type constrains.
+func (it *Item) CheckedInput() string {
+	if it.URI.Text != "" && (it.Handler.In == nil || it.InputSchema == shape.AnyArguments) {
+		return ""
 	}
+	return it.InputSchema
 }
 
 func (b *builder) checkURI(word Word, uri string) {
@@ -163,7 +165,11 @@ var defaultMIMETypes = map[Result]string{
 // describeOutput works out what an item sends back.
 func (b *builder) describeOutput(item *Item) {
 	h := &item.Handler
-	if h.Result != Protocol && h.Result != Text && h.Result != Blob {
+	switch {
+	case h.Result == Protocol || h.Result == Text || h.Result == Blob:
+	case item.Kind != inventory.KindTool:
+		item.OutputSchema = b.shapes.ContentSchema(h.out, h.Func.Pos())
+	default:
 		item.OutputSchema = b.shapes.OutputSchema(h.out, h.Func.Pos())
 	}
 	if item.Kind == inventory.KindResource || item.Kind == inventory.KindTemplate {

@@ -1,6 +1,7 @@
 package shape
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"math/big"
@@ -8,6 +9,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode"
 
 	"github.com/invgen/invgen/internal/suggest"
 )
@@ -110,10 +112,28 @@ func checkPattern(pattern string) error {
 	if _, err := regexp.Compile(pattern); err != nil {
 		return err
 	}
-	if part := goOnlySyntax.FindString(strings.ReplaceAll(pattern, `\\`, "")); part != "" {
+	if strings.Contains(pattern, "\b") {
+		return errors.New(`here \b is a backspace; for a word boundary, write \\b`)
+	}
+	pattern = strings.ReplaceAll(pattern, `\\`, "")
+	if part := cmp.Or(goOnlySyntax.FindString(pattern), goOnlyClass(pattern)); part != "" {
 		return fmt.Errorf("clients read patterns as JavaScript does, which has no %s", part)
 	}
 	return nil
+}
+
+var unicodeClass = regexp.MustCompile(`\\[pP]\{([^}]*)\}`)
+
+// goOnlyClass finds a Unicode class that JavaScript spells otherwise. The two
+// agree on general categories, but a script needs Script=, which Go refuses.
+func goOnlyClass(pattern string) string {
+	for _, match := range unicodeClass.FindAllStringSubmatch(pattern, -1) {
+		name := match[1]
+		if unicode.Categories[name] == nil && unicode.CategoryAliases[name] == "" && !slices.Contains([]string{"Any", "ASCII", "Assigned"}, name) {
+			return match[0]
+		}
+	}
+	return ""
 }
 
 // formats are those of JSON Schema and OpenAPI. Others are allowed, unless they look like a slip.

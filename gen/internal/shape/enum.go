@@ -6,6 +6,9 @@ import (
 	"go/token"
 	"go/types"
 	"slices"
+
+	"github.com/invgen/invgen/gen/internal/directive"
+	"github.com/invgen/invgen/gen/internal/load"
 )
 
 // Enum returns the values of a type that is marked //inv:enum, and reports a
@@ -17,7 +20,7 @@ func (a *Analyzer) Enum(name *types.TypeName) []Value {
 	}
 	basic, _ := name.Type().Underlying().(*types.Basic)
 	switch {
-	case !a.program.IsEnum(name):
+	case !directive.IsEnum(a.program, name):
 	case name.IsAlias():
 		a.diags.Errorf(a.program.Pos(name), "%s is an alias, so it has no constants of its own to be an enum of; drop the =", name.Name())
 	case basic == nil || basic.Info()&(types.IsString|types.IsInteger) == 0:
@@ -25,7 +28,9 @@ func (a *Analyzer) Enum(name *types.TypeName) []Value {
 	case selfDecoding(name.Type()) != Invalid:
 		a.diags.Errorf(a.program.Pos(name), "%s decodes itself, so its constants do not say what a caller sends; list that in an enum tag instead", name.Name())
 	default:
-		if values = a.constantsOf(name); values == nil {
+		constants := a.program.Constants(name)
+		a.reportLost(name, constants)
+		if values = a.valuesOf(constants.Known); values == nil && constants.Unknown == nil {
 			a.diags.Errorf(a.program.Pos(name), "the enum %s has no constants; each needs the type, as in: const A %[1]s = ...", name.Name())
 		}
 	}
@@ -33,10 +38,22 @@ func (a *Analyzer) Enum(name *types.TypeName) []Value {
 	return values
 }
 
-// constantsOf returns the values in source order, or sorted if they are spread
+// reportLost reports the constants that look like values of an enum, and would not be.
+func (a *Analyzer) reportLost(name *types.TypeName, constants load.Constants) {
+	for _, c := range constants.Unknown {
+		a.diags.Errorf(c.Pos(), "the value of %s depends on another package, so the enum %s would lack it; write a literal, or add %s to the packages that invgen reads",
+			c.Name, name.Name(), name.Pkg().Path())
+	}
+	for _, c := range constants.Untyped {
+		if a.program.Owns(name.Pkg()) && c.Val().Kind() == constants.Known[0].Val().Kind() {
+			a.diags.Warnf(c.Pos(), "%s has no type, so it is not a value of the enum %s; write %[1]s %[2]s = ..., or move it out of the group", c.Name(), name.Name())
+		}
+	}
+}
+
+// valuesOf returns the values in source order, or sorted if they are spread
 // over several files, whose order means nothing.
-func (a *Analyzer) constantsOf(name *types.TypeName) []Value {
-	constants := a.program.Constants(name)
+func (a *Analyzer) valuesOf(constants []*types.Const) []Value {
 	files := map[string]bool{}
 	for _, c := range constants {
 		files[a.diags.Position(c.Pos()).Filename] = true
@@ -55,13 +72,14 @@ func (a *Analyzer) constantsOf(name *types.TypeName) []Value {
 	})
 
 	var values []Value
+	seen := map[Value]bool{}
 	for _, c := range constants {
 		value := Value(c.Val().ExactString())
 		if c.Val().Kind() == constant.String {
 			value = quote(constant.StringVal(c.Val()))
 		}
-		if !slices.Contains(values, value) {
-			values = append(values, value)
+		if !seen[value] {
+			values, seen[value] = append(values, value), true
 		}
 	}
 	return values

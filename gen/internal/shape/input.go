@@ -177,11 +177,19 @@ func (a *Analyzer) fieldOf(owner types.Type, m *member, pos token.Pos) *Field {
 
 	f.Required = f.Shape.Kind != Pointer && !m.omitted() && f.Default == ""
 	f.KeepsNull = f.Shape.Kind == JSON && isRawMessage(f.Shape.typ) || f.Required && (f.Shape.Kind == Any || f.Shape.Kind == JSON)
-	hasDefault := func(inner *Field) bool { return inner.Default != "" }
-	if !f.Required && f.Default == "" && f.Shape.Kind == Struct && slices.ContainsFunc(f.Shape.Object.Fields, hasDefault) {
+	if !f.Required && f.Default == "" && f.Shape.Kind == Struct && f.Shape.Object.fillsItself() {
 		f.Default, f.implicit = "{}", true
 	}
+	if a.program.Owns(m.field().Pkg()) {
+		a.checkSharedTags(f, m.tag)
+	}
 	return f
+}
+
+// fillsItself reports whether {} is a valid value of the object, and gives it a default.
+func (o *Object) fillsItself() bool {
+	return slices.ContainsFunc(o.Fields, func(f *Field) bool { return f.Default != "" }) &&
+		!slices.ContainsFunc(o.Fields, func(f *Field) bool { return f.Required })
 }
 
 // description prefers the SDK's tag, which was written for a model, to a comment, which may not have been.
@@ -190,17 +198,4 @@ func (a *Analyzer) description(m *member) string {
 		return strings.TrimSpace(tagged)
 	}
 	return a.describe(m.field().Pkg(), a.program.FieldDoc(m.field()))
-}
-
-// FieldNames returns the JSON names of a struct type, and false if it is not decoded field by field.
-func (a *Analyzer) FieldNames(t types.Type) ([]string, bool) {
-	t = pointee(t)
-	if _, ok := t.Underlying().(*types.Struct); !ok || selfDecoding(t) != Invalid {
-		return nil, false
-	}
-	var names []string
-	for _, m := range a.membersOf(t) {
-		names = append(names, m.name)
-	}
-	return names, true
 }

@@ -150,6 +150,25 @@ func candidate(fields *types.Struct, i int, parent member) (m member, inner type
 	return m, inner
 }
 
+// eachField visits the fields of a struct and of those that it embeds, even the
+// ones that JSON skips. inlined is set for a struct whose fields take its place.
+func eachField(root types.Type, visit func(field *types.Var, tag string, inlined bool)) {
+	structs := []types.Type{root}
+	for n := 0; n < len(structs); n++ {
+		fields := structs[n].Underlying().(*types.Struct)
+		for i := range fields.NumFields() {
+			var inner types.Type
+			if fields.Field(i).Embedded() {
+				_, inner = candidate(fields, i, member{})
+			}
+			visit(fields.Field(i), fields.Tag(i), inner != nil)
+			if inner != nil && !slices.ContainsFunc(structs, func(t types.Type) bool { return types.Identical(t, inner) }) {
+				structs = append(structs, inner)
+			}
+		}
+	}
+}
+
 func validJSONName(name string) bool {
 	return name != "" && !strings.ContainsFunc(name, func(r rune) bool {
 		return !unicode.IsLetter(r) && !unicode.IsDigit(r) && !strings.ContainsRune("!#$%&()*+-./:;<=>?@[]^_{|}~ ", r)

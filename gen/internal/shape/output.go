@@ -1,11 +1,14 @@
 package shape
 
 import (
+	"cmp"
 	"go/token"
 	"go/types"
 	"slices"
 	"strconv"
 	"strings"
+
+	"golang.org/x/tools/go/types/typeutil"
 )
 
 // Every client keeps every output schema, so a large type is described only
@@ -20,25 +23,39 @@ const (
 //
 // It has no enums or bounds: a result must always fit, zero values included.
 func (a *Analyzer) OutputSchema(t types.Type, pos token.Pos) string {
+	return a.resultSchema(t, pos, &a.results, func(w *outputWriter, t types.Type) {
+		w.root(pointee(t)) // nil is sent as the zero value
+	})
+}
+
+// ContentSchema is [Analyzer.OutputSchema] for a resource, whose JSON need not be an object, and may be null.
+func (a *Analyzer) ContentSchema(t types.Type, pos token.Pos) string {
+	return a.resultSchema(t, pos, &a.resources, func(w *outputWriter, t types.Type) { w.value(t, false, "") })
+}
+
+func (a *Analyzer) resultSchema(t types.Type, pos token.Pos, known *typeutil.Map, write func(*outputWriter, types.Type)) string {
 	if types.IsInterface(t) {
 		return ""
 	}
-	t = pointee(t) // nil is sent as the zero value
-	if known, ok := a.results.At(t).(string); ok {
-		return known
+	if schema, ok := known.At(t).(string); ok {
+		return schema
 	}
+	attempt := func(depth int, described bool) string {
+		w := outputWriter{Analyzer: a, described: described, levels: depth, pos: pos}
+		if write(&w, t); len(w.text) > maxOutputBytes {
+			return ""
+		}
+		return string(w.text)
+	}
+	// Structure alone decides the depth, so that rewording a comment never removes a field.
 	schema := AnyArguments
-search:
-	for _, described := range []bool{true, false} {
-		for depth := maxOutputDepth; depth > 0; depth-- {
-			w := outputWriter{Analyzer: a, described: described, levels: depth, pos: pos}
-			if w.root(t); len(w.text) <= maxOutputBytes {
-				schema = string(w.text)
-				break search
-			}
+	for depth := maxOutputDepth; depth > 0; depth-- {
+		if bare := attempt(depth, false); bare != "" {
+			schema = cmp.Or(attempt(depth, true), bare)
+			break
 		}
 	}
-	a.results.Set(t, schema)
+	known.Set(t, schema)
 	return schema
 }
 
@@ -155,7 +172,7 @@ func (w *outputWriter) value(t types.Type, quoted bool, description string) {
 func (w *outputWriter) contents(t types.Type, kind string) {
 	cycle := slices.ContainsFunc(w.enclosing, func(outer types.Type) bool { return types.Identical(outer, t) })
 	_, isStruct := t.Underlying().(*types.Struct)
-	if cycle || len(w.text) > maxOutputBytes || isStruct && (w.levels == 0 || slices.ContainsFunc(w.membersOf(t), reshaped)) {
+	if cycle || len(w.text) > maxOutputBytes || isStruct && (w.levels == 0 || !w.checkTags(t) || slices.ContainsFunc(w.membersOf(t), reshaped)) {
 		if kind == "object" {
 			w.member("properties", "{}")
 		} else {
@@ -186,6 +203,25 @@ func (w *outputWriter) contents(t types.Type, kind string) {
 	}
 }
 
+// checkTags reports the slips in a struct's tags, and whether its members' names
+// are certain. The encoder takes some names that encoding/json does not.
+func (w *outputWriter) checkTags(t types.Type) (certain bool) {
+	certain = true
+	eachField(t, func(field *types.Var, tag string, _ bool) {
+		if tag == "" || !field.Exported() && !field.Embedded() {
+			return
+		}
+		_, ok := jsonName(tag)
+		certain = certain && ok
+		if w.program.Owns(field.Pkg()) {
+			pos := w.program.Pos(field)
+			w.checkJSONName(tag, pos)
+			w.checkDescriptionTag(tag, pos)
+		}
+	})
+	return certain
+}
+
 // reshaped reports whether a member has an option of encoding/json/v2 that changes its form.
 func reshaped(m member) bool { return slices.Contains(m.options, "embed") }
 
@@ -199,7 +235,7 @@ func (w *outputWriter) properties(t types.Type) {
 	for _, m := range w.membersOf(t) {
 		w.pos = w.blame(m.field(), use)
 		description := ""
-		if w.described && w.program.Owns(m.field().Pkg()) {
+		if w.described && w.program.IsHome(m.field().Pkg()) {
 			description = w.description(&m)
 		}
 		if slices.ContainsFunc(m.options, func(option string) bool { return strings.HasPrefix(option, "format:") }) {

@@ -102,11 +102,12 @@ type Analyzer struct {
 	// describe rewrites a comment from a package as a description.
 	describe func(pkg *types.Package, comment string) string
 
-	objects typeutil.Map // to *Object
-	members typeutil.Map // to []member
-	results typeutil.Map // to the output schema
-	enums   map[*types.TypeName][]Value
-	inside  []types.Type // the named types that are being looked into
+	objects   typeutil.Map // to *Object
+	members   typeutil.Map // to []member
+	results   typeutil.Map // to a tool's output schema
+	resources typeutil.Map // to the schema of a resource
+	enums     map[*types.TypeName][]Value
+	inside    []types.Type // the named types that are being looked into
 }
 
 // NewAnalyzer returns an analyzer that passes each field's comment through describe.

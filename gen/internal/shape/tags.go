@@ -22,7 +22,8 @@ var knownTags = append([]string{"json", "jsonschema"}, constraintTags...)
 // foreignTags belong to other libraries, though they are within two edits of ours.
 var foreignTags = []string{"bson", "env", "form", "gson", "hjson", "ion", "json5", "jsonb", "leader", "reader"}
 
-// unenforcedTags look like constraints, but would constrain nothing.
+// unenforcedTags look like constraints, but would constrain nothing. They
+// are in lower case, without hyphens and underscores.
 var unenforcedTags = map[string]string{
 	"min":              `use minimum, minLength or minItems`,
 	"max":              `use maximum, maxLength or maxItems`,
@@ -32,11 +33,15 @@ var unenforcedTags = map[string]string{
 	"regexp":           `did you mean "pattern"?`,
 	"exclusiveminimum": `use minimum, or //inv:schema`,
 	"exclusivemaximum": `use maximum, or //inv:schema`,
+	"const":            `use enum with one value`,
+	"xmcpheader":       `did you mean "header"?`,
 	"multipleof":       `use //inv:schema`,
 	"uniqueitems":      `use //inv:schema`,
 	"minproperties":    `use //inv:schema`,
 	"maxproperties":    `use //inv:schema`,
 }
+
+var tagSeparators = strings.NewReplacer("_", "", "-", "")
 
 func tagValue(tag, key string) string { return reflect.StructTag(tag).Get(key) }
 
@@ -60,7 +65,9 @@ func tagKeys(tag string) (keys []string, malformed string) {
 func (a *Analyzer) applyTags(f *Field, m *member) {
 	if a.program.Owns(m.field().Pkg()) {
 		a.checkTagKeys(m.tag, f.Pos)
-		a.checkJSONTag(m, f.Pos)
+		a.checkJSONName(m.tag, f.Pos)
+		a.checkJSONOptions(m, f.Pos)
+		a.checkDescriptionTag(m.tag, f.Pos)
 	}
 	if f.Shape.Base().Kind == Invalid {
 		return
@@ -80,12 +87,13 @@ func (a *Analyzer) checkTagKeys(tag string, pos token.Pos) {
 		a.diags.Errorf(pos, `the struct tag is malformed at %s; write key:"value" pairs with spaces between, and each backslash twice`, malformed)
 	}
 	for i, key := range keys {
+		instead := unenforcedTags[tagSeparators.Replace(strings.ToLower(key))]
 		switch hint := suggest.Hint(key, knownTags); {
 		case slices.Contains(knownTags, key) && slices.Contains(keys[:i], key):
 			a.diags.Errorf(pos, "the tag %q is given twice", key)
 		case slices.Contains(knownTags, key) || slices.Contains(foreignTags, key):
-		case unenforcedTags[strings.ToLower(key)] != "":
-			a.diags.Errorf(pos, "the tag %q would not be enforced; %s", key, unenforcedTags[strings.ToLower(key)])
+		case instead != "":
+			a.diags.Errorf(pos, "the tag %q would not be enforced; %s", key, instead)
 		case hint != "":
 			a.diags.Errorf(pos, "unknown tag %q%s", key, hint)
 		}
@@ -94,10 +102,22 @@ func (a *Analyzer) checkTagKeys(tag string, pos token.Pos) {
 
 var jsonOptions = []string{"omitempty", "omitzero", "string"}
 
-func (a *Analyzer) checkJSONTag(m *member, pos token.Pos) {
-	if name, _, _ := strings.Cut(tagValue(m.tag, "json"), ","); name != "" && !m.tagged {
+// jsonName returns the name in a json tag, and whether encoding/json would use it or none is given.
+func jsonName(tag string) (name string, ok bool) {
+	name, _, _ = strings.Cut(tagValue(tag, "json"), ",")
+	return name, name == "" || validJSONName(name)
+}
+
+func (a *Analyzer) checkJSONName(tag string, pos token.Pos) {
+	switch name, ok := jsonName(tag); {
+	case !ok:
 		a.diags.Errorf(pos, "encoding/json does not accept the name %q", name)
+	case name == "omitempty" || name == "omitzero":
+		a.diags.Errorf(pos, `%q would be the field's name; for the option, write json:",%[1]s"`, name)
 	}
+}
+
+func (a *Analyzer) checkJSONOptions(m *member, pos token.Pos) {
 	for _, option := range m.options {
 		if option != "" && !slices.Contains(jsonOptions, option) {
 			a.diags.Errorf(pos, "unknown json option %q%s", option, suggest.Hint(option, jsonOptions))
@@ -105,13 +125,47 @@ func (a *Analyzer) checkJSONTag(m *member, pos token.Pos) {
 	}
 }
 
-// checkSkippedFields reports tags that have no effect, because JSON never sees their field.
+// keywordList matches the settings that other libraries take in a jsonschema tag.
+var keywordList = regexp.MustCompile(`^(\S*=|(\w+, *)+\w+=|required$)`)
+
+func (a *Analyzer) checkDescriptionTag(tag string, pos token.Pos) {
+	if text := tagValue(tag, "jsonschema"); keywordList.MatchString(text) {
+		a.diags.Errorf(pos, `jsonschema:%q would be the description, and constrain nothing; give each constraint a tag of its own, as in minimum:"1"`, text)
+	}
+}
+
+// checkSharedTags warns of tags that other libraries may need, where they say what the schema will not.
+func (a *Analyzer) checkSharedTags(f *Field, tag string) {
+	if required, err := strconv.ParseBool(tagValue(tag, "required")); err == nil && required != f.Required {
+		a.diags.Warnf(f.Pos, `the tag "required" has no effect, and says the opposite: a field is required unless it is a pointer or has omitempty, omitzero or a default`)
+	}
+	if tagValue(tag, "description") != "" && f.Description == "" {
+		a.diags.Warnf(f.Pos, `the tag "description" has no effect, so %q has no description; use a comment, or the tag "jsonschema"`, f.Name)
+	}
+}
+
+// checkSkippedFields reports tags that have no effect, because their field is not an argument.
 func (a *Analyzer) checkSkippedFields(t types.Type) {
-	fields := t.Underlying().(*types.Struct)
-	for i := range fields.NumFields() {
-		field := fields.Field(i)
-		if name := tagValue(fields.Tag(i), "json"); !field.Exported() && !field.Embedded() && name != "" && name != "-" && a.program.Owns(field.Pkg()) {
+	eachField(t, func(field *types.Var, tag string, inlined bool) {
+		if tag == "" || !a.program.Owns(field.Pkg()) {
+			return
+		}
+		if inlined {
+			a.checkEmbeddedTags(field, tag)
+		} else if name := tagValue(tag, "json"); !field.Exported() && !field.Embedded() && name != "" && name != "-" {
 			a.diags.Errorf(a.program.Pos(field), "the field %s has a json tag but is unexported, so it would not be an argument", field.Name())
+		}
+	})
+}
+
+func (a *Analyzer) checkEmbeddedTags(field *types.Var, tag string) {
+	pos := a.program.Pos(field)
+	a.checkTagKeys(tag, pos)
+	a.checkJSONName(tag, pos)
+	a.checkDescriptionTag(tag, pos)
+	for _, key := range constraintTags {
+		if _, ok := reflect.StructTag(tag).Lookup(key); ok {
+			a.diags.Errorf(pos, "the tag %q has no effect on the embedded %s, whose fields take its place; put it on one of them", key, field.Name())
 		}
 	}
 }

@@ -64,6 +64,9 @@ func (c *checker) checkReferences(item *model.Item) {
 		if off && slices.Contains(model.Texts(item.Features), name) {
 			c.diags.Errorf(flag.Pos, "the feature %q cannot be both on and off", name)
 		}
+		if off && item.Insiders && slices.ContainsFunc(c.Features, func(f *model.Feature) bool { return f.Insiders && f.Name.Text == name }) {
+			c.diags.Errorf(flag.Pos, "the feature %q is always on in insiders mode, so %s %q would never be visible", name, item.Kind, item.Name.Text)
+		}
 		c.refer(c.features, model.Word{Text: name, Pos: flag.Pos + token.Pos(len(flag.Text)-len(name))})
 	}
 	if len(c.Toolsets) > 0 && !item.HasToolsets {

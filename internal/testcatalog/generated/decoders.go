@@ -43,7 +43,7 @@ var fieldsOfDefaulted = []decode.Field{
 	{Name: "on", Default: "true"},
 	{Name: "colour", Default: `"green"`},
 	{Name: "tags", Default: `["a","b"]`},
-	{Name: "nested", Default: "{}"},
+	{Name: "nested"},
 }
 
 func decodeDefaulted(d *decode.Decoder, v *defs.Defaulted) {

@@ -1,0 +1,76 @@
+package directive
+
+import (
+	"go/format"
+	"go/parser"
+	"go/token"
+	"testing"
+
+	"github.com/invgen/invgen/gen/internal/diag"
+)
+
+func TestSlipsBesideADirective(t *testing.T) {
+	for line, want := range map[string]Name{
+		"//inv features beta":  Features,
+		"// inv;insiders":      Insiders,
+		"//inv.insiders":       Insiders,
+		"//inv-insiders":       Insiders,
+		"//inv: insider":       Insiders,
+		"//imv:insider":        Insiders,
+		"//inv/insiders":       Insiders,
+		"//inv_insiders":       Insiders,
+		"//invinsiders":        Insiders,
+		"//inventory:insiders": Insiders,
+		"//insiders":           Insiders,
+		"//insiders // why":    Insiders,
+		"//features !beta":     Features,
+		"//enabled IsAdmin":    Enabled,
+		"//requires sampling":  Requires,
+
+		"//inv:access destructive //inv:features beta": Features,
+		"//inv:title Hi //inv:insiders":                Insiders,
+		"//inv:title Hi // inv:insiders":               Insiders,
+		"// Does it. //inv:insiders":                   Insiders,
+
+		"// Inventory tools are listed":         "",
+		"// Inventory: tools and prompts":       "",
+		"// inventory.Tool":                     "",
+		"// inv.Instructions":                   "",
+		"// inv features are cached.":           "",
+		"// insiders see more":                  "",
+		"// insiders.":                          "",
+		"// Features":                           "",
+		"// features that are on":               "",
+		"// requires admin rights":              "",
+		"// in scope":                           "",
+		"// in-scope":                           "",
+		"// invite users":                       "",
+		"// It has //inv:insiders for a reason": "",
+		"// Write `//inv:insiders`":             "",
+		"// //inv:insiders":                     "",
+		`//inv:meta a "b //inv:insiders"`:       "",
+		"//nolint:revive":                       "",
+	} {
+		typed := []byte("package p\n\n// Does.\n//\n//inv:tool t\n" + line + "\nfunc T() {}\n")
+		formatted, err := format.Source(typed)
+		if err != nil {
+			t.Fatal(err)
+		}
+		for _, source := range [][]byte{typed, formatted} {
+			diags := &diag.List{Fset: token.NewFileSet()}
+			file, err := parser.ParseFile(diags.Fset, "a.go", source, parser.ParseComments)
+			if err != nil {
+				t.Fatal(err)
+			}
+			var got Name
+			for _, d := range parse(file.Comments[0], diags) {
+				if d.guessed {
+					got = d.Name
+				}
+			}
+			if got != want || diags.Failed() != (want != "") {
+				t.Errorf("got %q and %v, want %q, in:\n%s", got, diags.Sorted(), want, source)
+			}
+		}
+	}
+}
