@@ -101,12 +101,10 @@ func (d *Decoder) missing(field *Field, yield func(string) bool) {
 	switch {
 	case field.Default != "":
 		d.atKey(field.Name)
-		d.defaults++
 		enter(d, field.Default)
 		yield(field.Name)
 		d.leave()
-		d.defaults--
-	case field.Required && d.defaults == 0: // an absent struct is read from {} only to get its defaults
+	case field.Required:
 		d.atKey(field.Name)
 		d.report("is required")
 	}
@@ -227,7 +225,7 @@ func (d *Decoder) begin(want jsontext.Kind) (level int, ok bool) {
 	case want:
 	case '"':
 		text, _ := d.text()
-		if trimmed := bytes.TrimLeft(text, jsonSpace); len(trimmed) == 0 || trimmed[0] != byte(want) || want == '{' && d.literalObjects && d.defaults == 0 {
+		if trimmed := bytes.TrimLeft(text, jsonSpace); len(trimmed) == 0 || trimmed[0] != byte(want) || want == '{' && d.literalObjects {
 			d.report("must be %s, got a string", kindName(want))
 			return level, false
 		}

@@ -126,11 +126,11 @@ func TestRefusals(t *testing.T) {
 }
 
 func TestDefaults(t *testing.T) {
-	const filled = `{"must":"","size":30,"on":true,"colour":"green","tags":["a","b"],"nested":{"key":"","depth":2}}`
+	const filled = `{"must":"","size":30,"on":true,"colour":"green","tags":["a","b"],"limits":{"most":9}}`
 	check(t, "fill", [][2]string{
 		{`{"must":""}`, filled},
 		{`{"must":"","size":null,"on":null,"nested":null}`, filled},
-		{`{"must":"","size":0,"on":false,"tags":[],"nested":{"key":"k"}}`, `{"must":"","size":0,"on":false,"colour":"green","tags":[],"nested":{"key":"k","depth":2}}`},
+		{`{"must":"","size":0,"on":false,"tags":[],"nested":{"key":"k"}}`, `{"must":"","size":0,"on":false,"colour":"green","tags":[],"nested":{"key":"k","depth":2},"limits":{"most":9}}`},
 		{`{"must":null,"nested":{}}`, "nested.key: is required\n- must: is required"},
 	})
 }

@@ -32,7 +32,6 @@ type Decoder struct {
 	problems []Problem
 	stopped  bool // nothing more can be read, or reported
 	lastOK   bool // the value read last is fit for checks
-	defaults int  // how many of the sources are defaults
 	unquoted []byte
 
 	// literalObjects is set if an object is not accepted as JSON text.

@@ -92,6 +92,9 @@ type Defaulted struct {
 		Key   string `json:"key"`
 		Depth int    `json:"depth" default:"2"`
 	} `json:"nested,omitzero"`
+	Limits struct {
+		Most int `json:"most" default:"9"`
+	} `json:"limits,omitzero"`
 }
 
 // Fill accepts arguments with defaults.

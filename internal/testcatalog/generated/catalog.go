@@ -120,7 +120,8 @@ var catalog = inventory.Catalog{
 				`"on":{"type":"boolean","default":true},` +
 				`"colour":{"type":"string","enum":["red","green"],"default":"green"},` +
 				`"tags":{"type":"array","items":{"type":"string"},"default":["a","b"]},` +
-				`"nested":{"type":"object","properties":{"key":{"type":"string"},"depth":{"type":"integer","default":2}},"required":["key"],"additionalProperties":false}` +
+				`"nested":{"type":"object","properties":{"key":{"type":"string"},"depth":{"type":"integer","default":2}},"required":["key"],"additionalProperties":false},` +
+				`"limits":{"type":"object","properties":{"most":{"type":"integer","default":9}},"additionalProperties":false}` +
 				`},"required":["must"],"additionalProperties":false}`,
 		},
 		{

@@ -44,6 +44,7 @@ var fieldsOfDefaulted = []decode.Field{
 	{Name: "colour", Default: `"green"`},
 	{Name: "tags", Default: `["a","b"]`},
 	{Name: "nested"},
+	{Name: "limits", Default: "{}"},
 }
 
 func decodeDefaulted(d *decode.Decoder, v *defs.Defaulted) {
@@ -70,6 +71,10 @@ func decodeDefaulted(d *decode.Decoder, v *defs.Defaulted) {
 				case "depth":
 					decode.Integer(d, &v.Nested.Depth)
 				}
+			}
+		case "limits":
+			for range d.Object(fieldsOfDefaultedLimits) {
+				decode.Integer(d, &v.Limits.Most)
 			}
 		}
 	}
@@ -277,6 +282,10 @@ var fieldsOfPrivateFile = []decode.Field{
 var fieldsOfDefaultedNested = []decode.Field{
 	{Name: "key", Required: true},
 	{Name: "depth", Default: "2"},
+}
+
+var fieldsOfDefaultedLimits = []decode.Field{
+	{Name: "most", Default: "9"},
 }
 
 var fieldsOfEverythingPairs = []decode.Field{
