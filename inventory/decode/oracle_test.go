@@ -142,11 +142,11 @@ func orderProperties(s *jsonschema.Schema) {
 func TestDecoderAgreesWithItsOracles(t *testing.T) {
 	schema := everythingIn.Schema().CloneSchemas()
 	orderProperties(schema)
-	accepted := 0
+	drawn, accepted := 0, 0
 	rapid.Check(t, func(t *rapid.T) {
 		for range 10 {
 			arguments := mcptest.Must(json.Marshal(instance(t, schema, "")))
-			if agree(t, string(arguments)) {
+			if drawn++; agree(t, string(arguments)) {
 				accepted++
 			}
 			// These values have the right types, so no leniency applies to them.
@@ -155,8 +155,8 @@ func TestDecoderAgreesWithItsOracles(t *testing.T) {
 			}
 		}
 	})
-	if accepted < 200 {
-		t.Errorf("only %d drawn values were valid, which tests little", accepted)
+	if accepted < drawn/5 {
+		t.Errorf("only %d of %d drawn values were valid, which tests little", accepted, drawn)
 	}
 }
 
