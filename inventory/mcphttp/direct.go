@@ -98,10 +98,12 @@ func (d *direct) serve(w http.ResponseWriter, r *http.Request, x *exchange, view
 	return true
 }
 
+// writeJSON states the length, or net/http would cut a long list into chunks.
+// The answer to a POST is not cached, so it needs no Cache-Control.
 func writeJSON(w http.ResponseWriter, body []byte) {
-	values := [...]string{"application/json", "no-cache, no-transform", strconv.Itoa(len(body))}
+	values := [...]string{"application/json", strconv.Itoa(len(body))}
 	header := w.Header()
-	header["Content-Type"], header["Cache-Control"], header["Content-Length"] = values[0:1:1], values[1:2:2], values[2:3:3]
+	header["Content-Type"], header["Content-Length"] = values[0:1:1], values[1:2:2]
 	_, _ = w.Write(body) // an error means that the caller has gone
 }
 

@@ -87,11 +87,15 @@ func (a *Analyzer) checkTagKeys(tag string, pos token.Pos) {
 		a.diags.Errorf(pos, `the struct tag is malformed at %s; write key:"value" pairs with spaces between, and each backslash twice`, malformed)
 	}
 	for i, key := range keys {
+		known := slices.Contains(knownTags, key)
+		if known && slices.Contains(keys[:i], key) {
+			a.diags.Errorf(pos, "the tag %q is given twice", key)
+		}
+		if known || slices.Contains(foreignTags, key) {
+			continue
+		}
 		instead := unenforcedTags[tagSeparators.Replace(strings.ToLower(key))]
 		switch hint := suggest.Hint(key, knownTags); {
-		case slices.Contains(knownTags, key) && slices.Contains(keys[:i], key):
-			a.diags.Errorf(pos, "the tag %q is given twice", key)
-		case slices.Contains(knownTags, key) || slices.Contains(foreignTags, key):
 		case instead != "":
 			a.diags.Errorf(pos, "the tag %q would not be enforced; %s", key, instead)
 		case hint != "":
