@@ -228,15 +228,21 @@ func functionNames(pkg *types.Package, owner types.Type, prefix string) []string
 	return names
 }
 
-func (b *builder) enabledFunc(handler *types.Func, name Word) *types.Func {
+// namedFunc returns a directive's FUNC as generated code would call it.
+func (b *builder) namedFunc(handler *types.Func, name Word) (Handler, bool) {
 	f := b.findFunc(handler, name)
 	if f == nil {
-		return nil
+		return Handler{}, false
 	}
-	h, ok := b.reach(f, name.Pos)
+	return b.reach(f, name.Pos)
+}
+
+func (b *builder) enabledFunc(handler *types.Func, name Word) *types.Func {
+	h, ok := b.namedFunc(handler, name)
 	if !ok {
 		return nil
 	}
+	f := h.Func
 	params, results := typesOf(f.Signature().Params()), typesOf(f.Signature().Results())
 	switch {
 	case h.Receiver != nil:
@@ -251,14 +257,11 @@ func (b *builder) completer(item *Item, handler *types.Func, name Word) *Handler
 	if item.Kind == inventory.KindResource {
 		b.diags.Errorf(name.Pos, "the URI of %q has no variables to complete", item.Name.Text)
 	}
-	f := b.findFunc(handler, name)
-	if f == nil {
-		return nil
-	}
-	h, ok := b.reach(f, name.Pos)
+	h, ok := b.namedFunc(handler, name)
 	if !ok {
 		return nil
 	}
+	f := h.Func
 	params, results := typesOf(f.Signature().Params()), typesOf(f.Signature().Results())
 	ok = len(params) == 2 && isContext(params[0]) && isRequest(params[1], "CompleteRequest") && len(results) == 2 && isError(results[1])
 	switch {
