@@ -123,26 +123,20 @@ type Argument struct {
 	Required    bool   `json:"required,omitzero"`
 }
 
-// A Kind names a table of items, in words fit for a message.
-type Kind string
-
-// The kinds of item.
-const (
-	Tool     Kind = "tool"
-	Prompt   Kind = "prompt"
-	Resource Kind = "resource"
-	Template Kind = "resource template"
-)
-
 // A Table is the items of one kind.
 type Table struct {
-	Kind  Kind
+	Kind  inventory.Kind
 	Items []Item
 }
 
 // Tables returns the four tables of items, always in the same order.
 func (c *Contract) Tables() [4]Table {
-	return [4]Table{{Tool, c.Tools}, {Prompt, c.Prompts}, {Resource, c.Resources}, {Template, c.Templates}}
+	return [4]Table{
+		{inventory.KindTool, c.Tools},
+		{inventory.KindPrompt, c.Prompts},
+		{inventory.KindResource, c.Resources},
+		{inventory.KindTemplate, c.Templates},
+	}
 }
 
 // Needs describes each thing that the client must have, such as "form elicitation".

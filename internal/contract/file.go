@@ -119,13 +119,13 @@ func (c *Contract) check() error {
 	return nil
 }
 
-func (it *Item) check(kind Kind) error {
+func (it *Item) check(kind inventory.Kind) error {
 	switch {
 	case it.Name == "":
 		return errors.New(`it has no "name"`)
 	case it.Access != inventory.Read && it.Access != inventory.Write && it.Access != inventory.Destructive:
 		return fmt.Errorf("its access is %q, not read, write or destructive", it.Access)
-	case kind == Tool && it.InputSchema.Kind() != '{':
+	case kind == inventory.KindTool && it.InputSchema.Kind() != '{':
 		return errors.New(`it has no "inputSchema" object`)
 	case slices.ContainsFunc(it.Scopes, func(group []string) bool { return len(group) == 0 }):
 		return errors.New("a group of its scopes is empty")

@@ -95,7 +95,7 @@ func parseTool(compact jsontext.Value, at jsontext.Pointer) (Item, error) {
 	for _, key := range slices.Sorted(maps.Keys(tool.Meta)) {
 		item.Meta = append(item.Meta, Meta{Key: key, Value: tool.Meta[key]})
 	}
-	if err := item.check(Tool); err != nil {
+	if err := item.check(inventory.KindTool); err != nil {
 		return Item{}, fmt.Errorf("the tool %q at %s: %w", item.Name, at, err)
 	}
 	return item, nil

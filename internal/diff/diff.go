@@ -9,6 +9,7 @@ import (
 	"slices"
 
 	"github.com/invgen/invgen/internal/contract"
+	"github.com/invgen/invgen/inventory"
 )
 
 // A Severity says what a change means for those who use the catalog.
@@ -26,7 +27,7 @@ var severities = []Severity{Breaking, Notable, Compatible}
 // A Change is one difference between two contracts.
 type Change struct {
 	Severity Severity `json:"severity"`
-	// Kind is a [contract.Kind], "toolset", "scope", "feature" or "instructions".
+	// Kind is an [inventory.Kind], "toolset", "scope", "feature" or "instructions".
 	Kind string `json:"kind"`
 	// Name is the old name, for all but what is new.
 	Name string `json:"name,omitempty"`
@@ -67,7 +68,7 @@ func Compare(before, after *contract.Contract) *Report {
 	c := comparison{before: newSide(before), after: newSide(after), toolsOnly: before.Reply || after.Reply}
 	afterTables := after.Tables()
 	for i, table := range before.Tables() {
-		if table.Kind == contract.Tool || !c.toolsOnly {
+		if table.Kind == inventory.KindTool || !c.toolsOnly {
 			c.names(table.Kind, newNames(table.Items), newNames(afterTables[i].Items))
 		}
 	}

@@ -2,6 +2,7 @@ package diff
 
 import (
 	"github.com/invgen/invgen/internal/contract"
+	"github.com/invgen/invgen/inventory"
 )
 
 // names is every name by which a client can reach the items of one kind.
@@ -30,7 +31,7 @@ func (n names) resolve(name string) string {
 }
 
 // names follows each old name to what it reaches now, and compares the two.
-func (c *comparison) names(kind contract.Kind, before, after names) {
+func (c *comparison) names(kind inventory.Kind, before, after names) {
 	about := func(name string) Change { return Change{Kind: string(kind), Name: name} }
 	reached := map[string]bool{}
 	for name, variants := range before.variants {

@@ -44,7 +44,7 @@ type Toolset struct {
 // An Item is one variant of a tool, a prompt, a resource or a resource template.
 type Item struct {
 	*contract.Item
-	Kind              contract.Kind
+	Kind              inventory.Kind
 	Anchor            string // unique in the page, and safe in HTML and in a link
 	FlagsOn, FlagsOff []string
 	Public            bool // the public rule waives its scopes
@@ -56,7 +56,7 @@ func newPage(c *contract.Contract) (*Page, error) {
 	hierarchy := c.Hierarchy()
 	anchors := anchors{}
 	members := map[string][]*Item{}
-	byKind := map[contract.Kind][]*Item{}
+	byKind := map[inventory.Kind][]*Item{}
 	for _, table := range c.Tables() {
 		var items []*Item
 		for i := range table.Items {
@@ -81,15 +81,15 @@ func newPage(c *contract.Contract) (*Page, error) {
 			})
 		}
 	}
-	page.Tools, page.Prompts = byKind[contract.Tool], byKind[contract.Prompt]
-	page.Resources, page.Templates = byKind[contract.Resource], byKind[contract.Template]
+	page.Tools, page.Prompts = byKind[inventory.KindTool], byKind[inventory.KindPrompt]
+	page.Resources, page.Templates = byKind[inventory.KindResource], byKind[inventory.KindTemplate]
 	for _, toolset := range c.Toolsets {
 		page.Toolsets = append(page.Toolsets, newToolset(toolset, members[toolset.Name], hierarchy))
 	}
 	return page, nil
 }
 
-func newItem(kind contract.Kind, from *contract.Item) (*Item, error) {
+func newItem(kind inventory.Kind, from *contract.Item) (*Item, error) {
 	input, err := from.Input()
 	if err != nil {
 		return nil, fmt.Errorf("the input schema of %s: %w", from.Name, err)
