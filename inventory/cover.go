@@ -10,29 +10,28 @@ const maxCoverSteps = 20_000
 // those the ones that grant least. It chooses only among scopes that the groups
 // name, so it never asks for a broad scope just to save on narrow ones.
 func smallestCover(scopes []Scope, groups []Set) []int {
-	search := coverSearch{scopes: scopes}
 	named := make(Set, wordsFor(len(scopes)))
 	for _, group := range groups {
 		named.union(group)
 	}
-	for _, group := range groups {
-		options := make(Set, len(named))
+	options := make([]Set, len(groups)) // for each group, the scopes that would satisfy it
+	for i, group := range groups {
+		options[i] = make(Set, len(named))
 		for scope := range group.members() {
-			options.union(scopes[scope].GrantedBy)
+			options[i].union(scopes[scope].GrantedBy)
 		}
-		options.intersect(named)
-		search.options = append(search.options, options)
+		options[i].intersect(named)
 	}
 	// Groups with the fewest options come first: they leave the least to guess.
-	slices.SortStableFunc(search.options, func(a, b Set) int { return a.count() - b.count() })
-	search.extend(nil, search.options)
+	slices.SortStableFunc(options, func(a, b Set) int { return a.count() - b.count() })
+	search := coverSearch{scopes: scopes}
+	search.extend(nil, options)
 	slices.Sort(search.best)
 	return search.best
 }
 
 type coverSearch struct {
 	scopes     []Scope
-	options    []Set // for each group, the scopes that would satisfy it
 	best       []int
 	bestGrants int
 	steps      int
