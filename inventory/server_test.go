@@ -89,6 +89,21 @@ func TestRegistrationReturnsErrors(t *testing.T) {
 	}
 }
 
+func TestRegisterResourcesAddsOnlyFixedURIs(t *testing.T) {
+	server := mcp.NewServer(mcptest.Implementation, nil)
+	if err := mcptest.Must(generated.NewBuilder().Build()).RegisterResources(t.Context(), server, deps()); err != nil {
+		t.Fatal(err)
+	}
+	session := mcptest.Connect(t, server, nil)
+	mcptest.Equal(t, "resources", mcptest.Names(session.Resources(t.Context(), nil), func(r *mcp.Resource) string { return r.Name }), "guide")
+	mcptest.Equal(t, "templates", mcptest.Names(session.ResourceTemplates(t.Context(), nil), func(r *mcp.ResourceTemplate) string { return r.Name }), "")
+	for uri, served := range map[string]bool{"docs://guide": true, "docs://secret": false, "docs://other": false} {
+		if _, err := session.ReadResource(t.Context(), &mcp.ReadResourceParams{URI: uri}); (err == nil) != served {
+			t.Errorf("reading %s: got the error %v; want it served: %t", uri, err, served)
+		}
+	}
+}
+
 func TestEveryWayAHandlerEnds(t *testing.T) {
 	var log mcptest.Log
 	session := serve(t, generated.NewBuilder().WithToolsets(generated.ToolsetLab).WithLogger(log.Logger()), nil)
