@@ -6,7 +6,7 @@ LINT := $(CURDIR)/.cache/golangci-lint-$(LINT_VERSION)/golangci-lint
 
 demo:
 	go generate ./tooldefs
-	go run ./internal/demo
+	go run ./cmd/demo
 
 generate:
 	go generate ./...

@@ -7,7 +7,7 @@ replace github.com/invgen/invgen => ../
 require (
 	github.com/go-json-experiment/json v1.27.2
 	github.com/mark3labs/mcp-go v1.6.0
-	github.com/modelcontextprotocol/go-sdk v1.8.0
+	github.com/modelcontextprotocol/go-sdk v1.9.1
 	github.com/invgen/invgen v0.0.0
 	github.com/yosida95/uritemplate/v3 v3.0.2
 	golang.org/x/perf v0.0.0-20260929162123-406019bb8b68

@@ -10,7 +10,7 @@ import (
 	"testing"
 
 	"github.com/invgen/invgen/generated"
-	"github.com/invgen/invgen/internal/fakegithub"
+	"github.com/invgen/invgen/internal/testrig/fakegithub"
 )
 
 // A plan tells client.js how to connect, and what to call.

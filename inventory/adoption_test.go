@@ -9,10 +9,10 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
-	"github.com/invgen/invgen/internal/mcptest"
-	"github.com/invgen/invgen/internal/testcatalog/adopted"
-	"github.com/invgen/invgen/internal/testcatalog/adopted/generated"
 	"github.com/invgen/invgen/inventory"
+	"github.com/invgen/invgen/inventory/internal/mcptest"
+	"github.com/invgen/invgen/inventory/internal/testcatalog/adopted"
+	"github.com/invgen/invgen/inventory/internal/testcatalog/adopted/generated"
 )
 
 // TestGradualAdoption moves a server from the plain SDK one handler at a time,

@@ -9,10 +9,10 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/invgen/invgen/internal/mcptest"
-	"github.com/invgen/invgen/internal/testcatalog/defs"
-	"github.com/invgen/invgen/internal/testcatalog/generated"
 	"github.com/invgen/invgen/inventory"
+	"github.com/invgen/invgen/inventory/internal/mcptest"
+	"github.com/invgen/invgen/inventory/internal/testcatalog/defs"
+	"github.com/invgen/invgen/inventory/internal/testcatalog/generated"
 )
 
 type builder = inventory.Builder[generated.Deps]

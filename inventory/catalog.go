@@ -2,6 +2,7 @@ package inventory
 
 import (
 	"context"
+	"time"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 )
@@ -62,6 +63,8 @@ type Item struct {
 	Requires Client
 	// Enabled, if not nil, is asked on every request.
 	Enabled func(context.Context) (bool, error)
+	// Timeout, if not zero, is how long the handler may run.
+	Timeout time.Duration
 	Icons   []mcp.Icon
 	Meta    []Meta
 }
@@ -80,6 +83,11 @@ type Tool struct {
 	OutputSchema string // compact JSON, or empty if the result is not structured
 	Idempotent   bool
 	ClosedWorld  bool
+	// Confirm is set if the user is asked before each call. ConfirmText, if not empty, is the question.
+	Confirm     bool
+	ConfirmText string
+	// UI names the resource that is the tool's MCP Apps page, or is empty.
+	UI string
 	// TakesRequest is set if the handler receives the SDK's request, and with it the session.
 	TakesRequest bool
 	// MirrorsHeaders is set if an argument is repeated in an Mcp-Param header.
@@ -97,6 +105,9 @@ type Resource struct {
 	Item
 	URI      string
 	MIMEType string
+	// Size is the length of the contents in bytes, or zero if it is not known.
+	Size        int64
+	Annotations Annotations
 	// Subscribable is set if clients may ask to be told of updates.
 	Subscribable bool
 }
@@ -106,8 +117,19 @@ type ResourceTemplate struct {
 	Item
 	URITemplate string
 	MIMEType    string
+	Annotations Annotations
 	// Subscribable is set if clients may ask to be told of updates.
 	Subscribable bool
+}
+
+// Annotations tell a client how to use a resource. The zero value says nothing.
+type Annotations struct {
+	// Audience holds "user", "assistant" or both.
+	Audience []string
+	// Priority, if not nil, is from 0 for optional to 1 for required.
+	Priority *float64
+	// LastModified is an RFC 3339 time, or empty.
+	LastModified string
 }
 
 // An Alias is a former name that still reaches an item.

@@ -7,7 +7,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/invgen/invgen/internal/onoff"
+	"github.com/invgen/invgen/inventory/internal/onoff"
 )
 
 // A Config is a selection given as text, from flags, the environment or

@@ -10,8 +10,8 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
-	"github.com/invgen/invgen/internal/mcptest"
-	"github.com/invgen/invgen/internal/testcatalog/generated"
+	"github.com/invgen/invgen/inventory/internal/mcptest"
+	"github.com/invgen/invgen/inventory/internal/testcatalog/generated"
 )
 
 func refusal(err error) string {

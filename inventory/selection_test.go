@@ -17,8 +17,8 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/invgen/invgen/internal/index"
-	"github.com/invgen/invgen/internal/mcptest"
 	"github.com/invgen/invgen/inventory"
+	"github.com/invgen/invgen/inventory/internal/mcptest"
 )
 
 func TestMain(m *testing.M) { mcptest.Main(m) }

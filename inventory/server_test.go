@@ -17,10 +17,10 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
-	"github.com/invgen/invgen/internal/mcptest"
-	"github.com/invgen/invgen/internal/testcatalog/defs"
-	"github.com/invgen/invgen/internal/testcatalog/generated"
 	"github.com/invgen/invgen/inventory"
+	"github.com/invgen/invgen/inventory/internal/mcptest"
+	"github.com/invgen/invgen/inventory/internal/testcatalog/defs"
+	"github.com/invgen/invgen/inventory/internal/testcatalog/generated"
 )
 
 func deps() generated.Deps { return generated.Deps{Store: &defs.Store{}} }

@@ -6,7 +6,7 @@ import (
 	"log"
 	"net/http/httptest"
 
-	"github.com/invgen/invgen/internal/fakegithub"
+	"github.com/invgen/invgen/internal/testrig/fakegithub"
 	"github.com/invgen/invgen/inventory/githubauth"
 	"github.com/invgen/invgen/tooldefs"
 )

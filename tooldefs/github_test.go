@@ -11,7 +11,7 @@ import (
 	"sync"
 	"testing"
 
-	"github.com/invgen/invgen/internal/fakegithub"
+	"github.com/invgen/invgen/internal/testrig/fakegithub"
 	"github.com/invgen/invgen/inventory/githubauth"
 )
 

@@ -7,7 +7,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/invgen/invgen/internal/fakegithub"
+	"github.com/invgen/invgen/internal/testrig/fakegithub"
 	"github.com/invgen/invgen/inventory/githubauth"
 )
 

@@ -12,7 +12,7 @@ import (
 	"github.com/google/jsonschema-go/jsonschema"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
-	"github.com/invgen/invgen/internal/fakegithub"
+	"github.com/invgen/invgen/internal/testrig/fakegithub"
 )
 
 func validate(schema, value any) error {

@@ -12,7 +12,7 @@ import (
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
-	"github.com/invgen/invgen/internal/fakegithub"
+	"github.com/invgen/invgen/internal/testrig/fakegithub"
 )
 
 // A slowGitHub holds one request until it is released or its caller goes.

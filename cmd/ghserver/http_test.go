@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/invgen/invgen/internal/fakegithub"
+	"github.com/invgen/invgen/internal/testrig/fakegithub"
 )
 
 const listMessage = `{"jsonrpc":"2.0","id":1,"method":"tools/list"}`

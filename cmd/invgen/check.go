@@ -8,8 +8,8 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/invgen/invgen/cmd/invgen/internal/report"
 	"github.com/invgen/invgen/gen"
-	"github.com/invgen/invgen/internal/report"
 )
 
 func newCheckCommand() *cobra.Command {

@@ -10,9 +10,9 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/invgen/invgen/cmd/invgen/internal/diff"
 	"github.com/invgen/invgen/gen"
-	"github.com/invgen/invgen/internal/contract"
-	"github.com/invgen/invgen/internal/diff"
+	"github.com/invgen/invgen/gen/contract"
 )
 
 func newDiffCommand() *cobra.Command {

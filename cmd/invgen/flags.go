@@ -7,8 +7,8 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
+	"github.com/invgen/invgen/cmd/invgen/internal/report"
 	"github.com/invgen/invgen/gen"
-	"github.com/invgen/invgen/internal/report"
 )
 
 // sourceFlags are the flags of every command that reads definitions.

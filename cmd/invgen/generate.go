@@ -9,8 +9,8 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/invgen/invgen/cmd/invgen/internal/output"
 	"github.com/invgen/invgen/gen"
-	"github.com/invgen/invgen/internal/output"
 )
 
 // usualTemplate is where, under the module's root, a user's reference template needs no flag.

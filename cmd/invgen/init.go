@@ -7,7 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/invgen/invgen/internal/scaffold"
+	"github.com/invgen/invgen/cmd/invgen/internal/scaffold"
 )
 
 func newInitCommand() *cobra.Command {

@@ -11,9 +11,9 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/invgen/invgen/cmd/invgen/internal/revision"
 	"github.com/invgen/invgen/gen"
-	"github.com/invgen/invgen/internal/contract"
-	"github.com/invgen/invgen/internal/revision"
+	"github.com/invgen/invgen/gen/contract"
 )
 
 // readSide returns the contract that one of diff's arguments stands for.

@@ -10,11 +10,11 @@ import (
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
-	"github.com/invgen/invgen/internal/mcptest"
-	"github.com/invgen/invgen/internal/testcatalog/defs"
-	"github.com/invgen/invgen/internal/testcatalog/generated"
 	"github.com/invgen/invgen/inventory"
 	"github.com/invgen/invgen/inventory/decode"
+	"github.com/invgen/invgen/inventory/internal/mcptest"
+	"github.com/invgen/invgen/inventory/internal/testcatalog/defs"
+	"github.com/invgen/invgen/inventory/internal/testcatalog/generated"
 )
 
 func TestMain(m *testing.M) { mcptest.Main(m) }

@@ -9,8 +9,8 @@ import (
 
 	"github.com/modelcontextprotocol/go-sdk/oauthex"
 
-	"github.com/invgen/invgen/internal/mcptest"
 	"github.com/invgen/invgen/inventory"
+	"github.com/invgen/invgen/inventory/internal/mcptest"
 	"github.com/invgen/invgen/inventory/mcphttp"
 )
 

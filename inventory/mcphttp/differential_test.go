@@ -14,8 +14,8 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 	"pgregory.net/rapid"
 
-	"github.com/invgen/invgen/internal/mcptest"
 	"github.com/invgen/invgen/inventory"
+	"github.com/invgen/invgen/inventory/internal/mcptest"
 	"github.com/invgen/invgen/inventory/mcphttp"
 )
 

@@ -6,9 +6,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/invgen/invgen/internal/onoff"
 	"github.com/invgen/invgen/internal/suggest"
 	"github.com/invgen/invgen/inventory"
+	"github.com/invgen/invgen/inventory/internal/onoff"
 )
 
 // The selection headers, in canonical form.

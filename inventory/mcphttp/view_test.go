@@ -6,8 +6,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/invgen/invgen/internal/mcptest"
 	"github.com/invgen/invgen/inventory"
+	"github.com/invgen/invgen/inventory/internal/mcptest"
 	"github.com/invgen/invgen/inventory/mcphttp"
 )
 

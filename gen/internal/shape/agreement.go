@@ -7,7 +7,7 @@ import (
 	"slices"
 
 	"github.com/invgen/invgen/gen/internal/directive"
-	"github.com/invgen/invgen/internal/contract/schema"
+	"github.com/invgen/invgen/internal/schema"
 	"github.com/invgen/invgen/internal/suggest"
 )
 

@@ -72,7 +72,7 @@ func (s *Shape) scalar(text string) (Value, error) {
 		if s.Kind == Number && len(trimmed) <= decode.MaxNumberLength && jsontext.Value(trimmed).IsValid() {
 			return Value(trimmed), nil
 		}
-		return Value(jsontext.AppendFloat(nil, f, 64)), nil
+		return Value(jsontext.Float(f).String()), nil
 	case Time:
 		if new(time.Time).UnmarshalText([]byte(text)) != nil {
 			return "", fmt.Errorf("%q is not an RFC 3339 date and time", text)

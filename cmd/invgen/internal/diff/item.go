@@ -1,0 +1,125 @@
+package diff
+
+import (
+	"bytes"
+	"slices"
+
+	"github.com/invgen/invgen/gen/contract"
+	"github.com/invgen/invgen/internal/schema"
+	"github.com/invgen/invgen/inventory"
+)
+
+// audience compares who gets to see an item, flags aside.
+func (c *comparison) audience(subject Change, was, is *contract.Item) {
+	for _, toolset := range without(was.Toolsets, is.Toolsets) {
+		// The removal of a whole toolset is reported once, on the toolset.
+		if _, declared := c.after.toolsets[toolset]; declared {
+			c.note(subject, Breaking, "no longer in the toolset %q", toolset)
+		}
+	}
+	for _, toolset := range without(is.Toolsets, was.Toolsets) {
+		c.note(subject, Compatible, "now in the toolset %q", toolset)
+	}
+	c.toggled(subject, c.before.onByDefault(was), c.after.onByDefault(is), Compatible, "now on by default", Breaking, "no longer on by default")
+	c.scopes(subject, was, is)
+
+	// Revisions are dates, so they sort as text.
+	switch from, to := was.Requires.Protocol, is.Requires.Protocol; {
+	case to > from:
+		c.note(subject, Breaking, "now only for clients with protocol %q or later", to)
+	case to < from:
+		c.note(subject, Compatible, "now also for clients older than protocol %q", from)
+	}
+	needed, needs := was.Requires.Capabilities(), is.Requires.Capabilities()
+	for _, capability := range without(needs, needed) {
+		c.note(subject, Breaking, "now only for clients with %s", capability)
+	}
+	for _, capability := range without(needed, needs) {
+		c.note(subject, Compatible, "no longer needs %s", capability)
+	}
+	c.toggled(subject, was.EnabledByCode, is.EnabledByCode,
+		Breaking, "now enabled by Go code; cannot tell who still sees it", Notable, "no longer guarded by Go code")
+}
+
+func (s side) onByDefault(item *contract.Item) bool {
+	return len(s.toolsets) == 0 || slices.ContainsFunc(item.Toolsets, func(name string) bool { return s.toolsets[name].Default })
+}
+
+// definition compares what a client is told of an item.
+func (c *comparison) definition(subject Change, was, is *contract.Item) {
+	switch {
+	case was.Access == is.Access:
+	case was.Access == inventory.Read:
+		c.note(subject, Breaking, "access changed from read to %s, so read-only mode hides it", is.Access)
+	case is.Access == inventory.Read:
+		c.note(subject, Notable, "access changed from %s to read, so read-only mode shows it", was.Access)
+	default:
+		c.note(subject, Notable, "access changed from %s to %s", was.Access, is.Access)
+	}
+	if was.Access != inventory.Read && is.Access != inventory.Read {
+		c.toggled(subject, was.Idempotent, is.Idempotent, Compatible, "now idempotent", Notable, "no longer idempotent")
+	}
+	c.toggled(subject, was.ClosedWorld, is.ClosedWorld, Compatible, "now closed-world", Notable, "no longer closed-world")
+	if was.URI != is.URI {
+		c.note(subject, Breaking, "URI changed from %q to %q", was.URI, is.URI)
+	}
+	if was.MIMEType == "" && is.MIMEType != "" {
+		c.note(subject, Compatible, "MIME type declared as %q", is.MIMEType)
+	} else if was.MIMEType != is.MIMEType {
+		c.note(subject, Breaking, "MIME type changed from %q to %q", was.MIMEType, is.MIMEType)
+	}
+	c.toggled(subject, was.Subscribable, is.Subscribable, Compatible, "now subscribable", Breaking, "no longer subscribable")
+	c.reworded(subject, "title", was.Title, is.Title)
+	c.reworded(subject, "description", was.Description, is.Description)
+	c.reworded(subject, "metadata", c.meta(was), c.meta(is))
+
+	switch {
+	case bytes.Equal(was.InputSchema, is.InputSchema) && slices.Equal(was.Arguments, is.Arguments):
+	case was.URI != "" && was.InputSchema == nil:
+		c.note(subject, Breaking, "its variables now have types; cannot tell whether every URI that worked still does")
+	case is.URI != "" && is.InputSchema == nil:
+		c.note(subject, Notable, "its variables no longer have types")
+	default:
+		c.schemas(subject, input, was, is, (*contract.Item).Input)
+	}
+	switch {
+	case bytes.Equal(was.OutputSchema, is.OutputSchema):
+	case was.OutputSchema == nil:
+		c.note(subject, Compatible, "now has structured output")
+	case is.OutputSchema == nil:
+		c.note(subject, Breaking, "no longer has structured output")
+	default:
+		c.schemas(subject, output, was, is, func(item *contract.Item) (*schema.Node, error) { return schema.Parse(item.OutputSchema) })
+	}
+}
+
+// meta returns the part of an item's metadata that both sides can know, as one text.
+func (c *comparison) meta(item *contract.Item) string {
+	var text []byte
+	for _, member := range item.Meta {
+		if member.Insiders {
+			if c.toolsOnly {
+				continue
+			}
+			text = append(text, "insiders "...)
+		}
+		text = append(append(append(text, member.Key...), 0), member.Value...)
+	}
+	return string(text)
+}
+
+func (c *comparison) schemas(subject Change, part direction, was, is *contract.Item, read func(*contract.Item) (*schema.Node, error)) {
+	subject.Part = string(part)
+	var roots [2]*schema.Node
+	for i, item := range []*contract.Item{was, is} {
+		var err error
+		if roots[i], err = read(item); err != nil {
+			c.note(subject, Breaking, "cannot tell what changed: %q", err.Error())
+			return
+		}
+	}
+	for _, found := range compareSchemas(roots[0], roots[1], part, c.before.Reply && !c.after.Reply) {
+		subject.Path = found.path
+		c.note(subject, found.severity, "%s", found.message)
+	}
+}

@@ -1,0 +1,142 @@
+package diff
+
+import (
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/invgen/invgen/internal/schema"
+)
+
+func (w *walk) values(path string, before, after []*schema.Node) {
+	switch {
+	case before == nil && after == nil:
+	case before == nil:
+		w.note(w.narrowed(), path, "now limited to %s", show(after...))
+	case after == nil:
+		w.note(w.widened(), path, "no longer limited to %s", show(before...))
+	default:
+		if lost := valuesWithout(before, after); len(lost) > 0 {
+			w.note(w.narrowed(), path, "no longer allows %s", show(lost...))
+		}
+		if gained := valuesWithout(after, before); len(gained) > 0 {
+			w.note(w.widened(), path, "now allows %s", show(gained...))
+		}
+	}
+}
+
+func (w *walk) limits(path string, before, after shape) {
+	sent := before
+	if w.direction == output {
+		sent = after
+	}
+	for i, keyword := range limitKeywords {
+		was, is := before.limits[i], after.limits[i]
+		order := compareLimits(i, is, was)
+		if sent.kind == "integer" {
+			order = compareLimits(i, is.onIntegers(i), was.onIntegers(i))
+		}
+		switch {
+		case order > 0:
+			w.note(w.narrowed(), path, "%s narrowed from %s to %s", keyword.name, was, is)
+		case order < 0:
+			w.note(w.widened(), path, "%s widened from %s to %s", keyword.name, was, is)
+		}
+	}
+}
+
+func (w *walk) opaque(path string, before, after map[string]*schema.Node) {
+	for _, keyword := range distinct(slices.Concat(slices.Sorted(maps.Keys(before)), slices.Sorted(maps.Keys(after)))) {
+		was, is := before[keyword], after[keyword]
+		standalone := opaqueKeywords[keyword].standalone || keyword == "oneOf"
+		switch {
+		case keyword == "$ref" || keyword == "$dynamicRef" || keyword == "$recursiveRef":
+			w.note(Breaking, path, "cannot tell what changed behind a %s that is not a plain pointer into the schema", keyword)
+		case was == nil && standalone:
+			w.note(w.narrowed(), path, "%s added: %s", keyword, show(is))
+		case is == nil && standalone:
+			w.note(w.widened(), path, "%s removed", keyword)
+		case was.Key() != is.Key():
+			w.note(Breaking, path, "%s changed from %s to %s; cannot tell whether that is compatible", keyword, show(was), show(is))
+		case !w.sameTargets(was, map[string]bool{}):
+			w.note(Breaking, path, "a definition that %s refers to changed; cannot tell whether that is compatible", keyword)
+		}
+	}
+}
+
+// sameTargets reports whether every reference in a value leads to the same thing on both sides.
+func (w *walk) sameTargets(value *schema.Node, followed map[string]bool) bool {
+	if !w.budget.spend(0) {
+		return false
+	}
+	if ref := value.Get("$ref"); ref.Kind() == '"' && !followed[ref.Text()] {
+		followed[ref.Text()] = true
+		was, is := w.before.root.Resolve(ref.Text()), w.after.root.Resolve(ref.Text())
+		key := was.Key()
+		if was == nil || !w.budget.spend(len(key)) || key != is.Key() || !w.sameTargets(was, followed) {
+			return false
+		}
+	}
+	return !slices.ContainsFunc(value.Elements(), func(element *schema.Node) bool { return !w.sameTargets(element, followed) }) &&
+		!slices.ContainsFunc(value.Members(), func(member schema.Member) bool { return !w.sameTargets(member.Value, followed) })
+}
+
+// annotationKeywords limit no value. A change in the notable ones still alters
+// what a call does, or what a client must send beside it.
+var annotationKeywords = []struct {
+	keyword  string
+	severity Severity
+}{
+	{"default", Notable},
+	{"deprecated", Notable},
+	{"x-mcp-header", Notable},
+	{"title", Compatible},
+	{"description", Compatible},
+	{"examples", Compatible},
+}
+
+func (w *walk) annotations(path string, before, after *schema.Node) {
+	old, current := w.before.annotations(before), w.after.annotations(after)
+	for _, annotation := range annotationKeywords {
+		switch was, is := old[annotation.keyword], current[annotation.keyword]; {
+		case was.Key() == is.Key():
+		case annotation.severity == Compatible:
+			w.note(Compatible, path, "%s changed", annotation.keyword)
+		default:
+			w.note(annotation.severity, path, "%s changed from %s to %s", annotation.keyword, show(was), show(is))
+		}
+	}
+}
+
+const (
+	maxShownValues = 8
+	maxShownRunes  = 80
+)
+
+// show words values for a message, cut short where they are many or long.
+func show(values ...*schema.Node) string {
+	var texts []string
+	for _, value := range values[:min(len(values), maxShownValues)] {
+		text := value.Text()
+		if value.Kind() == '{' || value.Kind() == '[' {
+			text = value.JSON()
+		}
+		if runes := []rune(text); len(runes) > maxShownRunes {
+			text = string(runes[:maxShownRunes]) + "…"
+		}
+		switch {
+		case value == nil:
+			text = "none"
+		case value.Kind() == '"':
+			text = strconv.Quote(text)
+		case value.Kind() == '{' || value.Kind() == '[':
+			text = strconv.Quote(strings.ReplaceAll(text, `"`, "'"))
+		}
+		texts = append(texts, text)
+	}
+	if more := len(values) - len(texts); more > 0 {
+		texts = append(texts, "and "+strconv.Itoa(more)+" more")
+	}
+	return strings.Join(texts, ", ")
+}

@@ -1,0 +1,124 @@
+package diff
+
+import (
+	"bytes"
+	"fmt"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"text/tabwriter"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/invgen/invgen/gen/contract"
+	"github.com/invgen/invgen/internal/markdown"
+)
+
+const toolsOnlyNote = "A saved reply shows only tools' definitions, so toolsets, scopes, flags, prompts and resources were not compared."
+
+var headings = map[Severity]string{Breaking: "Breaking", Notable: "Compatible, but worth a look", Compatible: "Compatible"}
+
+// Text returns the report as aligned columns for a terminal.
+func (r *Report) Text() []byte {
+	var out bytes.Buffer
+	for _, severity := range severities {
+		changes := r.with(severity)
+		if len(changes) == 0 {
+			continue
+		}
+		fmt.Fprintf(&out, "%s (%d):\n", headings[severity], len(changes))
+		table := tabwriter.NewWriter(&out, 0, 0, 2, ' ', tabwriter.DiscardEmptyColumns)
+		for _, c := range changes {
+			fmt.Fprintf(table, "  %s\v%s\v%s\n", c.subject(markdown.Printable), c.place(markdown.Printable), markdown.Printable(c.Message))
+		}
+		table.Flush()
+		out.WriteByte('\n')
+	}
+	fmt.Fprintln(&out, r.verdict())
+	fmt.Fprintf(&out, "Tools: %s. Bytes: %s. Tokens: %s.\n",
+		growth(r.Before.Tools, r.After.Tools), growth(r.Before.Bytes, r.After.Bytes), growth(r.Before.Tokens, r.After.Tokens))
+	fmt.Fprintln(&out, r.footnote("\n"))
+	return out.Bytes()
+}
+
+// Markdown returns the report as a comment for a pull request.
+func (r *Report) Markdown() []byte {
+	var out bytes.Buffer
+	fmt.Fprintf(&out, "## Catalog changes\n\n**%s**\n", r.verdict())
+	for _, severity := range severities {
+		changes := r.with(severity)
+		if len(changes) == 0 {
+			continue
+		}
+		fmt.Fprintf(&out, "\n### %s\n\n| What | Where | Change |\n|---|---|---|\n", headings[severity])
+		for _, c := range changes {
+			fmt.Fprintf(&out, "| %s | %s | %s |\n", c.subject(markdown.Code), c.place(markdown.Code), quotedText.ReplaceAllStringFunc(c.Message, markdown.Code))
+		}
+	}
+	out.WriteString("\n### Size\n\n| | Before | After | Change |\n|---|---:|---:|---:|\n")
+	row := func(name string, before, after int) {
+		fmt.Fprintf(&out, "| %s | %d | %d | %+d |\n", name, before, after, after-before)
+	}
+	row("Tools", r.Before.Tools, r.After.Tools)
+	row("Bytes", r.Before.Bytes, r.After.Bytes)
+	row("Tokens", r.Before.Tokens, r.After.Tokens)
+	fmt.Fprintf(&out, "\n%s\n", r.footnote(" "))
+	return out.Bytes()
+}
+
+// quotedText finds the parts of a message that come from a contract. Set as
+// code, they can neither format the page nor mention a user.
+var quotedText = regexp.MustCompile(`"(?:[^"\\]|\\.)*"`)
+
+// JSON returns the report as an indented object, with the answer of [Report.Breaking] first.
+func (r *Report) JSON() ([]byte, error) {
+	data, err := json.Marshal(struct {
+		Breaking bool   `json:"breaking"`
+		Report   Report `json:",embed"`
+	}{r.Breaking(), *r}, jsontext.WithIndent("  "), jsontext.AllowInvalidUTF8(true))
+	if err != nil {
+		return nil, err
+	}
+	return append(data, '\n'), nil
+}
+
+func (r *Report) with(severity Severity) []Change {
+	return slices.DeleteFunc(slices.Clone(r.Changes), func(c Change) bool { return c.Severity != severity })
+}
+
+func (r *Report) verdict() string {
+	if len(r.Changes) == 0 {
+		return "No changes."
+	}
+	breaking := len(r.with(Breaking))
+	return fmt.Sprintf("Changes: %d breaking, %d compatible.", breaking, len(r.Changes)-breaking)
+}
+
+func (r *Report) footnote(separator string) string {
+	if r.ToolsOnly {
+		return contract.TokenEstimate + separator + toolsOnlyNote
+	}
+	return contract.TokenEstimate
+}
+
+func growth(before, after int) string {
+	if before == after {
+		return strconv.Itoa(after)
+	}
+	return fmt.Sprintf("%d to %d (%+d)", before, after, after-before)
+}
+
+// subject says what changed, with names passed through an escaping function.
+func (c *Change) subject(escape func(string) string) string {
+	subject := strings.TrimSpace(c.Kind + " " + escape(c.Name))
+	if c.Variant != "" {
+		subject += " (" + escape(c.Variant) + ")"
+	}
+	return subject
+}
+
+func (c *Change) place(escape func(string) string) string {
+	return strings.TrimSpace(c.Part + " " + escape(c.Path))
+}

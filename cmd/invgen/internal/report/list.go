@@ -1,0 +1,146 @@
+package report
+
+import (
+	"context"
+	"errors"
+	"maps"
+	"slices"
+
+	"github.com/invgen/invgen/gen/contract"
+	"github.com/invgen/invgen/inventory"
+)
+
+// A List is all that a caller sees.
+type List struct {
+	Tools     []Tool    `json:"tools"`
+	Toolsets  []Toolset `json:"toolsets"` // those with a visible tool
+	Prompts   []Item    `json:"prompts"`
+	Resources []Item    `json:"resources"`
+	Templates []Item    `json:"resourceTemplates"`
+	Total     Total     `json:"total"`
+	// Scopes is nil if the catalog declares none.
+	Scopes *Scopes `json:"scopes,omitzero"`
+	// UndecidedFeatures are flags that count as off, and would change the list if on.
+	UndecidedFeatures []string `json:"undecidedFeatures"`
+	Warnings          []string `json:"warnings"`
+}
+
+// An Item is a visible tool, prompt, resource or resource template.
+type Item struct {
+	Name       string           `json:"name"`
+	URI        string           `json:"uri,omitempty"`
+	Access     inventory.Access `json:"access"`
+	Toolsets   []string         `json:"toolsets"`
+	Conditions []Condition      `json:"conditions,omitempty"`
+}
+
+// Size is the room that definitions take in a tools/list reply.
+type Size struct {
+	Bytes  int `json:"bytes"`
+	Tokens int `json:"tokens"`
+}
+
+func sizeOf(bytes int) Size { return Size{bytes, contract.Tokens(bytes)} }
+
+// A Tool is a visible tool with its size.
+type Tool struct {
+	Item
+	Size
+}
+
+// A Total counts some tools.
+type Total struct {
+	Tools int `json:"tools"`
+	Size
+}
+
+func (t Total) plus(tool Tool) Total { return Total{t.Tools + 1, sizeOf(t.Bytes + tool.Bytes)} }
+
+// A Toolset counts the visible tools that are its members.
+type Toolset struct {
+	Name string `json:"name"`
+	Total
+}
+
+// Scopes says what the configuration asks of tokens. Each set is a smallest one.
+type Scopes struct {
+	// Needed shows every item of the configuration.
+	Needed []string `json:"needed"`
+	// NeededInFull does so without the public rule, as private data and verified tokens require.
+	NeededInFull []string `json:"neededInFull"`
+	// Missing is what the caller's token must add to see every item, and Hidden the tools that it would gain.
+	Missing []string `json:"missing"`
+	Hidden  []string `json:"hiddenTools"`
+}
+
+// List returns what the caller sees.
+func (s *Selection) List(ctx context.Context) (*List, error) {
+	v, err := newView(s.catalog, s.caller)
+	if err != nil {
+		return nil, err
+	}
+	tools, toolsErr := v.AvailableTools(ctx)
+	prompts, promptsErr := v.AvailablePrompts(ctx)
+	resources, resourcesErr := v.AvailableResources(ctx)
+	templates, templatesErr := v.AvailableResourceTemplates(ctx)
+	scopes, scopesErr := s.scopes(ctx)
+	if err := errors.Join(toolsErr, promptsErr, resourcesErr, templatesErr, scopesErr); err != nil {
+		return nil, err
+	}
+
+	l := &List{Scopes: scopes, UndecidedFeatures: slices.Sorted(maps.Keys(v.undecided)), Warnings: s.ignored}
+	byToolset := map[string]Total{}
+	for _, visible := range tools {
+		tool := Tool{s.item(&visible.Item, ""), sizeOf(visible.Size())}
+		l.Tools, l.Total = append(l.Tools, tool), l.Total.plus(tool)
+		for _, name := range tool.Toolsets {
+			byToolset[name] = byToolset[name].plus(tool)
+		}
+	}
+	for _, name := range slices.Sorted(maps.Keys(byToolset)) {
+		l.Toolsets = append(l.Toolsets, Toolset{name, byToolset[name]})
+	}
+	for _, prompt := range prompts {
+		l.Prompts = append(l.Prompts, s.item(&prompt.Item, ""))
+	}
+	for _, resource := range resources {
+		l.Resources = append(l.Resources, s.item(&resource.Item, resource.URI))
+	}
+	for _, template := range templates {
+		l.Templates = append(l.Templates, s.item(&template.Item, template.URITemplate))
+	}
+	return l, nil
+}
+
+func (s *Selection) item(item *inventory.Item, uri string) Item {
+	return Item{Name: item.Name, URI: uri, Access: item.Access, Toolsets: item.Toolsets, Conditions: guards(s.defined[item], "")}
+}
+
+func (s *Selection) scopes(ctx context.Context) (*Scopes, error) {
+	if len(s.catalog.Scopes) == 0 {
+		return nil, nil
+	}
+	private := *s.catalog
+	private.Requirements = slices.Clone(private.Requirements)
+	for i := range private.Requirements {
+		private.Requirements[i].Public = nil
+	}
+	bare := Caller{Config: s.caller.Config, Scopes: []string{}}
+
+	_, needed, neededErr := missingScopes(ctx, s.catalog, bare)
+	_, inFull, inFullErr := missingScopes(ctx, &private, bare)
+	hidden, missing, missingErr := missingScopes(ctx, s.catalog, s.caller)
+	scopes := &Scopes{Needed: needed, NeededInFull: inFull, Missing: missing}
+	for _, tool := range hidden {
+		scopes.Hidden = append(scopes.Hidden, tool.Name)
+	}
+	return scopes, errors.Join(neededErr, inFullErr, missingErr)
+}
+
+func missingScopes(ctx context.Context, catalog *inventory.Catalog, caller Caller) ([]*inventory.Tool, []string, error) {
+	v, err := newView(catalog, caller)
+	if err != nil {
+		return nil, nil, err
+	}
+	return v.MissingScopes(ctx)
+}

@@ -1,0 +1,157 @@
+package contract_test
+
+import (
+	"bytes"
+	"context"
+	stdjson "encoding/json"
+	"os"
+	"slices"
+	"strconv"
+	"strings"
+	"testing"
+
+	"github.com/go-json-experiment/json/jsontext"
+	"github.com/google/go-cmp/cmp"
+	"github.com/google/go-cmp/cmp/cmpopts"
+	"github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"github.com/invgen/invgen/gen/contract"
+	"github.com/invgen/invgen/inventory"
+)
+
+// catalog uses every member of the format.
+func catalog() *inventory.Catalog {
+	return &inventory.Catalog{
+		Toolsets: []inventory.Toolset{{Name: "admin"}, {Name: "notes", Description: "Notes & <drafts>.", Default: true}},
+		Scopes: []inventory.Scope{
+			{Name: "audit"},
+			{Name: "notes", Description: "Everything.", Implies: []string{"read:notes"}},
+			{Name: "read:notes", Public: true},
+		},
+		Features:     []inventory.Feature{{Name: "rich", Description: "Rich text.", OptIn: true, Insiders: true}},
+		Instructions: []inventory.Instruction{{Text: "Search first.", Toolsets: []string{"notes"}}},
+		Tools: []inventory.Tool{
+			{
+				Item: inventory.Item{
+					Name: "get_note", Title: "Get a note", Description: "Gets a note.", Access: inventory.Read,
+					Toolsets: []string{"notes"}, Scopes: [][]string{{"read:notes"}}, Features: []string{"!rich"},
+					Icons: []mcp.Icon{{Source: "data:image/png;base64,AAAA"}},
+				},
+				InputSchema:  `{"type":"object","properties":{"z":{"type":"integer","maximum":9007199254740993},"a":{"type":"number","minimum":1.50}}}`,
+				OutputSchema: `{"type":"object","properties":{}}`,
+			},
+			{
+				Item: inventory.Item{
+					Name: "get_note", Access: inventory.Write, Toolsets: []string{"notes", "admin"},
+					Scopes: [][]string{{"read:notes"}, {"notes", "audit"}}, Features: []string{"rich"}, Insiders: true,
+					Requires: inventory.Client{Protocol: "2026-07-28", FormElicitation: true, URLElicitation: true, Sampling: true, Roots: true},
+					Enabled:  func(context.Context) (bool, error) { return true, nil },
+					Meta:     []inventory.Meta{{Key: "ui", JSON: `{"wide":true}`, Insiders: true}, {Key: "empty", JSON: "null"}},
+				},
+				InputSchema: `{"type":"object"}`, Idempotent: true, ClosedWorld: true,
+			},
+		},
+		Prompts: []inventory.Prompt{{
+			Item:      inventory.Item{Name: "summarize", Access: inventory.Read, Toolsets: []string{"notes"}},
+			Arguments: []mcp.PromptArgument{{Name: "topic", Title: "Topic", Description: "What about.", Required: true}},
+		}},
+		Resources:     []inventory.Resource{{Item: inventory.Item{Name: "index", Access: inventory.Read}, URI: "notes://index", MIMEType: "text/plain", Subscribable: true}},
+		Templates:     []inventory.ResourceTemplate{{Item: inventory.Item{Name: "note", Access: inventory.Read}, URITemplate: "notes://{id}"}},
+		ToolAliases:   []inventory.Alias{{Name: "fetch_note", Target: "get_note"}},
+		PromptAliases: []inventory.Alias{{Name: "sum", Target: "summarize"}},
+	}
+}
+
+func marshal(t *testing.T, c *contract.Contract) []byte {
+	t.Helper()
+	data, err := c.Marshal()
+	if err != nil {
+		t.Fatal(err)
+	}
+	return data
+}
+
+func parse(t *testing.T, text string) *contract.Contract {
+	t.Helper()
+	c, err := contract.Parse([]byte(text))
+	if err != nil {
+		t.Fatal(err)
+	}
+	return c
+}
+
+// version1 is a file as users have it in their history. It must never be edited.
+func version1(t testing.TB) string {
+	t.Helper()
+	data, err := os.ReadFile("testdata/v1.json")
+	if err != nil {
+		t.Fatal(err)
+	}
+	return string(bytes.ReplaceAll(data, []byte("\r\n"), []byte("\n")))
+}
+
+// sample returns the contract of catalog with the sizes of the stored file, as sizes follow the SDK.
+func sample() *contract.Contract {
+	source := catalog()
+	c := contract.New(source, map[*inventory.Item]contract.Schemas{
+		&source.Prompts[0].Item:   {Input: `{"type":"object","properties":{"topic":{"enum":["work"]}}}`},
+		&source.Templates[0].Item: {Input: `{"type":"object","properties":{"id":{"type":"integer"}}}`, Output: `{"type":"array"}`},
+	})
+	c.Tools[0].Bytes, c.Tools[1].Bytes = 400, 200
+	return c
+}
+
+func TestVersion1OpensWhole(t *testing.T) {
+	for _, text := range []string{version1(t), "\uFEFF" + strings.ReplaceAll(version1(t), "\n", "\r\n")} {
+		if diff := cmp.Diff(sample(), parse(t, text), cmpopts.EquateEmpty()); diff != "" {
+			t.Errorf("(-want +got):\n%s", diff)
+		}
+	}
+}
+
+func TestMarshal(t *testing.T) {
+	got := string(marshal(t, sample()))
+	if diff := cmp.Diff(version1(t), got); diff != "" {
+		t.Errorf("the format changed, and needs a new version (-want +got):\n%s", diff)
+	}
+	for _, want := range []string{"{\n  \"generatedBy\": \"invgen\",\n", "9007199254740993", "1.50", "Notes & <drafts>."} {
+		if !strings.Contains(got, want) {
+			t.Errorf("the contract lacks %q", want)
+		}
+	}
+}
+
+func TestMarshalRefusesWhatParseCouldNotRestore(t *testing.T) {
+	deep := sample()
+	deep.Tools[0].InputSchema = jsontext.Value(strings.Repeat(`{"not":`, contract.MaxDepth) + "{}" + strings.Repeat("}", contract.MaxDepth))
+	for want, c := range map[string]*contract.Contract{"nested deeper": deep, "says too little": parse(t, "[]")} {
+		if _, err := c.Marshal(); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("got %v, want an error with %q", err, want)
+		}
+	}
+}
+
+func TestOwnReplyAgreesWithContract(t *testing.T) {
+	source := catalog()
+	for i, want := range contract.New(source, nil).Tools {
+		var sent bytes.Buffer
+		encoder := stdjson.NewEncoder(&sent)
+		encoder.SetIndent("", "\t")
+		if err := encoder.Encode([]*mcp.Tool{source.Tools[i].Definition()}); err != nil {
+			t.Fatal(err)
+		}
+		unsent := cmpopts.IgnoreFields(want, "Aliases", "Toolsets", "Scopes", "Features", "Insiders", "Requires", "EnabledByCode", "Meta")
+		if diff := cmp.Diff(want, parse(t, sent.String()).Tools[0], unsent); diff != "" {
+			t.Errorf("(-contract +reply):\n%s", diff)
+		}
+	}
+}
+
+func TestTokens(t *testing.T) {
+	if got := [3]int{contract.Tokens(0), contract.Tokens(1), contract.Tokens(4001)}; got != [3]int{0, 1, 1001} {
+		t.Errorf("got %v", got)
+	}
+	if divisor := strconv.Itoa(4000 / contract.Tokens(4000)); !slices.Contains(strings.Fields(contract.TokenEstimate), divisor) {
+		t.Errorf("%q does not say %s", contract.TokenEstimate, divisor)
+	}
+}
