@@ -7,6 +7,8 @@ import (
 	"unicode"
 
 	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/invgen/invgen/internal/suggest"
 )
 
 // An Error is a refusal of arguments, worded so that a model can mend its call.
@@ -36,6 +38,22 @@ func (e *Error) Error() string {
 		b.WriteString("\nChecking stopped here; there may be more problems.")
 	}
 	return b.String()
+}
+
+const unknownName = "is not a known name"
+
+// Suggest offers one of names for each unknown argument that is near it, and
+// near none of the tool's own. They are arguments that were taken out before decoding.
+func (e *Error) Suggest(names []string) {
+	for i, p := range e.Problems {
+		rest, unknown := strings.CutPrefix(p.Message, unknownName)
+		if !unknown || strings.ContainsAny(p.Path, ".[") || strings.HasPrefix(rest, "; did you mean") {
+			continue
+		}
+		if hint := suggest.Hint(p.Path, names); hint != "" {
+			e.Problems[i].Message = unknownName + hint
+		}
+	}
 }
 
 // A step leads from an object or array to one of its members.

@@ -22,6 +22,43 @@ type Schema struct {
 	err      error
 }
 
+// Compile reports why the schema cannot be enforced. It fetches nothing.
+func (s *Schema) Compile() error {
+	s.once.Do(func() {
+		var schema jsonschema.Schema
+		if s.err = json.Unmarshal([]byte(s.JSON), &schema); s.err == nil {
+			s.resolved, s.err = schema.Resolve(nil)
+		}
+	})
+	return s.err
+}
+
+// Value checks one argument, whose schema s is. sent is its JSON text, or nil
+// if it is absent. The result is the value or its default, or nil for neither.
+func (s *Schema) Value(name string, sent []byte, required bool) (json.RawMessage, []Problem) {
+	if err := s.Compile(); err != nil {
+		return nil, []Problem{{name, err.Error()}}
+	}
+	if sent == nil || string(sent) == "null" {
+		sent = s.resolved.Schema().Default
+	}
+	if sent == nil && required {
+		return nil, []Problem{{name, "is required"}}
+	}
+	if sent == nil {
+		return nil, nil
+	}
+	var value any
+	err := readValue(sent, &value, Any)
+	if err == nil {
+		err = s.resolved.Validate(value)
+	}
+	if err != nil {
+		return nil, []Problem{{name, refusal(err).Problems[0].Message}}
+	}
+	return sent, nil
+}
+
 // Check refuses arguments that do not fit the schema.
 func (s *Schema) Check(arguments []byte) error {
 	_, err := s.validate(arguments)
@@ -72,13 +109,7 @@ func readValue[T any](text []byte, v *T, read func(*Decoder, *T)) error {
 }
 
 func (s *Schema) validate(arguments []byte) (map[string]any, error) {
-	s.once.Do(func() {
-		var schema jsonschema.Schema
-		if s.err = json.Unmarshal([]byte(s.JSON), &schema); s.err == nil {
-			s.resolved, s.err = schema.Resolve(nil)
-		}
-	})
-	if s.err != nil {
+	if s.Compile() != nil {
 		return nil, fmt.Errorf("compiling the input schema: %w", s.err)
 	}
 
