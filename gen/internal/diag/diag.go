@@ -16,12 +16,16 @@ type Diagnostic struct {
 	Position token.Position
 	Message  string
 	Warning  bool
+	// Rule names the kind of warning, as //inv:allow takes it. A mistake has none.
+	Rule string
+
+	pos token.Pos
 }
 
 func (d Diagnostic) String() string {
 	message := d.Message
 	if d.Warning {
-		message = "warning: " + message
+		message = "warning: " + message + " [" + d.Rule + "]"
 	}
 	if d.Position.Filename == "" {
 		return message
@@ -39,17 +43,27 @@ type List struct {
 
 // Errorf reports a mistake.
 func (l *List) Errorf(pos token.Pos, format string, args ...any) {
-	l.all = append(l.all, Diagnostic{l.Position(pos), fmt.Sprintf(format, args...), false})
+	l.all = append(l.all, Diagnostic{Position: l.Position(pos), Message: fmt.Sprintf(format, args...)})
 }
 
-// Warnf reports what is legal but unwise.
-func (l *List) Warnf(pos token.Pos, format string, args ...any) {
-	l.all = append(l.all, Diagnostic{l.Position(pos), fmt.Sprintf(format, args...), true})
+// Warnf reports what is legal but unwise. The place decides which //inv:allow lines can acknowledge it.
+func (l *List) Warnf(rule Rule, pos token.Pos, format string, args ...any) {
+	l.all = append(l.all, Diagnostic{Position: l.Position(pos), Message: fmt.Sprintf(format, args...), Warning: true, Rule: rule.name, pos: pos})
 }
 
 // ErrorAt reports a mistake that another tool found.
 func (l *List) ErrorAt(position token.Position, message string) {
-	l.all = append(l.all, Diagnostic{l.Relative(position), message, false})
+	l.all = append(l.all, Diagnostic{Position: l.Relative(position), Message: message})
+}
+
+// Warned reports whether there is a warning of a rule.
+func (l *List) Warned(rule Rule) bool {
+	return slices.ContainsFunc(l.all, func(d Diagnostic) bool { return d.Rule == rule.name })
+}
+
+// Acknowledge drops the warnings of a rule whose places are allowed.
+func (l *List) Acknowledge(rule Rule, allowed func(token.Pos) bool) {
+	l.all = slices.DeleteFunc(l.all, func(d Diagnostic) bool { return d.Rule == rule.name && allowed(d.pos) })
 }
 
 // Position returns a place as diagnostics name it.
@@ -84,6 +98,6 @@ func (l *List) Sorted() []Diagnostic {
 	slices.SortFunc(l.all, func(a, b Diagnostic) int {
 		return cmp.Or(compare(a.Position, b.Position), cmp.Compare(a.Message, b.Message))
 	})
-	l.all = slices.Compact(l.all)
+	l.all = slices.CompactFunc(l.all, func(a, b Diagnostic) bool { return a.Position == b.Position && a.Message == b.Message })
 	return l.all
 }

@@ -3,45 +3,59 @@ package directive
 import (
 	"fmt"
 	"go/ast"
+	"go/token"
 	"go/types"
 	"slices"
 	"strings"
+
+	"github.com/invgen/invgen/gen/internal/load"
 )
 
-// attach makes a declaration of the directives in a doc comment.
-func (s *scanner) attach(doc *ast.CommentGroup, kind target, object types.Object) {
+// attach makes a declaration of the directives in a doc comment. The declaration ends at end.
+func (s *scanner) attach(doc *ast.CommentGroup, end token.Pos, kind target, object types.Object) {
 	directives, misplaced := s.placed(s.loose[doc], kind)
 	delete(s.loose, doc)
 	if directives == nil {
 		return
 	}
-	main := slices.IndexFunc(directives, func(d Directive) bool { return lookup(d.Name).on != "" })
-	if main < 0 {
+	decl := &Declaration{Object: object, Package: s.pkg, Dir: s.dir, Span: load.Span{From: doc.Pos(), To: end}}
+	switch main := slices.IndexFunc(directives, func(d Directive) bool { return lookup(d.Name).on != "" }); {
+	case main >= 0:
+		decl.Directive, decl.Doc = directives[main], strings.TrimSpace(doc.Text())
+		decl.readArgs(s.diags)
+		directives = slices.Delete(directives, main, main+1)
+	case kind != onType && kind != onPackage:
 		if first := directives[0]; !misplaced {
 			s.report(first, "%s needs %s in the same comment", first.Name, either(partners(first.Name, kind)))
 		}
 		return
 	}
-
-	decl := &Declaration{Directive: directives[main], Object: object, Doc: strings.TrimSpace(doc.Text()), Dir: s.dir}
-	decl.readArgs(s.diags)
-	for _, d := range slices.Delete(directives, main, main+1) {
-		switch spec, earlier := lookup(d.Name), decl.All(d.Name); {
-		case spec.on != "":
-			s.report(d, "%s follows %s, but a declaration can be only one thing", d.Name, decl.Name)
-		case !slices.Contains(spec.addsTo, decl.Name):
-			s.report(d, "%s goes with %s, not with %s", d.Name, either(partners(d.Name, kind)), decl.Name)
-		case !spec.repeats && earlier != nil:
-			s.report(d, "%s is given twice; the first is at %s", d.Name, s.diags.Position(earlier[0].Pos))
-		default:
-			d.readArgs(s.diags)
-			decl.others = append(decl.others, d)
-		}
+	for _, d := range directives {
+		s.add(decl, d, kind)
 	}
 	if suits(object, kind) {
 		s.found = append(s.found, decl)
 	} else if s.compiles {
-		s.report(decl.Directive, "%s is on a declaration that other code cannot refer to", decl.Name)
+		first := decl.Directive
+		if first.Name == "" {
+			first = directives[0]
+		}
+		s.report(first, "%s is on a declaration that other code cannot refer to", first.Name)
+	}
+}
+
+// add gives a declaration one more directive, or reports why it cannot have it.
+func (s *scanner) add(decl *Declaration, d Directive, kind target) {
+	switch spec, earlier := lookup(d.Name), decl.All(d.Name); {
+	case spec.on != "":
+		s.report(d, "%s follows %s, but a declaration can be only one thing", d.Name, decl.Name)
+	case spec.alone != kind && !slices.Contains(spec.addsTo, decl.Name):
+		s.report(d, "%s goes with %s, not with %s", d.Name, either(partners(d.Name, kind)), decl.Name)
+	case !spec.repeats && earlier != nil:
+		s.report(d, "%s is given twice; the first is at %s", d.Name, s.diags.Position(earlier[0].Pos))
+	default:
+		d.readArgs(s.diags)
+		decl.others = append(decl.others, d)
 	}
 }
 
@@ -81,6 +95,9 @@ func targetsOf(name Name) []target {
 	for _, partner := range s.addsTo {
 		targets = append(targets, lookup(partner).on)
 	}
+	if s.alone != "" {
+		targets = append(targets, s.alone)
+	}
 	return slices.Compact(targets)
 }
 
@@ -111,7 +128,7 @@ func suits(object types.Object, kind target) bool {
 	case *types.Func:
 		return kind == onFunction
 	}
-	return false
+	return kind == onPackage
 }
 
 func either[T Name | target](choices []T) string {

@@ -170,7 +170,11 @@ func (s *spec) accepts(pos token.Pos, args []Word, diags *diag.List) bool {
 			ok = false
 		} else if s.among != nil && !slices.Contains(s.among, arg.Text) {
 			hint := suggest.Hint(arg.Text, s.among)
-			if hint == "" {
+			switch {
+			case hint != "":
+			case s.name == Allow:
+				hint = `; a warning ends with its rule, and "invgen help directives" lists them`
+			default:
 				hint = "; write " + s.form()
 			}
 			diags.Errorf(arg.Pos, "%s does not take %q%s", s.name, arg.Text, hint)

@@ -11,12 +11,15 @@ import (
 	"github.com/invgen/invgen/gen/internal/load"
 )
 
-// A Declaration is a constant, type or function with its directives.
+// A Declaration is a constant, type, function or package with its directives.
 type Declaration struct {
-	// Directive is the one that says what is declared.
+	// Directive is the one that says what is declared. A type or a package has none.
 	Directive
-	// Object is a *types.Const, *types.TypeName or *types.Func, to suit.
-	Object types.Object
+	// Object is a *types.Const, *types.TypeName or *types.Func, or nil for a package.
+	Object  types.Object
+	Package *types.Package
+	// Span reaches from the doc comment to the declaration's end.
+	Span load.Span
 	// Doc is the doc comment, less the directives.
 	Doc string
 	// Dir is the folder that the directives' file names are relative to.
@@ -34,6 +37,16 @@ func (d *Declaration) All(name Name) []Directive {
 		}
 	}
 	return found
+}
+
+// Says reports whether the declaration has a directive, even one with wrong arguments.
+func (d *Declaration) Says(name Name) bool {
+	return slices.ContainsFunc(d.others, func(other Directive) bool { return other.Name == name })
+}
+
+// Allows reports whether an //inv:allow line of the declaration names a rule.
+func (d *Declaration) Allows(rule diag.Rule) bool {
+	return slices.ContainsFunc(d.others, func(other Directive) bool { return other.Name == Allow && other.Has(rule.String()) })
 }
 
 // Words returns the arguments of all the declaration's directives of one name.
@@ -61,20 +74,27 @@ func Scan(program *load.Program, diags *diag.List) []*Declaration {
 }
 
 // CheckImported reports the slips in the files of the user's other packages
-// that were read for their types, where one would silently lose an enum.
+// that were read for their types, where one would silently lose a type's directive.
 func CheckImported(program *load.Program, diags *diag.List) {
 	for pkg, file := range program.Consulted() {
-		s := scanner{diags: diags, pkg: pkg, onlyEnums: true}
+		s := scanner{diags: diags, pkg: pkg, onlyTypes: true}
 		s.scanFile(file)
 	}
 }
 
-// IsEnum reports whether a type, of any package, is marked //inv:enum.
-func IsEnum(program *load.Program, name *types.TypeName) bool {
-	return slices.ContainsFunc(program.TypeComments(name), func(comment *ast.Comment) bool {
-		line, ok := parseLine(comment)
-		return ok && Name(line.Name) == Enum
-	})
+// OfType returns the directives of a type of any package, and never nil. It
+// reports nothing: [Scan] and [CheckImported] find what is wrong with them.
+func OfType(program *load.Program, name *types.TypeName) *Declaration {
+	source := program.TypeSource(name)
+	decl := &Declaration{Object: name, Package: name.Pkg(), Dir: source.Dir, Span: source.Span}
+	for _, comment := range source.Comments {
+		if line, ok := parseLine(comment); ok && fits(Name(line.Name), onType) {
+			d := Directive{Name: Name(line.Name), Pos: line.Slash, line: line}
+			d.readArgs(&diag.List{Fset: program.Fset})
+			decl.others = append(decl.others, d)
+		}
+	}
+	return decl
 }
 
 type scanner struct {
@@ -82,7 +102,7 @@ type scanner struct {
 	pkg       *types.Package
 	dir       string
 	compiles  bool
-	onlyEnums bool                              // the package is imported, and the rest of its directives are not this catalog's
+	onlyTypes bool                              // the package is imported, and the rest of its directives are not this catalog's
 	loose     map[*ast.CommentGroup][]Directive // not yet tied to a declaration
 	found     []*Declaration
 }
@@ -90,19 +110,19 @@ type scanner struct {
 func (s *scanner) scanFile(file *ast.File) {
 	s.loose = map[*ast.CommentGroup][]Directive{}
 	for _, group := range file.Comments {
-		found := parse(group, s.diags)
-		if s.onlyEnums {
-			found = slices.DeleteFunc(found, func(d Directive) bool { return d.Name != Enum })
-		}
-		if len(found) > 0 {
+		if found := parse(group, s.diags); len(found) > 0 {
 			s.loose[group] = found
 		}
 	}
+	if s.onlyTypes {
+		s.keepTypeDirectives(file)
+	}
+	s.attach(file.Doc, file.Name.End(), onPackage, nil)
 	for _, decl := range file.Decls {
 		switch decl := decl.(type) {
 		case *ast.FuncDecl:
 			if s.loose[decl.Doc] != nil {
-				s.attach(decl.Doc, onFunction, s.function(decl))
+				s.attach(decl.Doc, decl.End(), onFunction, s.function(decl))
 			}
 		case *ast.GenDecl:
 			s.scanGroup(decl)
@@ -113,7 +133,7 @@ func (s *scanner) scanFile(file *ast.File) {
 	}
 	ast.Inspect(file, func(node ast.Node) bool {
 		if field, ok := node.(*ast.Field); ok {
-			s.attach(field.Doc, "a field", nil)
+			s.attach(field.Doc, field.End(), "a field", nil)
 		}
 		return true
 	})
@@ -122,9 +142,32 @@ func (s *scanner) scanFile(file *ast.File) {
 	}
 }
 
+// keepTypeDirectives forgets the comments that are about another catalog's items and constants.
+func (s *scanner) keepTypeDirectives(file *ast.File) {
+	ofFunctions := map[*ast.CommentGroup]bool{}
+	for _, decl := range file.Decls {
+		if function, ok := decl.(*ast.FuncDecl); ok {
+			ofFunctions[function.Doc] = true
+		}
+	}
+	for group, directives := range s.loose {
+		declares := slices.ContainsFunc(directives, func(d Directive) bool { return lookup(d.Name).on != "" })
+		ofAnotherCatalog := declares || ofFunctions[group]
+		directives = slices.DeleteFunc(directives, func(d Directive) bool {
+			if ofAnotherCatalog {
+				return d.Name != Enum
+			}
+			return !fits(d.Name, onType)
+		})
+		if s.loose[group] = directives; len(directives) == 0 {
+			delete(s.loose, group)
+		}
+	}
+}
+
 func (s *scanner) scanGroup(decl *ast.GenDecl) {
 	if len(decl.Specs) > 1 {
-		s.attach(decl.Doc, "a whole group", nil)
+		s.attach(decl.Doc, decl.End(), "a whole group", nil)
 	}
 	for _, spec := range decl.Specs {
 		var (
@@ -142,7 +185,7 @@ func (s *scanner) scanGroup(decl *ast.GenDecl) {
 		if len(decl.Specs) == 1 && s.loose[doc] == nil {
 			doc = decl.Doc
 		}
-		s.attach(doc, kind, object)
+		s.attach(doc, spec.End(), kind, object)
 	}
 }
 

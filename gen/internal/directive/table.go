@@ -5,6 +5,8 @@ package directive
 import (
 	"fmt"
 	"strings"
+
+	"github.com/invgen/invgen/gen/internal/diag"
 )
 
 // A Name is what follows "//inv:".
@@ -37,6 +39,9 @@ const (
 	Schema       Name = "schema"
 	Complete     Name = "complete"
 	Subscribable Name = "subscribable"
+	Description  Name = "description"
+	Output       Name = "output"
+	Allow        Name = "allow"
 )
 
 // A target is a kind of declaration, as messages name it.
@@ -46,6 +51,7 @@ const (
 	onConstant target = "a string constant"
 	onType     target = "a type"
 	onFunction target = "a function or method"
+	onPackage  target = "a package"
 )
 
 // A syntax is the way in which a directive's arguments are split.
@@ -68,6 +74,8 @@ type spec struct {
 	// A directive either declares something on a target, or adds to what one of the others declares.
 	on     target
 	addsTo []Name
+	// alone is a target on which it needs no other directive.
+	alone target
 
 	syntax      syntax
 	least, most int
@@ -89,7 +97,7 @@ var table = []spec{
 		help: "Declares a flag. optin: a request may turn it on. insiders: on in insiders mode."},
 	{name: Instructions, usage: "[TOOLSET...]", on: onConstant, syntax: list, most: many,
 		help: "The value joins the server's instructions when all those toolsets are on."},
-	{name: Enum, on: onType,
+	{name: Enum, alone: onType,
 		help: "An argument of this type takes only the values of the type's constants."},
 
 	{name: Tool, usage: "NAME", on: onFunction, least: 1, most: 1, help: "Declares a tool."},
@@ -119,11 +127,18 @@ var table = []spec{
 	{name: MIME, usage: "TYPE", addsTo: []Name{Resource}, syntax: freeText, least: 1, most: 1, help: "The contents' media type."},
 	{name: Meta, usage: "[insiders] KEY JSON", addsTo: items, syntax: keyValue, least: 2, most: 3, repeats: true,
 		help: "A member of _meta. With insiders, it is sent only in that mode."},
-	{name: Schema, usage: "FILE", addsTo: []Name{Tool, Prompt}, least: 1, most: 1,
-		help: "A handwritten input schema, for what Go types cannot say."},
+	{name: Schema, usage: "FILE", addsTo: []Name{Tool, Prompt}, alone: onType, least: 1, most: 1,
+		help: "A handwritten schema of the arguments, for what Go types cannot say."},
 	{name: Complete, usage: "FUNC", addsTo: []Name{Prompt, Resource}, least: 1, most: 1,
 		help: "Completes a prompt's or a template's arguments."},
 	{name: Subscribable, addsTo: []Name{Resource}, help: "Clients may ask to be told when it is updated."},
+	{name: Description, usage: "CONST", addsTo: items, least: 1, most: 1,
+		help: "The description is that string constant, and not the comment."},
+	{name: Output, usage: "text|structured", addsTo: []Name{Tool}, alone: onPackage, least: 1, most: 1, among: []string{"text", "structured"},
+		help: "With text, a result is sent as JSON text alone. On a package, the default there and below."},
+	{name: Allow, usage: "RULE...", addsTo: []Name{Instructions, Tool, Prompt, Resource}, alone: onType,
+		syntax: list, least: 1, most: many, repeats: true, among: diag.RuleNames(),
+		help: "Acknowledges the warnings of those rules."},
 }
 
 func lookup(name Name) *spec {
@@ -148,18 +163,21 @@ func (n Name) String() string { return "//inv:" + string(n) }
 
 func (s *spec) form() string { return strings.TrimSpace(s.name.String() + " " + s.usage) }
 
-// Help describes every directive.
+// Help describes every directive, and the rules that //inv:allow takes.
 func Help() string {
-	var (
-		b       strings.Builder
-		section target
-	)
-	for _, s := range table {
-		if s.on != "" && s.on != section {
-			section = s.on
-			fmt.Fprintf(&b, "\nOn %s:\n", section)
+	var b strings.Builder
+	for _, kind := range []target{onConstant, onType, onFunction, onPackage} {
+		fmt.Fprintf(&b, "On %s:\n", kind)
+		for _, s := range table {
+			if fits(s.name, kind) {
+				fmt.Fprintf(&b, "  %s\n      %s\n", s.form(), s.help)
+			}
 		}
-		fmt.Fprintf(&b, "  %s\n      %s\n", s.form(), s.help)
+		b.WriteString("\n")
 	}
-	return strings.TrimPrefix(b.String(), "\n")
+	b.WriteString("The rules of warnings:\n")
+	for _, rule := range diag.Rules() {
+		fmt.Fprintf(&b, "  %s\n      %s\n", rule, rule.About())
+	}
+	return b.String()
 }

@@ -10,6 +10,7 @@ import (
 	"go/token"
 	"go/types"
 	"slices"
+	"strconv"
 	"strings"
 
 	"golang.org/x/tools/go/packages"
@@ -160,4 +161,26 @@ func (p *Program) Importable(pkg *types.Package) bool {
 	path := "/" + pkg.Path() + "/"
 	cut := strings.LastIndex(path, "/internal/")
 	return cut < 0 || cut > 0 && strings.HasPrefix("/"+p.OutPath+"/", path[:cut+1])
+}
+
+// Imported returns the package that a name stands for in the file of pkg around pos, or nil.
+// A package that is imported only for its side effects goes by its own name.
+func (p *Program) Imported(pkg *types.Package, name string, pos token.Pos) *types.Package {
+	for _, file := range p.byPath[pkg.Path()].Syntax {
+		if pos < file.FileStart || pos > file.FileEnd {
+			continue
+		}
+		for _, spec := range file.Imports {
+			path, _ := strconv.Unquote(spec.Path.Value) // it has been parsed
+			i := slices.IndexFunc(pkg.Imports(), func(imported *types.Package) bool { return imported.Path() == path })
+			if i < 0 {
+				continue
+			}
+			renamed := spec.Name != nil && spec.Name.Name == name
+			if renamed || pkg.Imports()[i].Name() == name {
+				return pkg.Imports()[i]
+			}
+		}
+	}
+	return nil
 }

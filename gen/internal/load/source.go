@@ -37,6 +37,7 @@ type declared struct {
 	pos      token.Pos
 	doc      *ast.CommentGroup // of a field
 	comments []*ast.Comment    // of a type
+	end      token.Pos         // of a type
 }
 
 // FieldDoc returns a struct field's doc comment, or else its line comment.
@@ -49,12 +50,31 @@ func (p *Program) Pos(object types.Object) token.Pos {
 	return cmp.Or(p.declarationOf(object).pos, object.Pos())
 }
 
-// TypeComments returns the lines of a type's doc comment, if it is where directives can be.
-func (p *Program) TypeComments(name *types.TypeName) []*ast.Comment {
-	if s := p.sourceOf(name); s == nil || s.pkg.Module == nil { // the standard library has no module
-		return nil
+// A Span is a stretch of one file, with both its ends.
+type Span struct{ From, To token.Pos }
+
+// A TypeSource is how and where a type is declared.
+type TypeSource struct {
+	// Comments holds the lines of the doc comment.
+	Comments []*ast.Comment
+	// Span reaches from the doc comment to the declaration's end.
+	Span Span
+	// Dir is the folder of the type's package.
+	Dir string
+}
+
+// TypeSource returns a type's declaration. It is zero where no directive can be.
+func (p *Program) TypeSource(name *types.TypeName) TypeSource {
+	s := p.sourceOf(name)
+	if s == nil || s.pkg.Module == nil { // the standard library has no module
+		return TypeSource{}
 	}
-	return p.declarationOf(name).comments
+	d := p.declarationOf(name)
+	source := TypeSource{Comments: d.comments, Span: Span{d.pos, d.end}, Dir: s.pkg.Dir}
+	if len(d.comments) > 0 {
+		source.Span.From = d.comments[0].Pos()
+	}
+	return source
 }
 
 // Consulted yields the files that have been read so far of the user's own packages outside the patterns.
@@ -122,7 +142,7 @@ func (s *source) add(fset *token.FileSet, base string, file *ast.File) {
 		case *ast.GenDecl:
 			for _, spec := range node.Specs {
 				if spec, ok := spec.(*ast.TypeSpec); ok {
-					s.names[placeOf(fset, spec.Name.Pos(), spec.Name.Name)] = declared{pos: spec.Name.Pos(), comments: typeComments(node, spec)}
+					s.names[placeOf(fset, spec.Name.Pos(), spec.Name.Name)] = declared{pos: spec.Name.Pos(), comments: typeComments(node, spec), end: spec.End()}
 				}
 			}
 		case *ast.StructType:

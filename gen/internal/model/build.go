@@ -22,12 +22,15 @@ type builder struct {
 	diags   *diag.List
 	shapes  *shape.Analyzer
 	links   links
+	// outputs holds the //inv:output line of each package that has one, by import path.
+	outputs map[string]Word
 }
 
 // Build makes the model of some declarations. It is complete only if no mistake was reported.
 func Build(program *load.Program, declarations []*directive.Declaration, diags *diag.List) *Model {
 	b := &builder{program: program, diags: diags, links: linksOf(declarations)}
 	b.shapes = shape.NewAnalyzer(program, diags, b.links.resolve)
+	b.readPackages(declarations)
 	for _, d := range declarations {
 		switch object := d.Object.(type) {
 		case *types.Const:

@@ -1,6 +1,7 @@
 package model
 
 import (
+	"go/constant"
 	"go/types"
 	"regexp"
 	"slices"
@@ -9,7 +10,43 @@ import (
 	"unicode/utf8"
 
 	"github.com/invgen/invgen/gen/internal/directive"
+	"github.com/invgen/invgen/internal/suggest"
 )
+
+// description returns an item's description: the constant that it names, as it is, or else its comment.
+func (b *builder) description(d *directive.Declaration) string {
+	for _, name := range d.Words(directive.Description) {
+		return b.stringConstant(d.Package, name)
+	}
+	return b.links.resolve(d.Package, dropName(d.Doc, d.Object.Name()))
+}
+
+// stringConstant resolves a directive's CONST: a constant of pkg, or as other.Name of a package that it imports.
+func (b *builder) stringConstant(pkg *types.Package, name Word) string {
+	member := name.Text
+	if qualifier, rest, qualified := strings.Cut(name.Text, "."); qualified {
+		imported := b.program.Imported(pkg, qualifier, name.Pos)
+		if imported == nil {
+			b.diags.Errorf(name.Pos, "this file imports no package %s; import it, or declare the constant here", qualifier)
+			return ""
+		}
+		pkg, member = imported, rest
+	}
+	object := pkg.Scope().Lookup(member)
+	c, isConstant := object.(*types.Const)
+	switch {
+	case object == nil:
+		b.diags.Errorf(name.Pos, "package %s has no constant %q%s", pkg.Name(), member, suggest.Hint(member, pkg.Scope().Names()))
+	case isConstant && c.Val().Kind() == constant.Unknown: // the type checker has reported it
+	case !isConstant || c.Val().Kind() != constant.String:
+		b.diags.Errorf(name.Pos, "%s is not a string constant, so its value is not known when the code is generated", name.Text)
+	case !utf8.ValidString(constant.StringVal(c.Val())):
+		b.diags.Errorf(name.Pos, "%s is not valid UTF-8", name.Text)
+	default:
+		return constant.StringVal(c.Val())
+	}
+	return ""
+}
 
 // dropName turns "ListIssues lists issues" into "Lists issues". A model never sees the Go name.
 func dropName(doc, name string) string {

@@ -3,51 +3,15 @@ package model
 import (
 	"bytes"
 	"encoding/base64"
-	"errors"
-	"io"
-	"io/fs"
 	"net/http"
 	"net/url"
-	"os"
 	"path"
-	"path/filepath"
 	"strings"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/invgen/invgen/gen/internal/directive"
 )
-
-const (
-	// An icon is sent again with every item that has it, in every list.
-	maxIconBytes       = 64 << 10
-	maxSchemaFileBytes = 256 << 10
-)
-
-// readFile reads a file that a directive names, relative to the directive's own.
-func (b *builder) readFile(dir string, name Word, limit int64) ([]byte, bool) {
-	if strings.Contains(name.Text, `\`) || path.IsAbs(name.Text) || filepath.IsAbs(name.Text) {
-		b.diags.Errorf(name.Pos, "write %s relative to this file's folder and with forward slashes, so that it works on every machine", name.Text)
-		return nil, false
-	}
-	var content []byte
-	file, err := os.Open(filepath.Join(dir, filepath.FromSlash(name.Text)))
-	if err == nil {
-		defer file.Close()
-		content, err = io.ReadAll(io.LimitReader(file, limit+1))
-	}
-	switch pathErr, _ := errors.AsType[*fs.PathError](err); {
-	case errors.Is(err, fs.ErrNotExist):
-		b.diags.Errorf(name.Pos, "there is no file %s in this file's folder", name.Text)
-	case pathErr != nil:
-		b.diags.Errorf(name.Pos, "cannot read %s: %v", name.Text, pathErr.Err)
-	case int64(len(content)) > limit:
-		b.diags.Errorf(name.Pos, "%s is larger than %d KiB", name.Text, limit>>10)
-	default:
-		return content, true
-	}
-	return nil, false
-}
 
 const svgType = "image/svg+xml"
 
@@ -87,7 +51,7 @@ func (b *builder) icon(dir string, source Word) mcp.Icon {
 		b.diags.Errorf(source.Pos, "the icon %s is not a .png, .jpg, .gif, .webp or .svg file", source.Text)
 		return mcp.Icon{}
 	}
-	image, ok := b.readFile(dir, source, maxIconBytes)
+	image, ok := directive.ReadFile(dir, source, directive.MaxIconBytes, b.diags)
 	if mimeType == svgType {
 		// It is text, which git and editors change without changing the picture.
 		image = bytes.ReplaceAll(bytes.TrimPrefix(image, []byte("\uFEFF")), []byte("\r\n"), []byte("\n"))

@@ -19,7 +19,7 @@ func (b *builder) addItem(d *directive.Declaration, function *types.Func) {
 	}
 	item := &Item{
 		Kind:        kindOf(d),
-		Constant:    Constant{d.Args[0], b.links.resolve(function.Pkg(), dropName(d.Doc, function.Name()))},
+		Constant:    Constant{d.Args[0], b.description(d)},
 		Access:      inventory.Read,
 		Aliases:     distinct(d.Words(directive.Alias)),
 		Toolsets:    distinct(d.Words(directive.Toolsets)),
@@ -31,6 +31,7 @@ func (b *builder) addItem(d *directive.Declaration, function *types.Func) {
 		Requires:    b.requirements(d),
 		Icons:       b.icons(d),
 		Meta:        b.meta(d),
+		TextOutput:  b.textOutput(d),
 	}
 	if d.Name == directive.Resource {
 		item.URI, item.Subscribable = d.Args[1], d.All(directive.Subscribable) != nil

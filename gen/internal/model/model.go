@@ -91,6 +91,9 @@ type Item struct {
 	Handler   Handler
 	Completer *Handler
 
+	// TextOutput is set on a tool whose result is to be sent as JSON text alone, by its own line or its package's.
+	TextOutput bool
+
 	InputSchema, OutputSchema string
 	// Handwritten is set if InputSchema came from a file, and enforces the arguments.
 	Handwritten bool

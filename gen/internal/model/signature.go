@@ -59,7 +59,7 @@ func (h *Handler) fields() []*shape.Field {
 }
 
 func (b *builder) readSchema(item *Item, dir string, file Word) {
-	text, ok := b.readFile(dir, file, maxSchemaFileBytes)
+	text, ok := directive.ReadFile(dir, file, directive.MaxSchemaBytes, b.diags)
 	if !ok {
 		return
 	}
@@ -78,7 +78,7 @@ func (b *builder) readSchema(item *Item, dir string, file Word) {
 		}
 	} else {
 		for _, warning := range schema.Warnings {
-			b.diags.Warnf(file.Pos, "the schema %s: %s", file.Text, warning)
+			b.diags.Warnf(warning.Rule, file.Pos, "the schema %s: %s", file.Text, warning.Message)
 		}
 	}
 	if item.Handler.In == nil {

@@ -6,6 +6,7 @@ import (
 	"reflect"
 	"slices"
 
+	"github.com/invgen/invgen/gen/internal/diag"
 	"github.com/invgen/invgen/gen/internal/directive"
 	"github.com/invgen/invgen/internal/schema"
 	"github.com/invgen/invgen/internal/suggest"
@@ -94,7 +95,7 @@ func (g *agreement) object(node *schema.Node, t types.Type, path string) {
 	for _, m := range g.membersOf(t) {
 		at, named := schema.Path(path, m.name), valuesOf(properties, m.name)
 		if named == nil && !closed && (path == "" || properties != nil) {
-			g.diags.Warnf(g.file.Pos, `the schema %s does not name %q, but is open, so a caller can set that field unchecked; name it, or add "additionalProperties": false`, g.file.Text, at)
+			g.diags.Warnf(diag.UncheckedField, g.file.Pos, `the schema %s does not name %q, but is open, so a caller can set that field unchecked; name it, or add "additionalProperties": false`, g.file.Text, at)
 		}
 		if named == nil || slices.ContainsFunc(named, isFalse) {
 			continue
@@ -181,10 +182,10 @@ func (g *agreement) constraints(property []*schema.Node, m *member, path string)
 			keyword = headerKeyword
 		}
 		if _, tagged := reflect.StructTag(m.tag).Lookup(key); tagged && lacks(keyword) {
-			g.diags.Warnf(g.file.Pos, "the schema %s has no %q for %q, so the tag %s on %s has no effect", g.file.Text, keyword, path, key, m.field().Name())
+			g.diags.Warnf(diag.UncheckedField, g.file.Pos, "the schema %s has no %q for %q, so the tag %s on %s has no effect", g.file.Text, keyword, path, key, m.field().Name())
 		}
 	}
 	if named, ok := types.Unalias(t).(*types.Named); ok && g.Enum(named.Obj()) != nil && lacks("enum") {
-		g.diags.Warnf(g.file.Pos, `the schema %s has no "enum" for %q, so it takes values that are not in the enum %s`, g.file.Text, path, named.Obj().Name())
+		g.diags.Warnf(diag.UncheckedField, g.file.Pos, `the schema %s has no "enum" for %q, so it takes values that are not in the enum %s`, g.file.Text, path, named.Obj().Name())
 	}
 }

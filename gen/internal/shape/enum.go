@@ -7,6 +7,7 @@ import (
 	"go/types"
 	"slices"
 
+	"github.com/invgen/invgen/gen/internal/diag"
 	"github.com/invgen/invgen/gen/internal/directive"
 	"github.com/invgen/invgen/gen/internal/load"
 )
@@ -20,7 +21,7 @@ func (a *Analyzer) Enum(name *types.TypeName) []Value {
 	}
 	basic, _ := name.Type().Underlying().(*types.Basic)
 	switch {
-	case !directive.IsEnum(a.program, name):
+	case !directive.OfType(a.program, name).Says(directive.Enum):
 	case name.IsAlias():
 		a.diags.Errorf(a.program.Pos(name), "%s is an alias, so it has no constants of its own to be an enum of; drop the =", name.Name())
 	case basic == nil || basic.Info()&(types.IsString|types.IsInteger) == 0:
@@ -46,7 +47,7 @@ func (a *Analyzer) reportLost(name *types.TypeName, constants load.Constants) {
 	}
 	for _, c := range constants.Untyped {
 		if a.program.Owns(name.Pkg()) && c.Val().Kind() == constants.Known[0].Val().Kind() {
-			a.diags.Warnf(c.Pos(), "%s has no type, so it is not a value of the enum %s; write %[1]s %[2]s = ..., or move it out of the group", c.Name(), name.Name())
+			a.diags.Warnf(diag.UntypedConstant, c.Pos(), "%s has no type, so it is not a value of the enum %s; write %[1]s %[2]s = ..., or move it out of the group", c.Name(), name.Name())
 		}
 	}
 }

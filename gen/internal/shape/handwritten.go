@@ -15,6 +15,7 @@ import (
 	"github.com/google/jsonschema-go/jsonschema"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
+	"github.com/invgen/invgen/gen/internal/diag"
 	"github.com/invgen/invgen/inventory/decode"
 )
 
@@ -26,7 +27,13 @@ type Handwritten struct {
 	// NonStrings names those of them whose type is not string.
 	NonStrings []string
 	// Warnings name the parts that some clients reject.
-	Warnings []string
+	Warnings []Warning
+}
+
+// A Warning is a part of a schema that some clients reject.
+type Warning struct {
+	Rule    diag.Rule
+	Message string
 }
 
 // ParseHandwritten checks a schema as far as it can be without a call.

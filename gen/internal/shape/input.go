@@ -5,6 +5,8 @@ import (
 	"go/types"
 	"slices"
 	"strings"
+
+	"github.com/invgen/invgen/gen/internal/diag"
 )
 
 const (
@@ -93,7 +95,7 @@ func (a *Analyzer) shapeOf(t types.Type, pos token.Pos) *Shape {
 	case *types.Struct:
 		s.Kind, s.Object = Struct, a.objectOf(t, pos)
 		if isOpaque(u) {
-			a.diags.Warnf(pos, "%s has no exported fields, so a caller can set nothing in it", TypeString(t))
+			a.diags.Warnf(diag.OpaqueStruct, pos, "%s has no exported fields, so a caller can set nothing in it", TypeString(t))
 		}
 	}
 	if s.Kind == Invalid {

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/invgen/invgen/gen/internal/diag"
 	"github.com/invgen/invgen/internal/suggest"
 )
 
@@ -62,7 +63,7 @@ func (h *Handwritten) inspect(node any, path string) error {
 			members, _ := value.(map[string]any)
 			for _, name := range slices.Sorted(maps.Keys(members)) {
 				if members[name] == true && key == "properties" {
-					h.warn("the TypeScript client refuses a whole list for the bare true at " + at + "/" + name + "; write {}")
+					h.warn(diag.TrueSchema, "the TypeScript client refuses a whole list for the bare true at "+at+"/"+name+"; write {}")
 				}
 				errs = append(errs, h.inspect(members[name], at+"/"+pointerEscaper.Replace(name)))
 			}
@@ -119,20 +120,21 @@ func checkTypeNames(value any, at string) error {
 
 func (h *Handwritten) warnOf(schema map[string]any, path string) {
 	if schema["$ref"] != nil {
-		h.warn("some clients reject $ref")
+		h.warn(diag.SchemaRef, "some clients reject $ref")
 	}
 	if _, isList := schema["type"].([]any); isList {
-		h.warn("some clients reject a list of types")
+		h.warn(diag.TypeList, "some clients reject a list of types")
 	}
 	if schema["type"] == "object" && schema["properties"] == nil {
-		h.warn(`some clients reject an object without "properties"`)
+		h.warn(diag.NoProperties, `some clients reject an object without "properties"`)
 	}
 	if path == "" && (schema["oneOf"] != nil || schema["anyOf"] != nil || schema["allOf"] != nil) {
-		h.warn("some clients reject oneOf, anyOf and allOf at the root")
+		h.warn(diag.RootCombination, "some clients reject oneOf, anyOf and allOf at the root")
 	}
 }
 
-func (h *Handwritten) warn(warning string) {
+func (h *Handwritten) warn(rule diag.Rule, message string) {
+	warning := Warning{rule, message}
 	if !slices.Contains(h.Warnings, warning) {
 		h.Warnings = append(h.Warnings, warning)
 	}

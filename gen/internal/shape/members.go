@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+
+	"github.com/invgen/invgen/gen/internal/diag"
 )
 
 // A member is a struct field that encoding/json reads and writes.
@@ -66,7 +68,7 @@ func (a *Analyzer) membersOf(t types.Type) []member {
 		case i > 0 && candidates[i-1].name == m.name:
 		case i+1 < len(candidates) && candidates[i+1].name == m.name && candidates[i+1].rank() == m.rank():
 			if a.program.Owns(m.field().Pkg()) {
-				a.diags.Warnf(a.program.Pos(m.field()), "the JSON name %q is also that of the field at %s, so in %s neither is used",
+				a.diags.Warnf(diag.DuplicateField, a.program.Pos(m.field()), "the JSON name %q is also that of the field at %s, so in %s neither is used",
 					m.name, a.diags.Position(a.program.Pos(candidates[i+1].field())), TypeString(t))
 			}
 		default:

@@ -9,6 +9,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/invgen/invgen/gen/internal/diag"
 	"github.com/invgen/invgen/internal/suggest"
 )
 
@@ -141,10 +142,10 @@ func (a *Analyzer) checkDescriptionTag(tag string, pos token.Pos) {
 // checkSharedTags warns of tags that other libraries may need, where they say what the schema will not.
 func (a *Analyzer) checkSharedTags(f *Field, tag string) {
 	if required, err := strconv.ParseBool(tagValue(tag, "required")); err == nil && required != f.Required {
-		a.diags.Warnf(f.Pos, `the tag "required" has no effect, and says the opposite: a field is required unless it is a pointer or has omitempty, omitzero or a default`)
+		a.diags.Warnf(diag.IgnoredTag, f.Pos, `the tag "required" has no effect, and says the opposite: a field is required unless it is a pointer or has omitempty, omitzero or a default`)
 	}
 	if tagValue(tag, "description") != "" && f.Description == "" {
-		a.diags.Warnf(f.Pos, `the tag "description" has no effect, so %q has no description; use a comment, or the tag "jsonschema"`, f.Name)
+		a.diags.Warnf(diag.IgnoredTag, f.Pos, `the tag "description" has no effect, so %q has no description; use a comment, or the tag "jsonschema"`, f.Name)
 	}
 }
 

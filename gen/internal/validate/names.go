@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/invgen/invgen/gen/internal/diag"
 	"github.com/invgen/invgen/gen/internal/model"
 	"github.com/invgen/invgen/inventory"
 )
@@ -85,10 +86,10 @@ func (c *checker) checkItemNames() {
 		if c.checkName(string(item.Kind), plainName, name) {
 			claims[item.Kind] = append(claims[item.Kind], claim{Word: name})
 			if item.Kind == inventory.KindTool && strings.Contains(name.Text, ".") {
-				c.diags.Warnf(name.Pos, "some clients reject a tool name with a dot, such as %q", name.Text)
+				c.diags.Warnf(diag.ToolName, name.Pos, "some clients reject a tool name with a dot, such as %q", name.Text)
 			}
 			if item.Kind == inventory.KindTool && len(name.Text) > maxPortableName {
-				c.diags.Warnf(name.Pos, "some clients reject a tool name of more than %d characters, and this has %d", maxPortableName, len(name.Text))
+				c.diags.Warnf(diag.ToolName, name.Pos, "some clients reject a tool name of more than %d characters, and this has %d", maxPortableName, len(name.Text))
 			}
 		}
 		for _, alias := range item.Aliases {

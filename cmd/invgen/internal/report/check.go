@@ -28,6 +28,7 @@ type Diagnostic struct {
 	Line    int    `json:"line,omitzero"`
 	Column  int    `json:"column,omitzero"`
 	Warning bool   `json:"warning"`
+	Rule    string `json:"rule,omitempty"`
 	Message string `json:"message"`
 }
 
@@ -48,7 +49,7 @@ type Budget struct {
 func NewCheck(diagnostics []gen.Diagnostic, strict bool) *Check {
 	c, warnings := &Check{OK: true}, 0
 	for _, d := range diagnostics {
-		c.Diagnostics = append(c.Diagnostics, Diagnostic{d.Position.Filename, d.Position.Line, d.Position.Column, d.Warning, d.Message})
+		c.Diagnostics = append(c.Diagnostics, Diagnostic{d.Position.Filename, d.Position.Line, d.Position.Column, d.Warning, d.Rule, d.Message})
 		if d.Warning {
 			warnings++
 		} else {

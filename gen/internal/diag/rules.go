@@ -1,0 +1,52 @@
+package diag
+
+import "slices"
+
+// A Rule is the name of one kind of warning, as //inv:allow takes it.
+type Rule struct{ name, about string }
+
+// The rules. Declaring one here makes it known to //inv:allow and to the help;
+// a test requires its row in docs/directives.md.
+var (
+	// Of names and descriptions.
+	ToolName = newRule("tool-name", "A tool's name has a dot, or more than 64 characters.")
+
+	// Of argument and result types.
+	OpaqueStruct    = newRule("opaque-struct", "An argument's struct has no exported fields.")
+	DuplicateField  = newRule("duplicate-field", "Two fields have one JSON name, so neither is used.")
+	UntypedConstant = newRule("untyped-constant", "A constant among an enum's has no type, so it is not a value.")
+	IgnoredTag      = newRule("ignored-tag", "A tag of another library has no effect.")
+
+	// Of schemas.
+	UncheckedField  = newRule("unchecked-field", "A handwritten schema lets through what the Go type would not.")
+	SchemaRef       = newRule("schema-ref", "A schema has $ref.")
+	TypeList        = newRule("type-list", "A schema has a list of types.")
+	NoProperties    = newRule("no-properties", `An object's schema has no "properties".`)
+	RootCombination = newRule("root-combination", "A schema has oneOf, anyOf or allOf at its root.")
+	TrueSchema      = newRule("true-schema", "A property's schema is a bare true.")
+)
+
+var rules []Rule
+
+func newRule(name, about string) Rule {
+	rules = append(rules, Rule{name, about})
+	return Rule{name, about}
+}
+
+// Rules returns every rule, in the order of their declarations.
+func Rules() []Rule { return slices.Clone(rules) }
+
+// RuleNames returns the name of every rule.
+func RuleNames() []string {
+	names := make([]string, len(rules))
+	for i, rule := range rules {
+		names[i] = rule.name
+	}
+	return names
+}
+
+// String returns the rule's name.
+func (r Rule) String() string { return r.name }
+
+// About says in a sentence what the rule warns of.
+func (r Rule) About() string { return r.about }
