@@ -25,3 +25,18 @@ func (p *Pattern) Outline() *regexp.Regexp {
 	}
 	return regexp.MustCompile(`(?s)^` + b.String() + regexp.QuoteMeta(text[done:]) + `$`)
 }
+
+var expressionSyntax = regexp.MustCompile(`\{([+#./;?&]?)([^}]*)\}`)
+
+// Matches reports whether the URI has the template's form.
+func (p *Pattern) Matches(uri string) bool { return p.template.Regexp().MatchString(uri) }
+
+// Values is Read, by name.
+func (p *Pattern) Values(uri string) (map[string][]string, error) {
+	values, err := p.Read(uri)
+	byName := map[string][]string{}
+	for i, list := range values {
+		byName[p.Variables[i].Name] = list
+	}
+	return byName, err
+}

@@ -1,14 +1,12 @@
 // Package uripattern reads the variables of an RFC 6570 template back out of a URI.
 //
-// It matches with the regular expression that the SDK routes by, so the two
-// cannot disagree, and in time linear in the URI.
+// A template matches the URIs that the SDK's regular expression for it does,
+// in time linear in the URI. Fixed text beyond ASCII also matches when it is
+// escaped, as the RFC expands it.
 package uripattern
 
 import (
 	"fmt"
-	"net/url"
-	"regexp"
-	"regexp/syntax"
 	"slices"
 	"strings"
 	"sync"
@@ -16,37 +14,61 @@ import (
 	"github.com/yosida95/uritemplate/v3"
 )
 
-// A Pattern is a parsed URI template.
+// A Pattern is a parsed URI template. It is safe for concurrent use.
 type Pattern struct {
-	Variables []Variable
-	// Literal counts the fixed characters. Of two patterns that match one URI,
-	// that with more of them is the more specific.
-	Literal int
+	Parts     []Part
+	Variables []Variable // those of all the parts, in order
+	Literal   int        // counts the fixed characters
 
-	template    *uritemplate.Template
-	expressions []expression
-	parameters  []Variable // those that come as name=value, and so in any order
-	reader      func() *regexp.Regexp
+	template *uritemplate.Template
+	compile  sync.Once
+	program  []step
+}
+
+// A Part is fixed text, or else an expression such as {/dir,name}.
+type Part struct {
+	Text      string
+	Operator  string // "" for a simple expression
+	Variables []Variable
 }
 
 // A Variable is one name in a template.
 type Variable struct {
-	Name string
-	List bool // it is exploded, as in {/path*}
+	Name      string
+	List      bool // it is exploded, as in {/path*}
+	Parameter bool // it comes as name=value, and so in any order
 }
 
-type expression struct {
-	separator string
-	named     bool // its values come as name=value
-	yields    bool // another follows at once, and gets all that it can match
-	variables []Variable
+// Prefix returns the text that comes before the expression's first value.
+func (p Part) Prefix() string {
+	if p.Operator == "+" {
+		return ""
+	}
+	return p.Operator
 }
 
-var expressionSyntax = regexp.MustCompile(`\{([+#./;?&]?)([^}]*)\}`)
+// Reserved reports whether the expression's values may hold unescaped delimiters.
+func (p Part) Reserved() bool { return p.Operator == "+" || p.Operator == "#" }
 
-var separators = map[string]string{"": ",", "+": ",", "#": ",", ".": ".", "/": "/", ";": ";", "?": "&", "&": "&"}
+// Named reports whether the expression's variables are parameters.
+func (p Part) Named() bool { return p.Operator == ";" || p.Operator == "?" || p.Operator == "&" }
 
-// maxVariables keeps the regular expression within what package regexp compiles.
+// HasList reports whether one of the expression's variables is a list.
+func (p Part) HasList() bool {
+	return slices.ContainsFunc(p.Variables, func(v Variable) bool { return v.List })
+}
+
+func (p Part) separator() string {
+	switch p.Operator {
+	case "", "+", "#":
+		return ","
+	case "?":
+		return "&"
+	}
+	return p.Operator
+}
+
+// maxVariables keeps the SDK's regular expression within what package regexp compiles.
 const maxVariables = 100
 
 // Parse parses a template whose variables can be told apart in a URI.
@@ -55,124 +77,57 @@ func Parse(text string) (*Pattern, error) {
 	if err != nil {
 		return nil, err
 	}
-	p := &Pattern{template: template, Literal: len(text)}
-	end := -1 // of the expression before
-	for _, at := range expressionSyntax.FindAllStringSubmatchIndex(text, -1) {
-		source, operator := text[at[0]:at[1]], text[at[2]:at[3]]
-		if at[0] == end {
-			if operator == "" {
-				return nil, fmt.Errorf("nothing separates %s from the variable before it", source)
-			}
-			p.expressions[len(p.expressions)-1].yields = operator != "+"
+	p := &Pattern{template: template}
+	for text != "" {
+		fixed, rest, found := strings.Cut(text, "{")
+		if fixed != "" {
+			p.Parts = append(p.Parts, Part{Text: fixed})
+			p.Literal += len(fixed)
 		}
-		if err := p.add(source, operator, strings.Split(text[at[4]:at[5]], ",")); err != nil {
+		if !found {
+			break
+		}
+		var expression string
+		expression, text, _ = strings.Cut(rest, "}")
+		if err := p.add(expression); err != nil {
 			return nil, err
 		}
-		p.Literal -= len(source)
-		end = at[1]
 	}
-	p.reader = sync.OnceValue(p.compileReader)
 	return p, nil
 }
 
-func (p *Pattern) add(source, operator string, specs []string) error {
-	e := expression{separator: separators[operator], named: operator == ";" || operator == "?" || operator == "&"}
-	for i, spec := range specs {
+// add adds the expression that stood between a pair of braces.
+func (p *Pattern) add(expression string) error {
+	specs := strings.TrimLeft(expression, "+#./;?&")
+	part := Part{Operator: strings.TrimSuffix(expression, specs)}
+	followsVariable := len(p.Parts) > 0 && p.Parts[len(p.Parts)-1].Text == ""
+	if followsVariable && part.Operator == "" {
+		return fmt.Errorf("nothing separates {%s} from the variable before it", expression)
+	}
+	for spec := range strings.SplitSeq(specs, ",") {
 		name, list := strings.CutSuffix(spec, "*")
 		switch {
 		case strings.Contains(name, ":"):
-			return fmt.Errorf("%s keeps only the start of a value, so the value cannot be read back", source)
-		case list && !e.named && i < len(specs)-1:
-			return fmt.Errorf("in %s only the last variable can be a list", source)
-		case slices.ContainsFunc(p.Variables, named(name)):
+			return fmt.Errorf("{%s} keeps only the start of a value, so the value cannot be read back", expression)
+		case part.HasList() && !part.Named():
+			return fmt.Errorf("in {%s} only the last variable can be a list", expression)
+		case p.Index(name) >= 0:
 			return fmt.Errorf("the variable %q appears twice", name)
 		case len(p.Variables) == maxVariables:
 			return fmt.Errorf("it has more than %d variables", maxVariables)
 		}
-		e.variables = append(e.variables, Variable{name, list})
-		p.Variables = append(p.Variables, Variable{name, list})
+		variable := Variable{Name: name, List: list, Parameter: part.Named()}
+		part.Variables = append(part.Variables, variable)
+		p.Variables = append(p.Variables, variable)
 	}
-	if e.named {
-		p.parameters = append(p.parameters, e.variables...)
-	}
-	p.expressions = append(p.expressions, e)
+	p.Parts = append(p.Parts, part)
 	return nil
 }
 
-// compileReader returns the template's regular expression, changed so that in
-// {+path}{?ref} the path leaves the query alone. It matches the same URIs.
-func (p *Pattern) compileReader() *regexp.Regexp {
-	tree, _ := syntax.Parse(p.Form(), syntax.Perl) // it has been compiled
-	var visit func(node *syntax.Regexp, yields bool)
-	visit = func(node *syntax.Regexp, yields bool) {
-		switch {
-		case node.Op == syntax.OpCapture:
-			yields = p.expressions[node.Cap-1].yields
-		case node.Op == syntax.OpStar && yields:
-			node.Flags |= syntax.NonGreedy
-		}
-		for _, sub := range node.Sub {
-			visit(sub, yields)
-		}
-	}
-	visit(tree, false)
-	return regexp.MustCompile(tree.String())
+// Index returns the place of a name in Variables, or -1.
+func (p *Pattern) Index(name string) int {
+	return slices.IndexFunc(p.Variables, func(v Variable) bool { return v.Name == name })
 }
 
 // Form returns a text that is equal for templates that differ only in their variables' names.
 func (p *Pattern) Form() string { return p.template.Regexp().String() }
-
-func named(name string) func(Variable) bool {
-	return func(v Variable) bool { return v.Name == name }
-}
-
-// Matches reports whether the URI has the template's form.
-func (p *Pattern) Matches(uri string) bool { return p.template.Regexp().MatchString(uri) }
-
-// Values returns the unescaped values of each variable that a matching URI
-// sets. A variable that is not a list has one.
-func (p *Pattern) Values(uri string) (map[string][]string, error) {
-	groups := p.reader().FindStringSubmatch(uri)
-	if groups == nil {
-		return nil, fmt.Errorf("the URI does not match %s", p.template.Raw())
-	}
-	values := map[string][]string{}
-	for i, e := range p.expressions {
-		if groups[i+1] == "" {
-			continue
-		}
-		if err := e.read(groups[i+1], p.parameters, values); err != nil {
-			return nil, err
-		}
-	}
-	return values, nil
-}
-
-func (e *expression) read(text string, parameters []Variable, values map[string][]string) error {
-	last, limit := len(e.variables)-1, len(e.variables)
-	if e.named || e.variables[last].List {
-		limit = -1
-	}
-	for i, part := range strings.SplitN(text, e.separator, limit) {
-		variable := e.variables[min(i, last)]
-		if e.named {
-			name, value, _ := strings.Cut(part, "=")
-			at := slices.IndexFunc(parameters, named(name))
-			if at < 0 {
-				return fmt.Errorf("the URI has an unknown parameter %q", name)
-			}
-			variable, part = parameters[at], value
-		}
-		if !variable.List && values[variable.Name] != nil {
-			return fmt.Errorf("the URI gives %q more than once", variable.Name)
-		}
-		value, err := url.PathUnescape(part)
-		if err != nil {
-			return err
-		}
-		if part != "" {
-			values[variable.Name] = append(values[variable.Name], value)
-		}
-	}
-	return nil
-}

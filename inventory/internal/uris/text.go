@@ -1,0 +1,133 @@
+package uris
+
+import (
+	"encoding/hex"
+	"slices"
+	"strings"
+
+	"github.com/invgen/invgen/internal/uripattern"
+)
+
+// Bytes that no UTF-8 text holds serve as marks. In an outline, which is the
+// text of a template, a wildcard stands for each variable.
+const (
+	invalidByte = "\xc0" // stands for any byte of a URI that would be taken for a mark
+
+	anyName       = "\xf5" // {x}
+	anyPath       = "\xf6" // {+x}
+	anySegment    = "\xf7" // {/x}
+	anySegments   = "\xf8" // {/x*}
+	anyExtension  = "\xf9" // {.x}
+	anyMatrix     = "\xfa" // {;x}
+	anyQuery      = "\xfb" // {?x}
+	anyMoreQuery  = "\xfc" // {&x}
+	anyFragment   = "\xfd" // {#x}
+	anyParameters = "\xfe" // the parameters of a tidy text that an outline does not ask for
+
+	parameterMark = "\xff" // comes before each parameter of a tidy text
+)
+
+// A text is a URI, or an outline, with its escapes undone.
+type text struct {
+	plain string
+	// masked is plain with a blank for each byte that was escaped. An escaped
+	// delimiter may be data to one template and a delimiter to another.
+	masked string
+}
+
+func unescaped(s string) text { return text{s, s} }
+
+// unescape undoes a URI's escapes. A percent sign that begins none stays.
+func unescape(uri string) text {
+	uri = strings.ToValidUTF8(uri, invalidByte)
+	if !strings.Contains(uri, "%") {
+		return unescaped(uri)
+	}
+	plain, masked := make([]byte, 0, len(uri)), make([]byte, 0, len(uri))
+	for i := 0; i < len(uri); i++ {
+		if !uripattern.StartsWithEscape(uri[i:]) {
+			plain, masked = append(plain, uri[i]), append(masked, uri[i])
+			continue
+		}
+		var c [1]byte
+		_, _ = hex.Decode(c[:], []byte{uri[i+1], uri[i+2]}) // the digits have been checked
+		if c[0] >= anyName[0] {
+			c[0] = invalidByte[0]
+		}
+		plain, masked = append(plain, c[0]), append(masked, ' ')
+		i += 2
+	}
+	return text{string(plain), string(masked)}
+}
+
+func (t text) slice(start, end int) text { return text{t.plain[start:end], t.masked[start:end]} }
+
+func join(texts ...text) text {
+	var plain, masked strings.Builder
+	for _, t := range texts {
+		plain.WriteString(t.plain)
+		masked.WriteString(t.masked)
+	}
+	return text{plain.String(), masked.String()}
+}
+
+// cutQuery returns what comes before the query and the fragment, and the rest.
+func (t text) cutQuery() (path, query text) {
+	end := indexOrEnd(t.masked, '#')
+	end = indexOrEnd(t.masked[:end], '?')
+	return t.slice(0, end), t.slice(end, len(t.plain))
+}
+
+func indexOrEnd(s string, c byte) int {
+	if i := strings.IndexByte(s, c); i >= 0 {
+		return i
+	}
+	return len(s)
+}
+
+// tidyPath drops empty segments and resolves dot segments, as a handler does
+// that joins paths. What comes before the first slash is the root, and stays.
+func (t text) tidyPath() text {
+	end := indexOrEnd(t.plain, '/')
+	root := end
+	plain := append(make([]byte, 0, 128), t.plain[:end]...)
+	masked := append(make([]byte, 0, 128), t.masked[:end]...)
+	for start := end; start < len(t.plain); start = end {
+		end = start + 1 + indexOrEnd(t.plain[start+1:], '/')
+		switch t.plain[start:end] {
+		case "/", "/.":
+		case "/..":
+			parent := len(plain)
+			for parent > root {
+				if parent--; plain[parent] == '/' {
+					break
+				}
+			}
+			plain, masked = plain[:parent], masked[:parent]
+		default:
+			plain, masked = append(plain, t.plain[start:end]...), append(masked, t.masked[start:end]...)
+		}
+	}
+	if t.plain == t.masked {
+		return unescaped(string(plain))
+	}
+	return text{string(plain), string(masked)}
+}
+
+// parameters returns the parameters of a query, and the fragment as one more, sorted.
+func (t text) parameters() []string {
+	var all []string
+	fragment := indexOrEnd(t.masked, '#')
+	if fragment+1 < len(t.plain) {
+		all = append(all, t.plain[fragment:])
+	}
+	for start := 1; start < fragment; {
+		end := start + indexOrEnd(t.masked[start:fragment], '&')
+		if parameter := strings.TrimSuffix(t.plain[start:end], "="); parameter != "" {
+			all = append(all, parameter)
+		}
+		start = end + 1
+	}
+	slices.Sort(all)
+	return all
+}

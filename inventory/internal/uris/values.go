@@ -1,0 +1,200 @@
+package uris
+
+import (
+	"bytes"
+	"path"
+	"slices"
+	"strings"
+	"sync"
+	"sync/atomic"
+
+	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/invgen/invgen/internal/uripattern"
+)
+
+// appendSameValues appends the owners of other URIs for which a template's
+// handler would get the values that it gets for this one, or as good as those.
+func (x *index) appendSameValues(found []*owner, template *owner, uri text, values uripattern.Values, variables []byte) []*owner {
+	if template.rank == 0 {
+		return found
+	}
+	isPath := endsInPath(template.pattern, values)
+	if isPath {
+		found = x.appendFolders(found, uri)
+	}
+	respell := func(other uripattern.Values) {
+		if slices.EqualFunc(values, other, slices.Equal) {
+			return
+		}
+		respelt := unescape(template.pattern.Expand(other))
+		found = x.appendAlike(found, respelt)
+		if isPath {
+			found = x.appendFolders(found, respelt)
+		}
+	}
+	respell(resolveDots(values))
+
+	for _, d := range template.decoders {
+		decoded, ok := d.decode(values, variables)
+		if !ok {
+			continue // the handler will not run
+		}
+		respell(decoded)
+		for _, c := range d.claimsOn(decoded, values) {
+			if c.owner.pattern == nil {
+				found = append(found, c.owner)
+			} else {
+				// A template may ask more of the other variables, so its outline decides.
+				found = x.appendAlike(found, unescape(template.pattern.Expand(c.over(decoded))))
+			}
+		}
+	}
+	return found
+}
+
+// endsInPath reports whether the last variable before the parameters holds a
+// path, which names the same folder with and without a final slash.
+func endsInPath(pattern *uripattern.Pattern, values uripattern.Values) bool {
+	last := len(values) - 1
+	for _, part := range slices.Backward(pattern.Parts) {
+		if !part.Named() && part.Operator != "#" {
+			return spansSegments(part) && values[last] != nil
+		}
+		last -= len(part.Variables)
+	}
+	return false
+}
+
+// resolveDots returns the values as a handler sees them that keeps each path within its own root.
+func resolveDots(values uripattern.Values) uripattern.Values {
+	resolved := values
+	for i, list := range values {
+		if !slices.ContainsFunc(list, hasDotSegment) {
+			continue
+		}
+		clean := path.Clean("/" + strings.Join(list, "/"))
+		if !strings.HasPrefix(list[0], "/") {
+			clean = clean[1:]
+		}
+		resolved = slices.Clone(resolved)
+		resolved[i] = []string{clean}
+		if len(list) > 1 {
+			resolved[i] = strings.Split(clean, "/")
+		}
+	}
+	return resolved
+}
+
+func hasDotSegment(value string) bool {
+	return value == ".." || strings.Contains(value, "./") || strings.HasSuffix(value, "/..")
+}
+
+// encodeValues returns the values as a JSON object.
+func encodeValues(pattern *uripattern.Pattern, values uripattern.Values) []byte {
+	object := append(make([]byte, 0, 96), '{')
+	for i, variable := range pattern.Variables {
+		if values[i] == nil {
+			continue
+		}
+		if len(object) > 1 {
+			object = append(object, ',')
+		}
+		object = append(appendString(object, variable.Name), ':')
+		if !variable.List {
+			object = appendString(object, values[i][0])
+			continue
+		}
+		separator := byte('[')
+		for _, value := range values[i] {
+			object = appendString(append(object, separator), value)
+			separator = ','
+		}
+		object = append(object, ']')
+	}
+	return append(object, '}')
+}
+
+func appendString(object []byte, s string) []byte {
+	object, _ = jsontext.AppendQuote(object, s) // values are valid UTF-8
+	return object
+}
+
+// A decoder tells what the handler of one variant of a template gets.
+type decoder struct {
+	template  *owner
+	normalize func(variables []byte) ([]byte, error)
+
+	building sync.Mutex
+	claims   atomic.Pointer[[]claimTable]
+}
+
+// decode returns the values in the one spelling that the handler's types give
+// them, and whether the handler takes them. Variables is their JSON.
+func (d *decoder) decode(values uripattern.Values, variables []byte) (uripattern.Values, bool) {
+	if d.normalize == nil {
+		return values, true
+	}
+	object, err := d.normalize(variables)
+	if err != nil {
+		return nil, false
+	}
+	if bytes.Equal(object, variables) {
+		return values, true
+	}
+
+	decoded := make(uripattern.Values, len(values))
+	in := jsonDecoders.Get().(*jsontext.Decoder)
+	defer jsonDecoders.Put(in)
+	in.Reset(bytes.NewBuffer(object))
+	if open, _ := in.ReadToken(); open.Kind() != '{' {
+		return values, true
+	}
+	for in.PeekKind() == '"' {
+		name, _ := in.ReadToken()
+		i := d.template.pattern.Index(name.String())
+		switch {
+		case i < 0:
+			_ = in.SkipValue() // an error ends the loop
+		case in.PeekKind() == '{':
+			// A type that cannot write itself as text tells nothing of its value.
+			decoded[i] = values[i]
+			_ = in.SkipValue()
+		default:
+			decoded[i] = readScalars(in)
+		}
+	}
+	return decoded, true
+}
+
+var jsonDecoders = sync.Pool{New: func() any { return new(jsontext.Decoder) }}
+
+// readScalars reads the next value, and returns the text of each scalar in it.
+func readScalars(in *jsontext.Decoder) []string {
+	var scalars []string
+	for depth := in.StackDepth(); ; {
+		token, err := in.ReadToken()
+		switch token.Kind() {
+		case '"', 't', 'f':
+			if text := token.String(); text != "" {
+				scalars = append(scalars, text)
+			}
+		case '0':
+			scalars = append(scalars, plainNumber(token.String()))
+		}
+		if err != nil || in.StackDepth() == depth {
+			return scalars
+		}
+	}
+}
+
+// plainNumber gives one spelling to 1.0 and 1, which a json.Number keeps
+// apart, and to -0 and 0. Other integers stay exact.
+func plainNumber(number string) string {
+	if number != "-0" && !strings.ContainsAny(number, ".eE") {
+		return number
+	}
+	value := jsontext.Value(number)
+	_ = value.Canonicalize() // it came from a decoder
+	return string(value)
+}
