@@ -1,7 +1,9 @@
 package search
 
 import (
+	"cmp"
 	_ "embed"
+	"slices"
 	"strings"
 	"sync"
 
@@ -23,7 +25,7 @@ var englishText string
 // A lexicon is what the ranker knows of English. Its words are those of english.txt.
 type lexicon struct {
 	stop         map[string]bool
-	vague        map[string]bool          // by stem
+	weights      map[string]float32       // by stem, of the words that count for less
 	alternatives map[string][]alternative // by term
 }
 
@@ -35,7 +37,7 @@ type alternative struct {
 
 // englishLexicon is read on first use, so that a server which never searches pays nothing.
 var englishLexicon = sync.OnceValue(func() *lexicon {
-	l := &lexicon{stop: map[string]bool{}, vague: map[string]bool{}, alternatives: map[string][]alternative{}}
+	l := &lexicon{stop: map[string]bool{}, weights: map[string]float32{}, alternatives: map[string][]alternative{}}
 	var section string
 	for line := range strings.Lines(englishText) {
 		switch words := strings.Fields(line); {
@@ -55,21 +57,30 @@ func (l *lexicon) add(section string, words []string) {
 		case "[stop]":
 			l.stop[word] = true
 		case "[vague]":
-			l.vague[stem(word)] = true
+			l.weights[stem(word)] = vagueWeight
+		case "[common]":
+			l.weights[stem(word)] = cmp.Or(l.weights[stem(word)], commonWeight)
 		case "[synonyms]":
 			l.link(word, words, synonymWeight)
 		case "[related]":
-			l.link(word, words[:1], relatedWeight)
-			l.link(words[0], []string{word}, relatedWeight)
+			if topic := words[0]; word == topic {
+				l.link(topic, words, topicWeight)
+			} else {
+				l.link(word, []string{topic}, topicWeight)
+				l.link(word, words[1:], siblingWeight)
+			}
 		}
 	}
 }
 
+// link makes other words alternatives of a word. Of two links, the first stays.
 func (l *lexicon) link(word string, others []string, weight float32) {
 	term := termOf(word)
 	for _, other := range others {
-		if other := termOf(other); other != term {
-			l.alternatives[term] = append(l.alternatives[term], alternative{other, weight})
+		otherTerm := termOf(other)
+		isLinked := slices.ContainsFunc(l.alternatives[term], func(a alternative) bool { return a.term == otherTerm })
+		if otherTerm != term && !isLinked {
+			l.alternatives[term] = append(l.alternatives[term], alternative{otherTerm, weight})
 		}
 	}
 }

@@ -2,8 +2,9 @@
 //
 // It is BM25F over three fields: names, description and arguments. Each word
 // of a query scores its best match in a document, which is its stem, a synonym,
-// or a word with much the same letters. The same form of the word, neighbours
-// in the same order, and a name that the query covers all add to that.
+// a word of the same topic, or one with much the same letters. The same form of
+// the word, neighbours in the same order, and a name that the query covers all
+// add to that.
 //
 // Every statistic is taken over the visible documents when a query is ranked,
 // so a hidden document cannot be told from one that does not exist.
@@ -73,10 +74,11 @@ func nameKey(words []string) string { return strings.Join(words, "") }
 // NewIndex returns an index of the documents.
 func NewIndex(documents []Document) *Index {
 	x := &Index{
-		lexicon: englishLexicon(),
-		terms:   map[string]*term{},
-		named:   map[string][]naming{},
-		lengths: make([][fieldCount]int32, len(documents)),
+		lexicon:  englishLexicon(),
+		terms:    map[string]*term{},
+		spelling: spellingIndex{holders: map[trigram][]int32{}},
+		named:    map[string][]naming{},
+		lengths:  make([][fieldCount]int32, len(documents)),
 	}
 	x.rankings.New = func() any { return newRanking(x) }
 	b := indexer{Index: x, known: map[string]*knownWord{}, pairs: map[[2]*knownWord]*term{}}
@@ -175,7 +177,11 @@ func (b *indexer) know(spelling string) *knownWord {
 		isNew := b.terms[word.stem] == nil
 		word.stemmed = b.term(word.stem)
 		if isNew {
-			b.spelling.add(word.stem, word.stemmed)
+			b.spelling.add(word.stem, word.stem, word.stemmed)
+		}
+		// What the stemmer takes for an ending may be a word, as in listtables.
+		if len(spelling)-len(word.stem) >= fewestLetters {
+			b.spelling.add(spelling, word.stem, word.form)
 		}
 		b.known[spelling] = word
 	}

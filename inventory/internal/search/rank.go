@@ -1,7 +1,6 @@
 package search
 
 import (
-	"cmp"
 	"math"
 	"slices"
 	"strings"
@@ -18,7 +17,7 @@ func (x *Index) Rank(query string, visible []uint64, limit int) []int {
 	r := x.rankings.Get().(*ranking)
 	r.reset(visible)
 	words := appendWords(nil, query)
-	r.scoreWords(words)
+	r.scoreQuery(words)
 	best := r.appendBest(r.namedBy(strings.TrimSpace(query), words), limit)
 	x.rankings.Put(r)
 	return best
@@ -32,7 +31,7 @@ type ranking struct {
 
 	matches []match
 	touched []int32 // the documents that the current word matches
-	shared  []uint16
+	shared  []uint8
 }
 
 // A standing is how one document is doing.
@@ -46,14 +45,8 @@ type standing struct {
 	best, second, bestCoverage float32
 }
 
-// A match is a term that can stand for a word of the query.
-type match struct {
-	term   *term
-	weight float32
-}
-
 func newRanking(x *Index) *ranking {
-	return &ranking{Index: x, documents: make([]standing, len(x.lengths)), shared: make([]uint16, len(x.spelling.stems))}
+	return &ranking{Index: x, documents: make([]standing, len(x.lengths)), shared: make([]uint8, len(x.spelling.stems))}
 }
 
 func (r *ranking) reset(visible []uint64) {
@@ -74,63 +67,6 @@ func (r *ranking) reset(visible []uint64) {
 		for i := range r.documents {
 			r.documents[i].scale[f] = 1 / (1 - bias + perWord*float32(r.lengths[i][f]))
 		}
-	}
-}
-
-// scoreWords scores each word of a query, and each pair of neighbours, once.
-func (r *ranking) scoreWords(words []string) {
-	isStop := func(word string) bool { return r.lexicon.stop[word] }
-	if meaningful := slices.DeleteFunc(slices.Clone(words), isStop); len(meaningful) > 0 {
-		words = meaningful
-	}
-	seen := map[string]bool{}
-	var previous, previousStem string
-	for _, word := range words {
-		stem := stem(word)
-		if !seen[stem] {
-			seen[stem] = true
-			r.scoreWord(word, stem)
-		}
-		if pair := pairTerm(previousStem, stem); previous != "" && !seen[pair] {
-			seen[pair] = true
-			r.scorePair(previous, word, pair)
-		}
-		previous, previousStem = word, stem
-	}
-}
-
-func (r *ranking) scoreWord(word, stem string) {
-	weight := float32(1)
-	switch {
-	case r.lexicon.vague[stem]:
-		weight = vagueWeight
-	case isUnspaced(word):
-		weight = characterWeight
-	}
-	own := r.terms[stem]
-	r.matches = append(r.matches[:0], match{own, 1})
-	r.addAlternatives(stem)
-	r.matches = r.spelling.appendSimilar(r.matches, stem, r.shared)
-	r.scoreMatches(own, weight)
-
-	r.scoreTerm(r.terms[exactTerm(word)], weight*exactWeight)
-}
-
-func (r *ranking) scorePair(first, second, pair string) {
-	weight := float32(pairWeight)
-	if isUnspaced(first) && isUnspaced(second) {
-		weight = 1 // two characters are the nearest thing to a word
-	}
-	r.scoreTerm(r.terms[pair], weight)
-
-	r.matches = append(r.matches[:0], match{r.terms[stem(first+second)], compoundWeight})
-	r.addAlternatives(pair)
-	r.scoreMatches(nil, 1)
-}
-
-func (r *ranking) addAlternatives(term string) {
-	for _, other := range r.lexicon.alternatives[term] {
-		r.matches = append(r.matches, match{r.terms[other.term], other.weight})
 	}
 }
 
@@ -170,14 +106,17 @@ func (r *ranking) scoreTerm(t *term, weight float32) {
 
 // scoreMatches adds the best of the matches to the score of each document.
 // Own is the term that they stand for, or nil.
-func (r *ranking) scoreMatches(own *term, weight float32) {
-	// A rare synonym of a common word says no more than that word.
-	ceiling := r.rarity(own)
-	for i, m := range r.matches {
-		if m.term == nil || (i > 0 && m.term == own) {
+func (r *ranking) scoreMatches(own *term, matches []match, weight float32) {
+	rarity := r.rarity(own)
+	for _, m := range matches {
+		if m.term == nil {
 			continue
 		}
-		worth := m.weight * min(r.rarity(m.term), ceiling)
+		worth := m.weight * rarity
+		if m.term != own {
+			// A rare synonym says no more than the word, and a common one somewhat less.
+			worth = m.weight * (rarity + min(rarity, r.rarity(m.term))) / 2
+		}
 		for j := range m.term.postings {
 			p := &m.term.postings[j]
 			d := &r.documents[p.document]
@@ -194,27 +133,29 @@ func (r *ranking) scoreMatches(own *term, weight float32) {
 	}
 	for _, i := range r.touched {
 		d := &r.documents[i]
-		d.score += weight * (d.best + alsoWeight*d.second)
+		d.score += weight * (d.best + secondWeight*d.second)
 		d.coverage += d.bestCoverage
 		d.best, d.second, d.bestCoverage = 0, 0, 0
 	}
 	r.touched = r.touched[:0]
 }
 
-// namedBy returns the visible documents that a query names: those with that
-// very spelling first, and among equals a name before an alias.
-func (r *ranking) namedBy(query string, words []string) []int {
-	distance := func(n naming) (d int) {
-		if n.name != query {
-			d += 2
-		}
-		if n.isAlias {
-			d++
-		}
-		return d
+// distance puts the query's very spelling first, and among equals a name before an alias.
+func (n naming) distance(query string) int {
+	distance := 0
+	if n.name != query {
+		distance += 2
 	}
+	if n.isAlias {
+		distance++
+	}
+	return distance
+}
+
+// namedBy returns the visible documents that a query names.
+func (r *ranking) namedBy(query string, words []string) []int {
 	namings := slices.Clone(r.named[nameKey(words)])
-	slices.SortStableFunc(namings, func(a, b naming) int { return cmp.Compare(distance(a), distance(b)) })
+	slices.SortStableFunc(namings, func(a, b naming) int { return a.distance(query) - b.distance(query) })
 	var named []int
 	for _, n := range namings {
 		isNamed := len(words) > 0 || n.name == query

@@ -2,10 +2,10 @@ package search
 
 // What a word counts for in each part of a document.
 const (
-	nameWeight                = 3.0
-	titleWeight               = 1.5 // and an alias
+	nameWeight                = 4.0
+	titleWeight               = 1.5 // also in an alias
 	toolsetWeight             = 1.0
-	leadWeight                = 1.5 // the description's first sentence
+	leadWeight                = 1.5 // in the description's first sentence
 	descriptionWeight         = 0.8
 	argumentNameWeight        = 0.5
 	choiceWeight              = 0.7
@@ -15,23 +15,34 @@ const (
 // The parameters of BM25F: how soon repeating a word stops helping, and how
 // much the length of each field counts against it.
 const (
-	saturation            = 1.5
+	saturation            = 1.2
 	nameLengthBias        = 0.5
-	descriptionLengthBias = 0.6
-	argumentLengthBias    = 0.6
+	descriptionLengthBias = 0.5
+	argumentLengthBias    = 0.5
 )
 
-// What each way of matching counts for, where a word's stem counts for 1.
+// What a word of the query counts for, where most count for 1.
 const (
-	exactWeight     = 0.25 // added when the word has the same form too
-	pairWeight      = 0.25 // added when two words are neighbours in both
+	commonWeight    = 0.7
+	vagueWeight     = 0.3
+	repeatWeight    = 0.4 // the second time, after which it counts for nothing
+	characterWeight = 0.3 // one character of a script without spaces
+)
+
+// What a match counts for, where the word's own stem counts for 1.
+const (
+	synonymWeight   = 0.8
+	topicWeight     = 0.5
+	siblingWeight   = 0.25 // another word of the same topic
 	compoundWeight  = 0.8  // two words of the query are one in the document
-	synonymWeight   = 0.6
-	relatedWeight   = 0.3
-	similarWeight   = 0.6 // times the share of letters in common
+	similarWeight   = 0.6  // a word that holds this one; for others, times the share of trigrams in common
 	leastSimilarity = 0.45
-	alsoWeight      = 0.1 // of the matches of a word beside its best
-	vagueWeight     = 0.4 // of a word that says little about a task
-	characterWeight = 0.3 // of one character, in a script without spaces
-	coverageBonus   = 0.3 // the gain of a document whose whole name is in the query
+)
+
+// What adds to a word's best match.
+const (
+	secondWeight  = 0.3  // its second best
+	exactWeight   = 0.2  // the document has the same form of it
+	pairWeight    = 0.25 // and has it beside the same neighbour
+	coverageBonus = 0.5  // the gain of a document whose whole name is in the query
 )
