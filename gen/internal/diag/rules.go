@@ -9,7 +9,10 @@ type Rule struct{ name, about string }
 // a test requires its row in docs/directives.md.
 var (
 	// Of names and descriptions.
-	ToolName = newRule("tool-name", "A tool's name has a dot, or more than 64 characters.")
+	ToolName        = newRule("tool-name", "A tool's name has a dot, or more than 64 characters.")
+	NoDescription   = newRule("no-description", "A tool has no description.")
+	LongDescription = newRule("long-description", "A tool's description, or the instructions, pass 2,048 characters.")
+	TODO            = newRule("todo", "A description or an instruction has a TODO.")
 
 	// Of argument and result types.
 	OpaqueStruct    = newRule("opaque-struct", "An argument's struct has no exported fields.")

@@ -19,10 +19,11 @@ import (
 type Directive struct {
 	Name Name
 	Pos  token.Pos
-	// Args is nil if they were wrong, which has been reported.
+	// Args is nil if there are none, or if they were wrong, which has been reported.
 	Args []Word
 
-	line ast.Directive
+	line       ast.Directive
+	wellFormed bool
 	// guessed is set if the line was meant to be this directive, and has been
 	// reported. It stands in, so that it is not also reported as missing.
 	guessed bool
@@ -39,24 +40,34 @@ func (d Directive) Has(text string) bool {
 	return slices.ContainsFunc(d.Args, func(w Word) bool { return w.Text == text })
 }
 
+// Text returns the first argument, or nothing if there is none.
+func (d Directive) Text() string {
+	if len(d.Args) == 0 {
+		return ""
+	}
+	return d.Args[0].Text
+}
+
 // parseLine returns a comment as Go reads it, if it is an //inv: line.
 func parseLine(comment *ast.Comment) (ast.Directive, bool) {
-	line, ok := ast.ParseDirective(comment.Slash, comment.Text)
-	return line, ok && line.Tool == "inv"
+	if !strings.HasPrefix(comment.Text, "//inv:") {
+		return ast.Directive{}, false
+	}
+	return ast.ParseDirective(comment.Slash, comment.Text)
 }
 
 // parse returns the directives that a comment has or was meant to have, without their arguments.
-func parse(group *ast.CommentGroup, diags *diag.List) []Directive {
-	strict := slices.ContainsFunc(group.List, func(comment *ast.Comment) bool {
-		_, ok := parseLine(comment)
-		return ok
-	})
+func parse(group *ast.CommentGroup, declared declaredNames, diags *diag.List) []Directive {
+	slips := recognizer{declared: declared, diags: diags}
+	for _, line := range directiveLines(group) {
+		slips.real = append(slips.real, Name(line.Name))
+	}
 	var found []Directive
 	for _, comment := range group.List {
 		if line, ok := parseLine(comment); ok {
 			found = append(append(found, identify(line, diags)...), laterOnLine(comment, diags)...)
 		} else {
-			found = append(found, nearMisses(comment, strict, diags)...)
+			found = append(found, slips.nearMisses(comment)...)
 		}
 	}
 	return found
@@ -84,7 +95,7 @@ func (d *Directive) readArgs(diags *diag.List) {
 	}
 	s := lookup(d.Name)
 	if args, ok := s.split(d.line, diags); ok && s.accepts(d.Pos, args, diags) {
-		d.Args = args
+		d.Args, d.wellFormed = args, true
 	}
 }
 
@@ -96,7 +107,7 @@ var (
 )
 
 func (s *spec) split(line ast.Directive, diags *diag.List) ([]Word, bool) {
-	text := trailingComment.ReplaceAllString(line.Args, "")
+	text := withoutRemark(line.Args)
 	switch s.syntax {
 	case list:
 		return matches(listWord, text, line.ArgsPos), true
@@ -127,9 +138,7 @@ func (s *spec) split(line ast.Directive, diags *diag.List) ([]Word, bool) {
 }
 
 // isBlank reports whether the rest of a line is at most a comment.
-func isBlank(rest string) bool {
-	return strings.TrimSpace(trailingComment.ReplaceAllString(rest, "")) == ""
-}
+func isBlank(rest string) bool { return withoutRemark(rest) == "" }
 
 func matches(word *regexp.Regexp, text string, start token.Pos) []Word {
 	var found []Word

@@ -15,7 +15,7 @@ import (
 func read(text string) (*token.File, []Directive, *diag.List) {
 	diags := &diag.List{Fset: token.NewFileSet()}
 	file := diags.Fset.AddFile("a.go", -1, len(text))
-	found := parse(&ast.CommentGroup{List: []*ast.Comment{{Slash: file.Pos(0), Text: text}}}, diags)
+	found := parse(&ast.CommentGroup{List: []*ast.Comment{{Slash: file.Pos(0), Text: text}}}, nil, diags)
 	for i := range found {
 		found[i].readArgs(diags)
 	}

@@ -39,6 +39,12 @@ func (d *Declaration) All(name Name) []Directive {
 	return found
 }
 
+// WellFormed returns the declaration's directives, less the one that says what
+// it is and those whose arguments have been reported.
+func (d *Declaration) WellFormed() []Directive {
+	return slices.DeleteFunc(slices.Clone(d.others), func(other Directive) bool { return !other.wellFormed })
+}
+
 // Says reports whether the declaration has a directive, even one with wrong arguments.
 func (d *Declaration) Says(name Name) bool {
 	return slices.ContainsFunc(d.others, func(other Directive) bool { return other.Name == name })
@@ -60,7 +66,7 @@ func (d *Declaration) Words(name Name) []Word {
 
 // Scan returns a program's declarations, and reports every directive that belongs to none.
 func Scan(program *load.Program, diags *diag.List) []*Declaration {
-	s := scanner{diags: diags}
+	s := scanner{diags: diags, declared: namesDeclaredIn(program)}
 	for _, pkg := range program.Packages {
 		for _, file := range pkg.Syntax {
 			s.pkg, s.dir, s.compiles = pkg.Types, pkg.Dir, program.Compiles(pkg.Types)
@@ -99,6 +105,7 @@ func OfType(program *load.Program, name *types.TypeName) *Declaration {
 
 type scanner struct {
 	diags     *diag.List
+	declared  declaredNames
 	pkg       *types.Package
 	dir       string
 	compiles  bool
@@ -110,7 +117,7 @@ type scanner struct {
 func (s *scanner) scanFile(file *ast.File) {
 	s.loose = map[*ast.CommentGroup][]Directive{}
 	for _, group := range file.Comments {
-		if found := parse(group, s.diags); len(found) > 0 {
+		if found := parse(group, s.declared, s.diags); len(found) > 0 {
 			s.loose[group] = found
 		}
 	}

@@ -42,6 +42,13 @@ const (
 	Description  Name = "description"
 	Output       Name = "output"
 	Allow        Name = "allow"
+	Timeout      Name = "timeout"
+	Confirm      Name = "confirm"
+	UI           Name = "ui"
+	Size         Name = "size"
+	Audience     Name = "audience"
+	Priority     Name = "priority"
+	Modified     Name = "modified"
 )
 
 // A target is a kind of declaration, as messages name it.
@@ -80,6 +87,7 @@ type spec struct {
 	syntax      syntax
 	least, most int
 	among       []string // the only words that it takes, if it is not free
+	refersTo    Name     // the directive that declares the names that it takes
 	repeats     bool
 }
 
@@ -91,11 +99,11 @@ var table = []spec{
 		help: "Declares a toolset. A default one is on unless others are chosen."},
 	{name: Scope, usage: "[public]", on: onConstant, most: 1, among: []string{"public"},
 		help: "Declares a scope. A read item that names only public scopes needs none."},
-	{name: Implies, usage: "SCOPE...", addsTo: []Name{Scope}, syntax: list, least: 1, most: many, repeats: true,
+	{name: Implies, usage: "SCOPE...", addsTo: []Name{Scope}, syntax: list, least: 1, most: many, repeats: true, refersTo: Scope,
 		help: "This scope grants those, transitively."},
 	{name: Feature, usage: "[optin] [insiders]", on: onConstant, syntax: list, most: 2, among: []string{"optin", "insiders"},
 		help: "Declares a flag. optin: a request may turn it on. insiders: on in insiders mode."},
-	{name: Instructions, usage: "[TOOLSET...]", on: onConstant, syntax: list, most: many,
+	{name: Instructions, usage: "[TOOLSET...]", on: onConstant, syntax: list, most: many, refersTo: Toolset,
 		help: "The value joins the server's instructions when all those toolsets are on."},
 	{name: Enum, alone: onType,
 		help: "An argument of this type takes only the values of the type's constants."},
@@ -104,15 +112,15 @@ var table = []spec{
 	{name: Prompt, usage: "NAME", on: onFunction, least: 1, most: 1, help: "Declares a prompt."},
 	{name: Resource, usage: "NAME URI", on: onFunction, least: 2, most: 2,
 		help: "Declares a resource, or a template if the URI has {variables}."},
-	{name: Toolsets, usage: "TOOLSET...", addsTo: items, syntax: list, least: 1, most: many, repeats: true,
+	{name: Toolsets, usage: "TOOLSET...", addsTo: items, syntax: list, least: 1, most: many, repeats: true, refersTo: Toolset,
 		help: "Member of each. Required once the catalog declares a toolset."},
 	{name: Access, usage: "read|write|destructive", addsTo: items, least: 1, most: 1, among: []string{"read", "write", "destructive"},
 		help: "Required on a tool; read is the default elsewhere."},
-	{name: Scopes, usage: "SCOPE[|SCOPE]...", addsTo: items, syntax: groups, least: 1, most: many,
+	{name: Scopes, usage: "SCOPE[|SCOPE]...", addsTo: items, syntax: groups, least: 1, most: many, refersTo: Scope,
 		help: `"a b|c" needs a and one of b and c. Required once the catalog declares a scope; "none" says none.`},
 	{name: Alias, usage: "NAME...", addsTo: []Name{Tool, Prompt}, syntax: list, least: 1, most: many, repeats: true,
 		help: "Former names. They still work, and are never listed."},
-	{name: Features, usage: "[!]FLAG...", addsTo: items, syntax: list, least: 1, most: many, repeats: true,
+	{name: Features, usage: "[!]FLAG...", addsTo: items, syntax: list, least: 1, most: many, repeats: true, refersTo: Feature,
 		help: "Only while these flags are on, and those with ! off."},
 	{name: Insiders, addsTo: items, help: "Only in insiders mode."},
 	{name: Enabled, usage: "FUNC", addsTo: items, least: 1, most: 1,
@@ -132,6 +140,15 @@ var table = []spec{
 	{name: Complete, usage: "FUNC", addsTo: []Name{Prompt, Resource}, least: 1, most: 1,
 		help: "Completes a prompt's or a template's arguments."},
 	{name: Subscribable, addsTo: []Name{Resource}, help: "Clients may ask to be told when it is updated."},
+	{name: Size, usage: "BYTES", addsTo: []Name{Resource}, least: 1, most: 1, help: "The length of the contents."},
+	{name: Audience, usage: "[user] [assistant]", addsTo: []Name{Resource}, syntax: list, least: 1, most: 2, among: []string{"user", "assistant"},
+		help: "Whom the contents are for."},
+	{name: Priority, usage: "NUMBER", addsTo: []Name{Resource}, least: 1, most: 1, help: "From 0 for optional to 1 for required."},
+	{name: Modified, usage: "TIME", addsTo: []Name{Resource}, least: 1, most: 1, help: "When the contents last changed, by RFC 3339."},
+	{name: Timeout, usage: "DURATION", addsTo: items, least: 1, most: 1, help: "The handler's deadline, such as 30s."},
+	{name: Confirm, usage: "[TEXT]", addsTo: []Name{Tool}, syntax: freeText, most: 1, help: "The user is asked first, with that question."},
+	{name: UI, usage: "RESOURCE", addsTo: []Name{Tool}, least: 1, most: 1, refersTo: Resource,
+		help: "The tool's MCP Apps page, by the resource's name."},
 	{name: Description, usage: "CONST", addsTo: items, least: 1, most: 1,
 		help: "The description is that string constant, and not the comment."},
 	{name: Output, usage: "text|structured", addsTo: []Name{Tool}, alone: onPackage, least: 1, most: 1, among: []string{"text", "structured"},

@@ -45,6 +45,7 @@ func Build(program *load.Program, declarations []*directive.Declaration, diags *
 	}
 	b.inheritIcons()
 	b.sort()
+	b.linkPages()
 	return &b.Model
 }
 
@@ -62,7 +63,7 @@ func (b *builder) addConstant(d *directive.Declaration, object *types.Const) {
 	case directive.Feature:
 		b.Features = append(b.Features, &Feature{c, d.Has("optin"), d.Has("insiders")})
 	case directive.Instructions:
-		b.Instructions = append(b.Instructions, &Instruction{strings.TrimSpace(value), distinct(d.Args)})
+		b.Instructions = append(b.Instructions, &Instruction{strings.TrimSpace(value), distinct(d.Args), object.Pos()})
 	}
 }
 
@@ -84,14 +85,16 @@ func (b *builder) inheritIcons() {
 	}
 	for _, item := range b.Items {
 		for _, toolset := range item.Toolsets {
-			if item.Icons == nil {
-				item.Icons = icons[toolset.Text]
+			if item.Common.Icons == nil {
+				item.Common.Icons = icons[toolset.Text]
 			}
 		}
 	}
 }
 
 var kindOrder = []inventory.Kind{inventory.KindTool, inventory.KindPrompt, inventory.KindResource, inventory.KindTemplate}
+
+var accessOrder = []inventory.Access{inventory.Read, inventory.Write, inventory.Destructive}
 
 func (b *builder) sort() {
 	slices.SortFunc(b.Toolsets, func(x, y *Toolset) int { return strings.Compare(x.Name.Text, y.Name.Text) })
@@ -101,9 +104,13 @@ func (b *builder) sort() {
 		return cmp.Or(slices.Compare(Texts(x.Toolsets), Texts(y.Toolsets)), strings.Compare(x.Text, y.Text))
 	})
 	slices.SortFunc(b.Items, func(x, y *Item) int {
-		if order := cmp.Or(slices.Index(kindOrder, x.Kind)-slices.Index(kindOrder, y.Kind), strings.Compare(x.Name.Text, y.Name.Text)); order != 0 {
-			return order
+		if x.Kind != y.Kind {
+			return slices.Index(kindOrder, x.Kind) - slices.Index(kindOrder, y.Kind)
 		}
-		return slices.Compare(Texts(x.Features), Texts(y.Features))
+		if x.Name.Text != y.Name.Text {
+			return strings.Compare(x.Name.Text, y.Name.Text)
+		}
+		byFlags := slices.Compare(Texts(x.Features), Texts(y.Features))
+		return cmp.Or(byFlags, slices.Index(accessOrder, x.Common.Access)-slices.Index(accessOrder, y.Common.Access))
 	})
 }

@@ -36,18 +36,9 @@ func (m *Model) Catalog() *inventory.Catalog {
 }
 
 func (it *Item) addTo(c *inventory.Catalog) {
-	common := inventory.Item{
-		Name:        it.Name.Text,
-		Title:       it.Title,
-		Description: it.Description,
-		Access:      it.Access,
-		Toolsets:    Texts(it.Toolsets),
-		Features:    Texts(it.Features),
-		Insiders:    it.Insiders,
-		Requires:    it.Requires,
-		Icons:       it.Icons,
-		Meta:        it.Meta,
-	}
+	common := it.Common
+	common.Name, common.Description = it.Name.Text, it.Description
+	common.Toolsets, common.Features = Texts(it.Toolsets), Texts(it.Features)
 	for _, group := range it.Scopes {
 		common.Scopes = append(common.Scopes, Texts(group))
 	}
@@ -56,21 +47,25 @@ func (it *Item) addTo(c *inventory.Catalog) {
 	}
 	switch it.Kind {
 	case inventory.KindTool:
-		c.Tools = append(c.Tools, inventory.Tool{
-			Item:           common,
-			InputSchema:    it.InputSchema,
-			OutputSchema:   it.OutputSchema,
-			Idempotent:     it.Idempotent,
-			ClosedWorld:    it.ClosedWorld,
-			TakesRequest:   it.Handler.TakesRequest,
-			MirrorsHeaders: shape.Headers(it.InputSchema) != nil,
-		})
+		tool := it.Tool
+		tool.Item, tool.InputSchema, tool.OutputSchema = common, it.InputSchema, it.OutputSchema
+		tool.TakesRequest = it.Handler.TakesRequest
+		tool.MirrorsHeaders = shape.Headers(it.InputSchema) != nil
+		c.Tools = append(c.Tools, tool)
 	case inventory.KindPrompt:
 		c.Prompts = append(c.Prompts, inventory.Prompt{Item: common, Arguments: it.Arguments})
 	case inventory.KindResource:
-		c.Resources = append(c.Resources, inventory.Resource{Item: common, URI: it.URI.Text, MIMEType: it.MIMEType, Subscribable: it.Subscribable})
+		resource := it.Resource
+		resource.Item, resource.URI, resource.MIMEType = common, it.URI.Text, it.MIMEType
+		c.Resources = append(c.Resources, resource)
 	case inventory.KindTemplate:
-		c.Templates = append(c.Templates, inventory.ResourceTemplate{Item: common, URITemplate: it.URI.Text, MIMEType: it.MIMEType, Subscribable: it.Subscribable})
+		c.Templates = append(c.Templates, inventory.ResourceTemplate{
+			Item:         common,
+			URITemplate:  it.URI.Text,
+			MIMEType:     it.MIMEType,
+			Annotations:  it.Resource.Annotations,
+			Subscribable: it.Resource.Subscribable,
+		})
 	}
 }
 

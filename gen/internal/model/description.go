@@ -13,22 +13,27 @@ import (
 	"github.com/invgen/invgen/internal/suggest"
 )
 
-// description returns an item's description: the constant that it names, as it is, or else its comment.
-func (b *builder) description(d *directive.Declaration) string {
-	for _, name := range d.Words(directive.Description) {
-		return b.stringConstant(d.Package, name)
+// describe sets an item's description: the constant that it names, as it is, or else its comment.
+func (b *builder) describe(item *Item, d *directive.Declaration) {
+	if !d.Says(directive.Description) {
+		item.Description = b.links.resolve(d.Package, dropName(d.Doc, d.Object.Name()))
+		return
 	}
-	return b.links.resolve(d.Package, dropName(d.Doc, d.Object.Name()))
+	found := false
+	for _, name := range d.Words(directive.Description) {
+		item.Description, found = b.stringConstant(d.Package, name)
+	}
+	item.LostDescription = !found
 }
 
 // stringConstant resolves a directive's CONST: a constant of pkg, or as other.Name of a package that it imports.
-func (b *builder) stringConstant(pkg *types.Package, name Word) string {
+func (b *builder) stringConstant(pkg *types.Package, name Word) (string, bool) {
 	member := name.Text
 	if qualifier, rest, qualified := strings.Cut(name.Text, "."); qualified {
 		imported := b.program.Imported(pkg, qualifier, name.Pos)
 		if imported == nil {
 			b.diags.Errorf(name.Pos, "this file imports no package %s; import it, or declare the constant here", qualifier)
-			return ""
+			return "", false
 		}
 		pkg, member = imported, rest
 	}
@@ -43,9 +48,9 @@ func (b *builder) stringConstant(pkg *types.Package, name Word) string {
 	case !utf8.ValidString(constant.StringVal(c.Val())):
 		b.diags.Errorf(name.Pos, "%s is not valid UTF-8", name.Text)
 	default:
-		return constant.StringVal(c.Val())
+		return constant.StringVal(c.Val()), true
 	}
-	return ""
+	return "", false
 }
 
 // dropName turns "ListIssues lists issues" into "Lists issues". A model never sees the Go name.

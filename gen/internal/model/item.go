@@ -2,14 +2,9 @@ package model
 
 import (
 	"go/types"
-	"mime"
-	"regexp"
-	"slices"
 	"strings"
-	"time"
 
 	"github.com/invgen/invgen/gen/internal/directive"
-	"github.com/invgen/invgen/internal/protocol"
 	"github.com/invgen/invgen/inventory"
 )
 
@@ -19,39 +14,26 @@ func (b *builder) addItem(d *directive.Declaration, function *types.Func) {
 	}
 	item := &Item{
 		Kind:        kindOf(d),
-		Constant:    Constant{d.Args[0], b.description(d)},
-		Access:      inventory.Read,
+		Constant:    Constant{Name: d.Args[0]},
+		Common:      inventory.Item{Access: inventory.Read, Icons: b.icons(d)},
 		Aliases:     distinct(d.Words(directive.Alias)),
 		Toolsets:    distinct(d.Words(directive.Toolsets)),
 		Features:    distinct(d.Words(directive.Features)),
-		HasToolsets: d.All(directive.Toolsets) != nil,
-		HasScopes:   d.All(directive.Scopes) != nil,
-		Insiders:    d.All(directive.Insiders) != nil,
 		Scopes:      b.scopeGroups(d.Words(directive.Scopes)),
-		Requires:    b.requirements(d),
-		Icons:       b.icons(d),
-		Meta:        b.meta(d),
+		HasToolsets: d.Says(directive.Toolsets),
+		HasScopes:   d.Says(directive.Scopes),
 		TextOutput:  b.textOutput(d),
+		namesType:   d.Says(directive.MIME),
 	}
+	b.describe(item, d)
 	if d.Name == directive.Resource {
-		item.URI, item.Subscribable = d.Args[1], d.All(directive.Subscribable) != nil
+		item.URI = d.Args[1]
 	}
-	if item.Kind == inventory.KindTool && d.All(directive.Access) == nil {
+	if item.Kind == inventory.KindTool && !d.Says(directive.Access) {
 		b.diags.Errorf(d.Pos, "tool %q has no //inv:access line; say whether it is read, write or destructive", item.Name.Text)
 	}
-	for _, access := range d.Words(directive.Access) {
-		item.Access = inventory.Access(access.Text)
-	}
-	for _, title := range d.Words(directive.Title) {
-		item.Title = title.Text
-	}
-	hints := Texts(d.Words(directive.Hints))
-	item.Idempotent, item.ClosedWorld = slices.Contains(hints, "idempotent"), slices.Contains(hints, "closed-world")
-	for _, word := range d.Words(directive.MIME) {
-		if mediaType, _, err := mime.ParseMediaType(word.Text); err != nil || !strings.Contains(mediaType, "/") {
-			b.diags.Errorf(word.Pos, "%q is not a media type such as text/markdown", word.Text)
-		}
-		item.MIMEType = word.Text
+	for _, line := range d.WellFormed() {
+		b.readFact(item, line)
 	}
 	for _, name := range d.Words(directive.Enabled) {
 		item.Enabled = b.enabledFunc(function, name)
@@ -108,63 +90,4 @@ func (b *builder) scopeGroups(words []Word) [][]Word {
 		}
 	}
 	return groups
-}
-
-var requirementNames = []string{"protocol", "elicitation", "sampling", "roots"}
-
-func (b *builder) requirements(d *directive.Declaration) (client inventory.Client) {
-	for _, line := range d.All(directive.Requires) {
-		if line.Args == nil {
-			continue
-		}
-		what, which := line.Args[0], line.Args[len(line.Args)-1]
-		switch alone := len(line.Args) == 1; {
-		case !slices.Contains(requirementNames, what.Text):
-			b.diags.Errorf(what.Pos, "unknown requirement %q; it is one of %s", what.Text, strings.Join(requirementNames, ", "))
-		case what.Text == "sampling" || what.Text == "roots":
-			if !alone {
-				b.diags.Errorf(which.Pos, "%s takes nothing after it; give each requirement a line of its own", what.Text)
-			}
-			client.Sampling, client.Roots = client.Sampling || what.Text == "sampling", client.Roots || what.Text == "roots"
-		case alone:
-			b.diags.Errorf(what.Pos, `%s needs a word after it, as in "protocol %s" or "elicitation form"`, what.Text, protocol.Stateless)
-		case what.Text == "protocol":
-			if _, err := time.Parse(time.DateOnly, which.Text); err != nil {
-				b.diags.Errorf(which.Pos, "%q is not the date of a protocol revision, such as %s", which.Text, protocol.Stateless)
-			} else if which.Text > protocol.Stateless {
-				b.diags.Errorf(which.Pos, "no client could have protocol %s; the newest is %s", which.Text, protocol.Stateless)
-			}
-			client.Protocol = max(client.Protocol, which.Text)
-		case which.Text == "form":
-			client.FormElicitation = true
-		case which.Text == "url":
-			client.URLElicitation = true
-		default:
-			b.diags.Errorf(which.Pos, "unknown kind of elicitation %q; it is form or url", which.Text)
-		}
-	}
-	return client
-}
-
-// metaKey is the protocol's form: an optional prefix of dotted labels and a slash, then a name.
-var metaKey = regexp.MustCompile(`^([A-Za-z]([A-Za-z0-9-]*[A-Za-z0-9])?(\.[A-Za-z]([A-Za-z0-9-]*[A-Za-z0-9])?)*/)?[A-Za-z0-9]([A-Za-z0-9._-]*[A-Za-z0-9])?$`)
-
-func (b *builder) meta(d *directive.Declaration) []inventory.Meta {
-	var members []inventory.Meta
-	for _, line := range d.All(directive.Meta) {
-		if line.Args == nil {
-			continue
-		}
-		key, value := line.Args[len(line.Args)-2], line.Args[len(line.Args)-1]
-		switch {
-		case key.Text == "insiders" && len(line.Args) == 2:
-			b.diags.Errorf(key.Pos, `"insiders" would be the key, and the value sent to everyone; write //inv:meta insiders KEY JSON`)
-		case !metaKey.MatchString(key.Text):
-			b.diags.Errorf(key.Pos, "%q is not a valid _meta key, such as ui or com.example/tier", key.Text)
-		case slices.ContainsFunc(members, func(m inventory.Meta) bool { return m.Key == key.Text }):
-			b.diags.Errorf(key.Pos, "the _meta key %q is given twice", key.Text)
-		}
-		members = append(members, inventory.Meta{Key: key.Text, JSON: value.Text, Insiders: len(line.Args) == 3})
-	}
-	return members
 }

@@ -59,6 +59,7 @@ type Feature struct {
 type Instruction struct {
 	Text     string
 	Toolsets []Word
+	Pos      token.Pos
 }
 
 // An Item is a tool, prompt, resource or template.
@@ -68,9 +69,15 @@ type Item struct {
 	URI Word // of a resource or template
 	// Matches is equal for two of them that take the same URIs.
 	Matches string
-	Title   string
-	Access  inventory.Access
 	Aliases []Word
+	// LostDescription is set if //inv:description is wrong, which has been reported.
+	LostDescription bool
+
+	// Common, Tool and Resource are the item's entries in the tables, as far as
+	// directives fill them in directly. A template's facts are in Resource too.
+	Common   inventory.Item
+	Tool     inventory.Tool
+	Resource inventory.Resource
 
 	Toolsets []Word
 	Scopes   [][]Word
@@ -78,15 +85,8 @@ type Item struct {
 	// HasToolsets and HasScopes are set if the line is there, even if it is wrong or says none.
 	HasToolsets, HasScopes bool
 
-	Insiders bool
-	Requires inventory.Client
 	Enabled  *types.Func
-
-	Icons                   []mcp.Icon
-	Meta                    []inventory.Meta
-	Idempotent, ClosedWorld bool
-	MIMEType                string
-	Subscribable            bool
+	MIMEType string
 
 	Handler   Handler
 	Completer *Handler
@@ -98,6 +98,10 @@ type Item struct {
 	// Handwritten is set if InputSchema came from a file, and enforces the arguments.
 	Handwritten bool
 	Arguments   []mcp.PromptArgument
+
+	namesType bool      // it has an //inv:mime line
+	pagePos   token.Pos // of the argument of //inv:ui
+	appsMeta  Word      // the value of //inv:meta ui
 }
 
 // A Handler is a function that generated code calls.

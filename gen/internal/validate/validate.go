@@ -29,11 +29,13 @@ func Check(m *model.Model, diags *diag.List) {
 		c.refer(c.scopes, scope.Implies...)
 	}
 	c.checkScopeCycles()
+	c.checkInstructions()
 	for _, instruction := range m.Instructions {
 		c.refer(c.toolsets, instruction.Toolsets...)
 	}
 	for _, item := range m.Items {
 		c.checkReferences(item)
+		c.checkDescription(item)
 	}
 }
 
@@ -64,7 +66,7 @@ func (c *checker) checkReferences(item *model.Item) {
 		if off && slices.Contains(model.Texts(item.Features), name) {
 			c.diags.Errorf(flag.Pos, "the feature %q cannot be both on and off", name)
 		}
-		if off && item.Insiders && slices.ContainsFunc(c.Features, func(f *model.Feature) bool { return f.Insiders && f.Name.Text == name }) {
+		if off && item.Common.Insiders && slices.ContainsFunc(c.Features, func(f *model.Feature) bool { return f.Insiders && f.Name.Text == name }) {
 			c.diags.Errorf(flag.Pos, "the feature %q is always on in insiders mode, so %s %q would never be visible", name, item.Kind, item.Name.Text)
 		}
 		c.refer(c.features, model.Word{Text: name, Pos: flag.Pos + token.Pos(len(flag.Text)-len(name))})

@@ -5,11 +5,10 @@ import (
 	"strings"
 
 	"github.com/invgen/invgen/gen/internal/model"
-	"github.com/invgen/invgen/gen/internal/shape"
 	"github.com/invgen/invgen/inventory"
 )
 
-// checkVariants reports items that share a name or a URI and could be visible together.
+// checkVariants reports items that share a name or a URI where no rule says which one a caller gets.
 func (c *checker) checkVariants() {
 	type key struct {
 		kind      inventory.Kind
@@ -44,15 +43,14 @@ func (c *checker) checkPair(earlier, item *model.Item) bool {
 		}
 	}
 	switch {
+	case exclusive(earlier.Features, item.Features):
+		return true
+	case item.Kind == inventory.KindTool && earlier.Common.Access != item.Common.Access:
+		return true // a caller gets the strongest that it may see
 	case earlier.Features == nil && item.Features == nil:
 		c.diags.Errorf(item.Name.Pos, "the %s is declared twice; the first is at %s", what, at)
-	case !exclusive(earlier.Features, item.Features):
-		c.diags.Errorf(item.Name.Pos, `the %s is also declared at %s, and their features overlap; one needs a flag that the other has with "!"`, what, at)
-	case item.Kind == inventory.KindTool && !slices.Equal(shape.Headers(earlier.InputSchema), shape.Headers(item.InputSchema)):
-		// The SDK keeps one schema for a name, and checks headers by it.
-		c.diags.Errorf(item.Name.Pos, "the variants of the %s, here and at %s, must mirror the same arguments in the same headers", what, at)
 	default:
-		return true
+		c.diags.Errorf(item.Name.Pos, `the %s is also declared at %s, and their features overlap; one needs a flag that the other has with "!"`, what, at)
 	}
 	return false
 }

@@ -10,6 +10,7 @@ import (
 )
 
 func TestSlipsBesideADirective(t *testing.T) {
+	declared := declaredNames{{Feature, "a"}: true, {Feature, "b"}: true, {Scope, "repo"}: true, {Scope, "read:org"}: true, {Toolset, "admin"}: true, {Resource, "page"}: true}
 	for line, want := range map[string]Name{
 		"//inv features beta":  Features,
 		"// inv;insiders":      Insiders,
@@ -27,6 +28,23 @@ func TestSlipsBesideADirective(t *testing.T) {
 		"//enabled IsAdmin":    Enabled,
 		"//requires sampling":  Requires,
 
+		"//features a b":                  Features,
+		"// features: a, !b":              Features,
+		"// Features: a b":                Features,
+		"// feature a b":                  Features,
+		"// scopes repo|read:org":         Scopes,
+		"// scopes: repo read:org // why": Scopes,
+		"// toolsets admin":               Toolsets,
+		"// implies repo":                 Implies,
+		"// insiders:":                    Insiders,
+		"// enabled: IsAdmin":             Enabled,
+		"// requires: elicitation form":   Requires,
+		"// access: write":                Access,
+		"// confirm":                      Confirm,
+		"// confirm Erase it all?":        Confirm,
+		"// timeout 30s":                  Timeout,
+		"// ui page":                      UI,
+
 		"//inv:access destructive //inv:features beta": Features,
 		"//inv:title Hi //inv:insiders":                Insiders,
 		"//inv:title Hi // inv:insiders":               Insiders,
@@ -42,6 +60,15 @@ func TestSlipsBesideADirective(t *testing.T) {
 		"// Features":                           "",
 		"// features that are on":               "",
 		"// requires admin rights":              "",
+		"// features a and b":                   "",
+		"// features a b.":                      "",
+		"// scopes that it needs":               "",
+		"// Features:":                          "",
+		"// confirm the order first":            "",
+		"// timeout applies":                    "",
+		"// size matters":                       "",
+		"// access denied":                      "",
+		"// inv is":                             "",
 		"// in scope":                           "",
 		"// in-scope":                           "",
 		"// invite users":                       "",
@@ -63,7 +90,7 @@ func TestSlipsBesideADirective(t *testing.T) {
 				t.Fatal(err)
 			}
 			var got Name
-			for _, d := range parse(file.Comments[0], diags) {
+			for _, d := range parse(file.Comments[0], declared, diags) {
 				if d.guessed {
 					got = d.Name
 				}

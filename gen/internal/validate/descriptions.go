@@ -1,0 +1,58 @@
+package validate
+
+import (
+	"go/token"
+	"regexp"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/invgen/invgen/gen/internal/diag"
+	"github.com/invgen/invgen/gen/internal/model"
+	"github.com/invgen/invgen/inventory"
+)
+
+// maxPortableText is where Claude Code cuts a tool's description, and a server's instructions.
+const maxPortableText = 2048
+
+func (c *checker) checkDescription(item *model.Item) {
+	name := item.Name
+	c.checkRemarks(name.Pos, item.Description)
+	if item.Kind != inventory.KindTool {
+		return
+	}
+	switch length := utf8.RuneCountInString(item.Description); {
+	case strings.TrimSpace(item.Description) == "" && !item.LostDescription:
+		c.diags.Warnf(diag.NoDescription, name.Pos, "Bedrock refuses a tool with no description, such as %q; say in its comment what it does", name.Text)
+	case length > maxPortableText:
+		c.diags.Warnf(diag.LongDescription, name.Pos,
+			"Claude Code cuts a description at %d characters, and that of %q has %d; shorten it, or move details to its arguments", maxPortableText, name.Text, length)
+	}
+}
+
+// checkInstructions measures the instructions as they are sent with every toolset on.
+func (c *checker) checkInstructions() {
+	const separator = "\n\n"
+	var (
+		length   = -len(separator)
+		firstCut *model.Instruction
+	)
+	for _, instruction := range c.Instructions {
+		c.checkRemarks(instruction.Pos, instruction.Text)
+		length += len(separator) + utf8.RuneCountInString(instruction.Text)
+		if length > maxPortableText && firstCut == nil {
+			firstCut = instruction
+		}
+	}
+	if firstCut != nil {
+		c.diags.Warnf(diag.LongDescription, firstCut.Pos,
+			"Claude Code cuts instructions at %d characters, which is in this paragraph; with every toolset on they have %d; shorten them, or move details to the tools' descriptions", maxPortableText, length)
+	}
+}
+
+var todo = regexp.MustCompile(`\bTODO\b`)
+
+func (c *checker) checkRemarks(pos token.Pos, text string) {
+	if strings.Contains(text, "TODO") && todo.MatchString(text) {
+		c.diags.Warnf(diag.TODO, pos, "every client would pass this TODO on to the model or the user; move it out of the text, into a comment of its own")
+	}
+}
