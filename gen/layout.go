@@ -77,7 +77,7 @@ func (l *Layout) source(c Config) (load.Config, error) {
 		return source, nil
 	}
 	if _, err := os.Stat(filepath.Join(l.Root, DefaultSource)); err != nil {
-		return source, fmt.Errorf(`there is no %s folder in %s; name the packages that hold the definitions, or run "invgen init"`, DefaultSource, l.Root)
+		return source, fmt.Errorf(`there is no %s folder in %s; name the packages that hold the definitions, put "//go:generate go tool invgen" among them, or run "invgen init"`, DefaultSource, l.Root)
 	}
 	source.Dir, source.Patterns = l.Root, []string{"./" + DefaultSource + "/..."}
 	return source, nil

@@ -50,7 +50,11 @@ func (d *diffFlags) run(cmd *cobra.Command, args []string) error {
 	if d.markdown && d.format.json {
 		return errors.New("choose one of --json and --markdown")
 	}
-	before, err := readSide(cmd, d.source.Config, args[0])
+	var packages []string
+	if len(args) > 1 && isPattern(args[1]) {
+		packages = args[1:]
+	}
+	before, err := readSide(cmd, d.source, packages, args[0])
 	if err != nil {
 		return err
 	}
@@ -85,7 +89,7 @@ func (d *diffFlags) newSide(cmd *cobra.Command, args []string) (*contract.Contra
 	case len(args) > 1:
 		return nil, errors.New("too many arguments: OLD is followed either by NEW or by packages")
 	default:
-		return readSide(cmd, d.source.Config, args[0])
+		return readSide(cmd, d.source, nil, args[0])
 	}
 }
 

@@ -12,7 +12,10 @@ import (
 )
 
 // sourceFlags are the flags of every command that reads definitions.
-type sourceFlags struct{ gen.Config }
+type sourceFlags struct {
+	gen.Config
+	lineTemplate string // the --template of the //go:generate line that was followed
+}
 
 func (s *sourceFlags) bind(cmd *cobra.Command) {
 	cmd.Flags().StringVar(&s.Out, "out", "", "`folder` of the generated package")
@@ -21,7 +24,9 @@ func (s *sourceFlags) bind(cmd *cobra.Command) {
 
 // read returns the definitions, mistakes and all.
 func (s *sourceFlags) read(cmd *cobra.Command, packages []string) (*gen.Definitions, error) {
-	s.Packages = packages
+	if err := s.locate(packages); err != nil {
+		return nil, err
+	}
 	return gen.Load(cmd.Context(), s.Config)
 }
 

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"errors"
 	"io/fs"
 	"os"
@@ -81,9 +82,9 @@ func (o *outputFlags) plan(definitions *gen.Definitions) ([]output.Change, error
 
 // readTemplate returns the user's reference template, or no name if there is none.
 func (o *outputFlags) readTemplate(root string) (name string, text []byte, err error) {
-	if o.template != "" {
-		text, err = os.ReadFile(o.template)
-		return filepath.ToSlash(o.template), text, err
+	if given := cmp.Or(o.template, o.lineTemplate); given != "" {
+		text, err = os.ReadFile(given)
+		return filepath.ToSlash(given), text, err
 	}
 	text, err = os.ReadFile(filepath.Join(root, usualTemplate))
 	if errors.Is(err, fs.ErrNotExist) {

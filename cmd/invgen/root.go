@@ -20,9 +20,10 @@ func newRootCommand() *cobra.Command {
 	root.Long = `Invgen reads annotated Go handlers and generates the tables of an MCP catalog.
 With no command, it generates.
 
-Packages default to ./tooldefs/... and --out to generated, both under the
-module's root. The exit code is 0 if all is well, 1 if there are findings, and 2
-after a wrong call.`
+Without packages, a command follows the module's //go:generate line. Packages
+default to ./tooldefs/... and --out to generated, both under the module's root.
+The exit code is 0 if all is well, 1 if there are findings, and 2 after a wrong
+call.`
 	root.Example = `  invgen init                    start a server in this module
   invgen                         generate
   invgen list --read-only        see what a configuration offers
@@ -50,7 +51,7 @@ after a wrong call.`
 
 // rejectUnknownCommand keeps a bare word from being taken for a package pattern.
 func rejectUnknownCommand(root *cobra.Command, args []string) error {
-	if len(args) == 0 || strings.ContainsAny(args[0], `./\`) {
+	if len(args) == 0 || looksLikePackages(args[0]) {
 		return nil
 	}
 	names := []string{"--version"}

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -17,12 +18,14 @@ import (
 )
 
 // readSide returns the contract that one of diff's arguments stands for.
-func readSide(cmd *cobra.Command, config gen.Config, name string) (*contract.Contract, error) {
+func readSide(cmd *cobra.Command, source sourceFlags, packages []string, name string) (*contract.Contract, error) {
 	if name == "-" {
 		return readContract("standard input", cmd.InOrStdin())
 	}
 	// Only a revision needs a module, so that error waits. The root is set even then.
-	layout, layoutErr := config.Resolve()
+	locateErr := source.locate(packages)
+	layout, resolveErr := source.Resolve()
+	layoutErr := cmp.Or(locateErr, resolveErr)
 	commit, gitErr := revision.Find(cmd.Context(), layout.Root, name)
 	info, statErr := os.Stat(name)
 	isFile := statErr == nil && !info.IsDir()

@@ -16,11 +16,13 @@ import (
 )
 
 // A Contract describes a catalog. Each table is sorted by name, and items that
-// share a name are variants whose features exclude each other.
+// share a name are variants, whose features exclude each other or whose access differs.
 type Contract struct {
 	// Reply is set if the contract was read from a saved tools/list reply. It
 	// then holds only tools, and is silent on who may see them.
 	Reply bool `json:"-"`
+	// Format is set if the contract was read from a file of an earlier format than [FormatVersion].
+	Format int `json:"-"`
 
 	Toolsets     []Toolset     `json:"toolsets,omitempty"`
 	Scopes       []Scope       `json:"scopes,omitempty"`
@@ -60,43 +62,6 @@ type Feature struct {
 type Instruction struct {
 	Text     string   `json:"text"`
 	Toolsets []string `json:"toolsets,omitempty"` // it applies when all of these are on
-}
-
-// An Item is one variant of a tool, a prompt, a resource or a resource template.
-type Item struct {
-	Name        string           `json:"name"`
-	Aliases     []string         `json:"aliases,omitempty"` // the same on every variant
-	Title       string           `json:"title,omitempty"`
-	Description string           `json:"description,omitempty"`
-	Access      inventory.Access `json:"access"`
-	Toolsets    []string         `json:"toolsets,omitempty"`
-	// Scopes lists groups of alternatives. A token needs one scope of each.
-	Scopes [][]string `json:"scopes,omitempty"`
-	// Features lists the flags that must be on, and as "!name" those that must be off.
-	Features []string `json:"features,omitempty"`
-	Insiders bool     `json:"insiders,omitzero"`
-	Requires Client   `json:"requires,omitzero"`
-	// EnabledByCode is set if a Go function also decides whether the item is visible.
-	EnabledByCode bool   `json:"enabledByCode,omitzero"`
-	Meta          []Meta `json:"meta,omitempty"`
-
-	// Resources and templates only.
-	URI          string `json:"uri,omitempty"`
-	MIMEType     string `json:"mimeType,omitempty"`
-	Subscribable bool   `json:"subscribable,omitzero"`
-
-	// Prompts only.
-	Arguments []Argument `json:"arguments,omitempty"`
-
-	// Tools only. The hints are as clients receive them.
-	Idempotent  bool `json:"idempotent,omitzero"`
-	ClosedWorld bool `json:"closedWorld,omitzero"`
-	Bytes       int  `json:"bytes,omitzero"` // in a tools/list reply, icons included
-
-	// The schemas are compact. Only a tool's are sent to clients: the others say how a
-	// prompt's arguments and a template's variables are decoded, and what a JSON resource holds.
-	InputSchema  jsontext.Value `json:"inputSchema,omitzero"`
-	OutputSchema jsontext.Value `json:"outputSchema,omitzero"`
 }
 
 // Client is the least that a client must have.

@@ -9,6 +9,7 @@ import (
 	"strconv"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/go-json-experiment/json/jsontext"
 	"github.com/google/go-cmp/cmp"
@@ -19,7 +20,7 @@ import (
 	"github.com/invgen/invgen/inventory"
 )
 
-// catalog uses every member of the format.
+// catalog uses every member of format 1.
 func catalog() *inventory.Catalog {
 	return &inventory.Catalog{
 		Toolsets: []inventory.Toolset{{Name: "admin"}, {Name: "notes", Description: "Notes & <drafts>.", Default: true}},
@@ -80,20 +81,19 @@ func parse(t *testing.T, text string) *contract.Contract {
 	return c
 }
 
-// version1 is a file as users have it in their history. It must never be edited.
-func version1(t testing.TB) string {
+// stored returns a file as users have it in their history. None may ever be edited.
+func stored(t testing.TB, format int) string {
 	t.Helper()
-	data, err := os.ReadFile("testdata/v1.json")
+	data, err := os.ReadFile("testdata/v" + strconv.Itoa(format) + ".json")
 	if err != nil {
 		t.Fatal(err)
 	}
 	return string(bytes.ReplaceAll(data, []byte("\r\n"), []byte("\n")))
 }
 
-// sample returns the contract of catalog with the sizes of the stored file, as sizes follow the SDK.
-func sample() *contract.Contract {
-	source := catalog()
-	c := contract.New(source, map[*inventory.Item]contract.Schemas{
+// contractOf returns the contract of a catalog with the sizes of the stored files, as sizes follow the SDK.
+func contractOf(source *inventory.Catalog) *contract.Contract {
+	c := contract.New(source, map[*inventory.Item]contract.Source{
 		&source.Prompts[0].Item:   {Input: `{"type":"object","properties":{"topic":{"enum":["work"]}}}`},
 		&source.Templates[0].Item: {Input: `{"type":"object","properties":{"id":{"type":"integer"}}}`, Output: `{"type":"array"}`},
 	})
@@ -101,17 +101,43 @@ func sample() *contract.Contract {
 	return c
 }
 
-func TestVersion1OpensWhole(t *testing.T) {
-	for _, text := range []string{version1(t), "\uFEFF" + strings.ReplaceAll(version1(t), "\n", "\r\n")} {
-		if diff := cmp.Diff(sample(), parse(t, text), cmpopts.EquateEmpty()); diff != "" {
-			t.Errorf("(-want +got):\n%s", diff)
+// sample uses every member of format 2.
+func sample() *contract.Contract {
+	source := catalog()
+	source.Tools[1].Timeout, source.Tools[1].UI = 90*time.Second, "index"
+	source.Tools[1].Confirm, source.Tools[1].ConfirmText = true, "Are you sure?"
+	source.Resources[0].Size = 2048
+	source.Resources[0].Annotations = inventory.Annotations{Audience: []string{"user"}, Priority: new(0.0), LastModified: "2030-01-31T15:04:05Z"}
+	c := contractOf(source)
+	c.Prompts[0].Completes = true
+	c.Tools[1].Handling = contract.Handling{
+		Content:     contract.JSON,
+		TextSchema:  jsontext.Value(`{"type":"string"}`),
+		InputForms:  []contract.Form{{Path: "n", Type: "uint16"}, {Path: "m", Keys: []string{"a", "b"}}},
+		OutputForms: []contract.Form{{Type: contract.Base64}},
+	}
+	return c
+}
+
+func TestEveryFormatOpensWhole(t *testing.T) {
+	first := contractOf(catalog())
+	first.Format = 1
+	for format, want := range map[int]*contract.Contract{1: first, 2: sample()} {
+		for _, text := range []string{stored(t, format), "\uFEFF" + strings.ReplaceAll(stored(t, format), "\n", "\r\n")} {
+			got := parse(t, text)
+			if diff := cmp.Diff(want, got, cmpopts.EquateEmpty()); diff != "" {
+				t.Errorf("format %d (-want +got):\n%s", format, diff)
+			}
+			if diff := cmp.Diff(stored(t, format), string(marshal(t, got))); diff != "" {
+				t.Errorf("format %d, written back (-want +got):\n%s", format, diff)
+			}
 		}
 	}
 }
 
 func TestMarshal(t *testing.T) {
 	got := string(marshal(t, sample()))
-	if diff := cmp.Diff(version1(t), got); diff != "" {
+	if diff := cmp.Diff(stored(t, contract.FormatVersion), got); diff != "" {
 		t.Errorf("the format changed, and needs a new version (-want +got):\n%s", diff)
 	}
 	for _, want := range []string{"{\n  \"generatedBy\": \"invgen\",\n", "9007199254740993", "1.50", "Notes & <drafts>."} {

@@ -1,10 +1,12 @@
 package contract
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
@@ -12,8 +14,9 @@ import (
 	"github.com/invgen/invgen/inventory"
 )
 
-// FormatVersion is the format that Marshal writes, and the newest that Parse reads.
-const FormatVersion = 1
+// FormatVersion is the format of a new contract, and the newest that Parse reads.
+// Format 2 only adds members to format 1, so one set of types reads both.
+const FormatVersion = 2
 
 const generator = "invgen"
 
@@ -35,7 +38,7 @@ func (c *Contract) Marshal() ([]byte, error) {
 		return nil, errors.New("a saved tools/list reply says too little to be written as a contract")
 	}
 	// Invalid UTF-8 becomes U+FFFD here as it does on the wire.
-	data, err := json.Marshal(file{header{generator, FormatVersion}, *c}, jsontext.WithIndent("  "), jsontext.AllowInvalidUTF8(true))
+	data, err := json.Marshal(file{header{generator, cmp.Or(c.Format, FormatVersion)}, *c}, jsontext.WithIndent("  "), jsontext.AllowInvalidUTF8(true))
 	if err != nil {
 		return nil, fmt.Errorf("encoding the contract: %w", err)
 	}
@@ -68,6 +71,9 @@ func parseFile(data []byte) (*Contract, error) {
 	}
 	if err := f.check(); err != nil {
 		return nil, fmt.Errorf("%w; was the contract edited or merged by hand?", err)
+	}
+	if h.FormatVersion < FormatVersion {
+		f.Format = h.FormatVersion
 	}
 	f.sortItems()
 	return &f.Contract, nil
@@ -131,6 +137,9 @@ func (it *Item) check(kind inventory.Kind) error {
 		return errors.New("a group of its scopes is empty")
 	case slices.ContainsFunc(it.Meta, func(m Meta) bool { return m.Value == nil }):
 		return errors.New(`a member of its meta has no "value"`)
+	}
+	if _, err := time.ParseDuration(it.Timeout); err != nil && it.Timeout != "" {
+		return fmt.Errorf("its timeout is %q, not a time such as 30s", it.Timeout)
 	}
 	return nil
 }

@@ -1,21 +1,23 @@
 package contract
 
 import (
+	"cmp"
 	"slices"
 	"strings"
-
-	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/invgen/invgen/inventory"
 )
 
-// Schemas describes what a prompt, a resource or a template takes and returns.
-// The runtime's tables lack that, as clients are not sent it. Either may be empty.
-type Schemas struct{ Input, Output string }
+// A Source is what the definitions say of an item, and the runtime's tables do not.
+type Source struct {
+	// Input and Output are the schemas of what it takes and returns. Either may be empty.
+	Input, Output string
+	Handling      Handling
+}
 
 // New returns the contract of a catalog. Lists whose order means nothing are
 // sorted, so that reordering directives leaves the contract as it was.
-func New(catalog *inventory.Catalog, schemas map[*inventory.Item]Schemas) *Contract {
+func New(catalog *inventory.Catalog, sources map[*inventory.Item]Source) *Contract {
 	c := &Contract{}
 	for _, t := range catalog.Toolsets {
 		c.Toolsets = append(c.Toolsets, Toolset{Name: t.Name, Description: t.Description, Default: t.Default})
@@ -31,68 +33,28 @@ func New(catalog *inventory.Catalog, schemas map[*inventory.Item]Schemas) *Contr
 	}
 
 	toolAliases, promptAliases := byTarget(catalog.ToolAliases), byTarget(catalog.PromptAliases)
-	for _, tool := range catalog.Tools {
-		item := newItem(&tool.Item, toolAliases[tool.Name])
-		item.setHints(tool.Definition().Annotations)
-		item.Bytes = tool.Size()
-		item.setSchemas(Schemas{tool.InputSchema, tool.OutputSchema})
-		c.Tools = append(c.Tools, item)
+	for i := range catalog.Tools {
+		tool := &catalog.Tools[i]
+		c.Tools = append(c.Tools, newItem(&tool.Item, toolAliases[tool.Name], sources[&tool.Item]))
+		c.Tools[i].setTool(tool)
 	}
-	for i, prompt := range catalog.Prompts {
-		item := newItem(&prompt.Item, promptAliases[prompt.Name])
-		for _, a := range prompt.Arguments {
-			item.Arguments = append(item.Arguments, Argument{Name: a.Name, Title: a.Title, Description: a.Description, Required: a.Required})
-		}
-		item.setSchemas(schemas[&catalog.Prompts[i].Item])
-		c.Prompts = append(c.Prompts, item)
+	for i := range catalog.Prompts {
+		prompt := &catalog.Prompts[i]
+		c.Prompts = append(c.Prompts, newItem(&prompt.Item, promptAliases[prompt.Name], sources[&prompt.Item]))
+		c.Prompts[i].setPrompt(prompt)
 	}
-	for i, resource := range catalog.Resources {
-		item := newItem(&resource.Item, nil)
-		item.URI, item.MIMEType, item.Subscribable = resource.URI, resource.MIMEType, resource.Subscribable
-		item.setSchemas(schemas[&catalog.Resources[i].Item])
-		c.Resources = append(c.Resources, item)
+	for i := range catalog.Resources {
+		resource := &catalog.Resources[i]
+		c.Resources = append(c.Resources, newItem(&resource.Item, nil, sources[&resource.Item]))
+		c.Resources[i].setResource(resource)
 	}
-	for i, template := range catalog.Templates {
-		item := newItem(&template.Item, nil)
-		item.URI, item.MIMEType, item.Subscribable = template.URITemplate, template.MIMEType, template.Subscribable
-		item.setSchemas(schemas[&catalog.Templates[i].Item])
-		c.Templates = append(c.Templates, item)
+	for i := range catalog.Templates {
+		template := &catalog.Templates[i]
+		c.Templates = append(c.Templates, newItem(&template.Item, nil, sources[&template.Item]))
+		c.Templates[i].setTemplate(template)
 	}
 	c.sortItems()
 	return c
-}
-
-func newItem(from *inventory.Item, aliases []string) Item {
-	item := Item{
-		Name:          from.Name,
-		Aliases:       sorted(aliases),
-		Title:         from.Title,
-		Description:   from.Description,
-		Access:        from.Access,
-		Toolsets:      sorted(from.Toolsets),
-		Features:      sorted(from.Features),
-		Insiders:      from.Insiders,
-		Requires:      Client(from.Requires),
-		EnabledByCode: from.Enabled != nil,
-	}
-	for _, group := range from.Scopes {
-		item.Scopes = append(item.Scopes, sorted(group))
-	}
-	slices.SortFunc(item.Scopes, slices.Compare)
-	for _, m := range from.Meta {
-		item.Meta = append(item.Meta, Meta{Key: m.Key, Insiders: m.Insiders, Value: jsontext.Value(m.JSON)})
-	}
-	slices.SortStableFunc(item.Meta, func(a, b Meta) int { return strings.Compare(a.Key, b.Key) })
-	return item
-}
-
-func (it *Item) setSchemas(s Schemas) {
-	if s.Input != "" {
-		it.InputSchema = jsontext.Value(s.Input)
-	}
-	if s.Output != "" {
-		it.OutputSchema = jsontext.Value(s.Output)
-	}
 }
 
 func byTarget(aliases []inventory.Alias) map[string][]string {
@@ -109,7 +71,7 @@ func (c *Contract) sortItems() {
 			if a.Name != b.Name {
 				return strings.Compare(a.Name, b.Name)
 			}
-			return slices.Compare(a.Features, b.Features)
+			return cmp.Or(slices.Compare(a.Features, b.Features), CompareAccess(a.Access, b.Access))
 		})
 	}
 }

@@ -72,9 +72,10 @@ var refusals = map[string]string{
 	`[{"inputSchema":{}}]`:                                 `no "name"`,
 	"[" + echo + "," + echo + "]":                          "listed twice",
 
-	`{"generatedBy":"invgen","formatVersion":2,"tools":{}}`:              "format 2, and this invgen reads formats up to 1; upgrade",
+	`{"generatedBy":"invgen","formatVersion":3,"tools":{}}`:              "format 3, and this invgen reads formats up to 2; upgrade",
 	`{"generatedBy":"invgen"}`:                                           "formatVersion",
 	`{"formatVersion":1,"tools":[]}`:                                     "not a contract",
+	head + `"prompts":[{"name":"a","access":"read","timeout":"30"}]}`:    `its timeout is "30"`,
 	head + `"tool":[]}`:                                                  `"/tool" is not a member`,
 	head + `"scopes":[{"name":"a"},{"name":"a"}]}`:                       "declared twice",
 	head + `"scopes":[{"name":"a","implies":["b"]}]}`:                    `the scope "b" is not declared`,
@@ -92,7 +93,8 @@ func TestParseNamesTheCause(t *testing.T) {
 }
 
 func FuzzParse(f *testing.F) {
-	f.Add(version1(f))
+	f.Add(stored(f, 1))
+	f.Add(stored(f, 2))
 	f.Add(message)
 	for text := range refusals {
 		f.Add(text[:min(len(text), 200)])

@@ -9,6 +9,7 @@ import (
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
+	"github.com/invgen/invgen/gen/contract"
 	"github.com/invgen/invgen/gen/internal/diag"
 	"github.com/invgen/invgen/gen/internal/directive"
 	"github.com/invgen/invgen/gen/internal/load"
@@ -94,8 +95,6 @@ func (b *builder) inheritIcons() {
 
 var kindOrder = []inventory.Kind{inventory.KindTool, inventory.KindPrompt, inventory.KindResource, inventory.KindTemplate}
 
-var accessOrder = []inventory.Access{inventory.Read, inventory.Write, inventory.Destructive}
-
 func (b *builder) sort() {
 	slices.SortFunc(b.Toolsets, func(x, y *Toolset) int { return strings.Compare(x.Name.Text, y.Name.Text) })
 	slices.SortFunc(b.Scopes, func(x, y *Scope) int { return strings.Compare(x.Name.Text, y.Name.Text) })
@@ -111,6 +110,6 @@ func (b *builder) sort() {
 			return strings.Compare(x.Name.Text, y.Name.Text)
 		}
 		byFlags := slices.Compare(Texts(x.Features), Texts(y.Features))
-		return cmp.Or(byFlags, slices.Index(accessOrder, x.Common.Access)-slices.Index(accessOrder, y.Common.Access))
+		return cmp.Or(byFlags, contract.CompareAccess(x.Common.Access, y.Common.Access))
 	})
 }

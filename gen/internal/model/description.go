@@ -13,27 +13,22 @@ import (
 	"github.com/invgen/invgen/internal/suggest"
 )
 
-// describe sets an item's description: the constant that it names, as it is, or else its comment.
-func (b *builder) describe(item *Item, d *directive.Declaration) {
-	if !d.Says(directive.Description) {
-		item.Description = b.links.resolve(d.Package, dropName(d.Doc, d.Object.Name()))
-		return
-	}
-	found := false
+// description returns an item's description: the constant that it names, as it is, or else its comment.
+func (b *builder) description(d *directive.Declaration) string {
 	for _, name := range d.Words(directive.Description) {
-		item.Description, found = b.stringConstant(d.Package, name)
+		return b.stringConstant(d.Package, name)
 	}
-	item.LostDescription = !found
+	return b.links.resolve(d.Package, dropName(d.Doc, d.Object.Name()))
 }
 
 // stringConstant resolves a directive's CONST: a constant of pkg, or as other.Name of a package that it imports.
-func (b *builder) stringConstant(pkg *types.Package, name Word) (string, bool) {
+func (b *builder) stringConstant(pkg *types.Package, name Word) string {
 	member := name.Text
 	if qualifier, rest, qualified := strings.Cut(name.Text, "."); qualified {
 		imported := b.program.Imported(pkg, qualifier, name.Pos)
 		if imported == nil {
 			b.diags.Errorf(name.Pos, "this file imports no package %s; import it, or declare the constant here", qualifier)
-			return "", false
+			return ""
 		}
 		pkg, member = imported, rest
 	}
@@ -41,16 +36,23 @@ func (b *builder) stringConstant(pkg *types.Package, name Word) (string, bool) {
 	c, isConstant := object.(*types.Const)
 	switch {
 	case object == nil:
-		b.diags.Errorf(name.Pos, "package %s has no constant %q%s", pkg.Name(), member, suggest.Hint(member, pkg.Scope().Names()))
+		b.diags.Errorf(name.Pos, "package %s has no constant %q%s", pkg.Name(), member, suggest.Hint(member, constantNames(pkg)))
 	case isConstant && c.Val().Kind() == constant.Unknown: // the type checker has reported it
 	case !isConstant || c.Val().Kind() != constant.String:
 		b.diags.Errorf(name.Pos, "%s is not a string constant, so its value is not known when the code is generated", name.Text)
 	case !utf8.ValidString(constant.StringVal(c.Val())):
 		b.diags.Errorf(name.Pos, "%s is not valid UTF-8", name.Text)
 	default:
-		return constant.StringVal(c.Val()), true
+		return constant.StringVal(c.Val())
 	}
-	return "", false
+	return ""
+}
+
+func constantNames(pkg *types.Package) []string {
+	return slices.DeleteFunc(slices.Clone(pkg.Scope().Names()), func(name string) bool {
+		_, isConstant := pkg.Scope().Lookup(name).(*types.Const)
+		return !isConstant
+	})
 }
 
 // dropName turns "ListIssues lists issues" into "Lists issues". A model never sees the Go name.

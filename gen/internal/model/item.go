@@ -14,7 +14,7 @@ func (b *builder) addItem(d *directive.Declaration, function *types.Func) {
 	}
 	item := &Item{
 		Kind:        kindOf(d),
-		Constant:    Constant{Name: d.Args[0]},
+		Constant:    Constant{d.Args[0], b.description(d)},
 		Common:      inventory.Item{Access: inventory.Read, Icons: b.icons(d)},
 		Aliases:     distinct(d.Words(directive.Alias)),
 		Toolsets:    distinct(d.Words(directive.Toolsets)),
@@ -25,7 +25,6 @@ func (b *builder) addItem(d *directive.Declaration, function *types.Func) {
 		TextOutput:  b.textOutput(d),
 		namesType:   d.Says(directive.MIME),
 	}
-	b.describe(item, d)
 	if d.Name == directive.Resource {
 		item.URI = d.Args[1]
 	}
@@ -45,6 +44,7 @@ func (b *builder) addItem(d *directive.Declaration, function *types.Func) {
 	if b.readHandler(item, function) && b.program.Compiles(function.Pkg()) {
 		b.describeInput(item, d)
 		b.describeOutput(item)
+		b.describeHandling(item)
 	}
 	b.Items = append(b.Items, item)
 }

@@ -11,6 +11,7 @@ import (
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
+	"github.com/invgen/invgen/gen/contract"
 	"github.com/invgen/invgen/gen/internal/directive"
 	"github.com/invgen/invgen/gen/internal/shape"
 	"github.com/invgen/invgen/inventory"
@@ -70,8 +71,6 @@ type Item struct {
 	// Matches is equal for two of them that take the same URIs.
 	Matches string
 	Aliases []Word
-	// LostDescription is set if //inv:description is wrong, which has been reported.
-	LostDescription bool
 
 	// Common, Tool and Resource are the item's entries in the tables, as far as
 	// directives fill them in directly. A template's facts are in Resource too.
@@ -95,9 +94,14 @@ type Item struct {
 	TextOutput bool
 
 	InputSchema, OutputSchema string
+	// TextSchema describes the JSON of a tool with TextOutput. Clients are not sent it.
+	TextSchema string
 	// Handwritten is set if InputSchema came from a file, and enforces the arguments.
 	Handwritten bool
 	Arguments   []mcp.PromptArgument
+
+	// Handling is for the contract.
+	Handling contract.Handling
 
 	namesType bool      // it has an //inv:mime line
 	pagePos   token.Pos // of the argument of //inv:ui

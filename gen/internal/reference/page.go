@@ -48,6 +48,7 @@ type Item struct {
 	Anchor            string // unique in the page, and safe in HTML and in a link
 	FlagsOn, FlagsOff []string
 	Public            bool // the public rule waives its scopes
+	SharesName        bool // with a variant from which only its access sets it apart
 	Arguments         []Argument
 }
 
@@ -71,6 +72,7 @@ func newPage(c *contract.Contract) (*Page, error) {
 			}
 			items = append(items, item)
 		}
+		markSharedNames(items)
 		byKind[table.Kind] = items
 		if plural := string(table.Kind) + "s"; len(items) > 0 {
 			page.Sections = append(page.Sections, Section{
@@ -103,6 +105,19 @@ func newItem(kind inventory.Kind, from *contract.Item) (*Item, error) {
 		}
 	}
 	return item, nil
+}
+
+func markSharedNames(items []*Item) {
+	for i, item := range items {
+		for _, later := range items[i+1:] {
+			if later.Name != item.Name {
+				break
+			}
+			if !contract.Exclusive(item.Features, later.Features) {
+				item.SharesName, later.SharesName = true, true
+			}
+		}
+	}
 }
 
 func newToolset(toolset contract.Toolset, items []*Item, hierarchy *contract.Hierarchy) Toolset {

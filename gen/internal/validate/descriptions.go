@@ -17,15 +17,21 @@ const maxPortableText = 2048
 func (c *checker) checkDescription(item *model.Item) {
 	name := item.Name
 	c.checkRemarks(name.Pos, item.Description)
-	if item.Kind != inventory.KindTool {
-		return
-	}
-	switch length := utf8.RuneCountInString(item.Description); {
-	case strings.TrimSpace(item.Description) == "" && !item.LostDescription:
-		c.diags.Warnf(diag.NoDescription, name.Pos, "Bedrock refuses a tool with no description, such as %q; say in its comment what it does", name.Text)
-	case length > maxPortableText:
+	if length := utf8.RuneCountInString(item.Description); item.Kind == inventory.KindTool && length > maxPortableText {
 		c.diags.Warnf(diag.LongDescription, name.Pos,
 			"Claude Code cuts a description at %d characters, and that of %q has %d; shorten it, or move details to its arguments", maxPortableText, name.Text, length)
+	}
+}
+
+// checkUndescribed waits until there are no mistakes, which a draft's many missing comments would bury.
+func (c *checker) checkUndescribed() {
+	if c.diags.Failed() {
+		return
+	}
+	for _, item := range c.Items {
+		if item.Kind == inventory.KindTool && strings.TrimSpace(item.Description) == "" {
+			c.diags.Warnf(diag.NoDescription, item.Name.Pos, "Bedrock refuses a tool with no description, such as %q; say in its comment what it does", item.Name.Text)
+		}
 	}
 }
 

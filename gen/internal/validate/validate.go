@@ -37,6 +37,7 @@ func Check(m *model.Model, diags *diag.List) {
 		c.checkReferences(item)
 		c.checkDescription(item)
 	}
+	c.checkUndescribed()
 }
 
 // declared is the names of one kind of constant.

@@ -2,8 +2,8 @@ package validate
 
 import (
 	"slices"
-	"strings"
 
+	"github.com/invgen/invgen/gen/contract"
 	"github.com/invgen/invgen/gen/internal/model"
 	"github.com/invgen/invgen/inventory"
 )
@@ -43,7 +43,7 @@ func (c *checker) checkPair(earlier, item *model.Item) bool {
 		}
 	}
 	switch {
-	case exclusive(earlier.Features, item.Features):
+	case contract.Exclusive(model.Texts(earlier.Features), model.Texts(item.Features)):
 		return true
 	case item.Kind == inventory.KindTool && earlier.Common.Access != item.Common.Access:
 		return true // a caller gets the strongest that it may see
@@ -53,15 +53,4 @@ func (c *checker) checkPair(earlier, item *model.Item) bool {
 		c.diags.Errorf(item.Name.Pos, `the %s is also declared at %s, and their features overlap; one needs a flag that the other has with "!"`, what, at)
 	}
 	return false
-}
-
-// exclusive reports whether one item needs a flag on that the other needs off.
-func exclusive(x, y []model.Word) bool {
-	others := model.Texts(y)
-	return slices.ContainsFunc(x, func(flag model.Word) bool {
-		if name, off := strings.CutPrefix(flag.Text, "!"); off {
-			return slices.Contains(others, name)
-		}
-		return slices.Contains(others, "!"+flag.Text)
-	})
 }

@@ -31,7 +31,7 @@ type Change struct {
 	Kind string `json:"kind"`
 	// Name is the old name, for all but what is new.
 	Name string `json:"name,omitempty"`
-	// Variant holds the flags, as in "a !b", under which the change applies, if the name has variants.
+	// Variant holds the flags and the access, as in "a !b read", under which the change applies, if the name has variants.
 	Variant string `json:"variant,omitempty"`
 	// Part is "input" or "output" for a change in a schema, and Path the place in it, as in "files[].path".
 	Part string `json:"part,omitempty"`
@@ -41,7 +41,7 @@ type Change struct {
 }
 
 // Size is how much room a catalog's tools take in a list. A name with variants
-// counts once, by the variant that is served when no flag is on, if there is one.
+// counts once, by the strongest variant that is served when no flag is on, if there is one.
 type Size struct {
 	Tools  int `json:"tools"`
 	Bytes  int `json:"bytes"`
@@ -59,13 +59,14 @@ type Report struct {
 }
 
 // Breaking reports whether any change is breaking.
-func (r *Report) Breaking() bool {
-	return slices.ContainsFunc(r.Changes, func(c Change) bool { return c.Severity == Breaking })
-}
+func (r *Report) Breaking() bool { return slices.ContainsFunc(r.Changes, Change.breaks) }
+
+func (c Change) breaks() bool { return c.Severity == Breaking }
 
 // Compare returns the changes from one contract to another. Either may be a saved reply.
 func Compare(before, after *contract.Contract) *Report {
 	c := comparison{before: newSide(before), after: newSide(after), toolsOnly: before.Reply || after.Reply}
+	c.handlingKnown = before.RecordsHandling() && after.RecordsHandling()
 	afterTables := after.Tables()
 	for i, table := range before.Tables() {
 		if table.Kind == inventory.KindTool || !c.toolsOnly {
@@ -74,6 +75,7 @@ func Compare(before, after *contract.Contract) *Report {
 	}
 	if !c.toolsOnly {
 		c.declarations()
+		c.takenURIs()
 	}
 	slices.SortStableFunc(c.changes, func(a, b Change) int {
 		return cmp.Or(
@@ -88,6 +90,7 @@ func Compare(before, after *contract.Contract) *Report {
 type comparison struct {
 	before, after side
 	toolsOnly     bool
+	handlingKnown bool // of both sides
 	changes       []Change
 }
 

@@ -68,6 +68,14 @@ func split(c *contract.Contract, get *contract.Item) {
 	c.Tools = append(c.Tools, second)
 }
 
+// stronger adds a variant that writes, with one more argument.
+func stronger(c *contract.Contract, get *contract.Item) {
+	second := *get
+	second.Access, second.Scopes = inventory.Write, [][]string{{"write"}}
+	second.InputSchema = []byte(`{"type":"object","properties":{"q":{"type":"string"},"save":{"type":"boolean"}}}`)
+	c.Tools = append(c.Tools, second)
+}
+
 func lines(r *diff.Report) []string {
 	var lines []string
 	for _, c := range r.Changes {
@@ -82,6 +90,15 @@ func TestCatalogChanges(t *testing.T) {
 		item    = contract.Item
 	)
 	needs := func(groups ...[]string) edit { return func(_ *catalog, get *item) { get.Scopes = groups } }
+	timeout := func(text string) edit { return func(_ *catalog, get *item) { get.Timeout = text } }
+	template := func(uri string, scopes ...[]string) edit {
+		return func(c *catalog, _ *item) {
+			c.Templates[0].URI = "n://{id}/log"
+			if uri != "" {
+				c.Templates = append(c.Templates, item{Name: "other", Access: inventory.Read, URI: uri, Scopes: scopes})
+			}
+		}
+	}
 	flags := func(flags ...string) edit { return func(_ *catalog, get *item) { get.Features = flags } }
 	for name, test := range map[string]struct {
 		before, after edit
@@ -109,6 +126,42 @@ func TestCatalogChanges(t *testing.T) {
 		"read to write": {nil, func(_ *catalog, get *item) { get.Access = inventory.Write }, []string{
 			"breaking tool get: access changed from read to write, so read-only mode hides it",
 		}},
+		"write to destructive": {func(_ *catalog, get *item) { get.Access = inventory.Write }, func(_ *catalog, get *item) { get.Access = inventory.Destructive }, []string{
+			"breaking tool get: access changed from write to destructive, so a limit of write access hides it",
+		}},
+		"same access variants": {stronger, stronger, nil},
+		"stronger variant added": {nil, stronger, []string{
+			"notable tool get read: a variant with access write now serves those who may see it", "compatible tool get read input save: added",
+		}},
+		"stronger variant lost": {stronger, nil, []string{
+			"breaking tool get write input save: removed",
+			`notable tool get write: weaker scope requirement: a token with only "read" could not use it and now can`,
+			"notable tool get write: access changed from write to read, so read-only mode shows it",
+		}},
+		"read variant lost": {stronger, func(c *catalog, get *item) { stronger(c, get); c.Tools = c.Tools[1:] }, []string{
+			`breaking tool get read: a token with only "read" could use it and now cannot`,
+			"breaking tool get read: access changed from read to write, so read-only mode hides it",
+			"compatible tool get read input save: added",
+		}},
+
+		"timeout added":      {nil, timeout("1m0s"), []string{`breaking tool get: now has a timeout of "1m0s", which a slow call may pass`}},
+		"timeout shortened":  {timeout("1m0s"), timeout("9s"), []string{`breaking tool get: timeout shortened from "1m0s" to "9s"`}},
+		"timeout lengthened": {timeout("9s"), timeout("1m0s"), []string{`compatible tool get: timeout lengthened from "9s" to "1m0s"`}},
+		"confirmation": {nil, func(_ *catalog, get *item) { get.Confirm = true }, []string{
+			"breaking tool get: now asks the user first, so a client that cannot be asked cannot call it",
+		}},
+		"page lost": {func(_ *catalog, get *item) { get.UI = "index" }, nil, []string{`notable tool get: no longer has the page "index"`}},
+
+		"scoped template crosses an old one": {template(""), template("n://secret/{part}", []string{"admin"}), []string{
+			`breaking resource template other: takes URIs that "note" served, and fewer callers may read them: a token with no scopes could use it and now cannot`,
+			"compatible resource template other: added",
+		}},
+		"open template crosses an old one": {template(""), template("n://secret/{part}"), []string{
+			`notable resource template other: takes URIs that "note" served`, "compatible resource template other: added",
+		}},
+		"broader template": {template(""), template("n://{+all}", []string{"admin"}), []string{"compatible resource template other: added"}},
+		"template apart":   {template(""), template("n://{id}/history", []string{"admin"}), []string{"compatible resource template other: added"}},
+
 		"output lost": {func(_ *catalog, get *item) { get.OutputSchema = []byte(noArguments) }, nil, []string{"breaking tool get: no longer has structured output"}},
 
 		"stronger scope": {nil, needs([]string{"write"}), []string{`breaking tool get: a token with only "read" could use it and now cannot`}},
@@ -162,6 +215,7 @@ func TestCatalogChanges(t *testing.T) {
 			"breaking prompt sum input a: now required", "breaking prompt sum input b: removed",
 			`breaking resource index: URI changed from "n://index" to "n://all"`,
 			`breaking resource template note: MIME type changed from "text/plain" to "text/html"`,
+			`notable resource index: takes URIs that "note" served`,
 			"compatible prompt sum input c: added",
 		}},
 	} {

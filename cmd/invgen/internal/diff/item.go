@@ -39,23 +39,29 @@ func (c *comparison) audience(subject Change, was, is *contract.Item) {
 	}
 	c.toggled(subject, was.EnabledByCode, is.EnabledByCode,
 		Breaking, "now enabled by Go code; cannot tell who still sees it", Notable, "no longer guarded by Go code")
+	c.access(subject, was, is)
 }
 
 func (s side) onByDefault(item *contract.Item) bool {
 	return len(s.toolsets) == 0 || slices.ContainsFunc(item.Toolsets, func(name string) bool { return s.toolsets[name].Default })
 }
 
-// definition compares what a client is told of an item.
-func (c *comparison) definition(subject Change, was, is *contract.Item) {
+func (c *comparison) access(subject Change, was, is *contract.Item) {
 	switch {
 	case was.Access == is.Access:
 	case was.Access == inventory.Read:
 		c.note(subject, Breaking, "access changed from read to %s, so read-only mode hides it", is.Access)
 	case is.Access == inventory.Read:
 		c.note(subject, Notable, "access changed from %s to read, so read-only mode shows it", was.Access)
+	case is.Access == inventory.Destructive:
+		c.note(subject, Breaking, "access changed from write to destructive, so a limit of write access hides it")
 	default:
 		c.note(subject, Notable, "access changed from %s to %s", was.Access, is.Access)
 	}
+}
+
+// definition compares what a client is told of an item, and how the item answers it.
+func (c *comparison) definition(subject Change, was, is *contract.Item) {
 	if was.Access != inventory.Read && is.Access != inventory.Read {
 		c.toggled(subject, was.Idempotent, is.Idempotent, Compatible, "now idempotent", Notable, "no longer idempotent")
 	}
@@ -72,9 +78,20 @@ func (c *comparison) definition(subject Change, was, is *contract.Item) {
 	c.reworded(subject, "title", was.Title, is.Title)
 	c.reworded(subject, "description", was.Description, is.Description)
 	c.reworded(subject, "metadata", c.meta(was), c.meta(is))
+	if !c.toolsOnly {
+		c.facts(subject, was, is)
+	}
+	if c.handlingKnown {
+		c.handling(subject, was, is)
+	}
+	c.arguments(subject, was, is)
+	c.result(subject, was, is)
+}
 
+func (c *comparison) arguments(subject Change, was, is *contract.Item) {
+	sameText := bytes.Equal(was.InputSchema, is.InputSchema) && slices.Equal(was.Arguments, is.Arguments)
 	switch {
-	case bytes.Equal(was.InputSchema, is.InputSchema) && slices.Equal(was.Arguments, is.Arguments):
+	case sameText && !c.forms(input, was, is).differ():
 	case was.URI != "" && was.InputSchema == nil:
 		c.note(subject, Breaking, "its variables now have types; cannot tell whether every URI that worked still does")
 	case is.URI != "" && is.InputSchema == nil:
@@ -82,14 +99,23 @@ func (c *comparison) definition(subject Change, was, is *contract.Item) {
 	default:
 		c.schemas(subject, input, was, is, (*contract.Item).Input)
 	}
+}
+
+func (c *comparison) result(subject Change, was, is *contract.Item) {
+	before, after := resultSchema(was), resultSchema(is)
+	c.toggled(subject, was.OutputSchema != nil, is.OutputSchema != nil, Compatible, "now has structured output", Breaking, "no longer has structured output")
 	switch {
-	case bytes.Equal(was.OutputSchema, is.OutputSchema):
-	case was.OutputSchema == nil:
-		c.note(subject, Compatible, "now has structured output")
-	case is.OutputSchema == nil:
-		c.note(subject, Breaking, "no longer has structured output")
-	default:
-		c.schemas(subject, output, was, is, func(item *contract.Item) (*schema.Node, error) { return schema.Parse(item.OutputSchema) })
+	case was.OutputSchema != nil && is.OutputSchema == nil:
+	case before == nil:
+		if is.TextSchema != nil && c.handlingKnown {
+			c.note(subject, Compatible, "its text is now JSON of a known type")
+		}
+	case after == nil:
+		if c.handlingKnown {
+			c.note(subject, Breaking, "its text is no longer JSON of a known type")
+		}
+	case !bytes.Equal(before, after) || c.forms(output, was, is).differ():
+		c.schemas(subject, output, was, is, func(item *contract.Item) (*schema.Node, error) { return schema.Parse(resultSchema(item)) })
 	}
 }
 
@@ -118,7 +144,7 @@ func (c *comparison) schemas(subject Change, part direction, was, is *contract.I
 			return
 		}
 	}
-	for _, found := range compareSchemas(roots[0], roots[1], part, c.before.Reply && !c.after.Reply) {
+	for _, found := range compareSchemas(roots[0], roots[1], part, c.forms(part, was, is), c.before.Reply && !c.after.Reply) {
 		subject.Path = found.path
 		c.note(subject, found.severity, "%s", found.message)
 	}

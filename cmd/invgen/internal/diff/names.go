@@ -46,7 +46,7 @@ func (c *comparison) names(kind inventory.Kind, before, after names) {
 			c.note(about(name), Compatible, "renamed to %q; the old name is an alias", target)
 		}
 		if target != "" {
-			c.variants(about(name), variants, after.variants[target])
+			c.name(about(name), variants, after.variants[target])
 		}
 	}
 	for name := range after.variants {
@@ -62,7 +62,7 @@ func (c *comparison) names(kind inventory.Kind, before, after names) {
 		}
 		if target != "" && target != after.resolve(was) {
 			c.note(about(alias), Notable, "was an alias of %q and now reaches %q", was, target)
-			c.variants(about(alias), before.variants[was], after.variants[target])
+			c.name(about(alias), before.variants[was], after.variants[target])
 		}
 	}
 	for alias, target := range after.aliases {

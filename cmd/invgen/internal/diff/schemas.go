@@ -29,6 +29,7 @@ type finding struct {
 type walk struct {
 	before, after *document
 	direction     direction
+	forms         forms
 	// migrating is set when another server's schemas give way to invgen's, whose
 	// decoder takes null for any optional argument without saying so.
 	migrating bool
@@ -40,15 +41,15 @@ type walk struct {
 	findings []finding
 }
 
-func compareSchemas(before, after *schema.Node, d direction, migrating bool) []finding {
+func compareSchemas(before, after *schema.Node, d direction, f forms, migrating bool) []finding {
 	was, is := before.Key(), after.Key()
-	if was == is {
+	if was == is && !f.differ() {
 		return nil
 	}
 	b := &budget{baseSteps + stepsPerByte*(len(was)+len(is))}
 	w := walk{
 		before: newDocument(before, b), after: newDocument(after, b),
-		direction: d, migrating: migrating, budget: b, visited: map[visit]bool{},
+		direction: d, forms: f, migrating: migrating, budget: b, visited: map[visit]bool{},
 	}
 	w.first(visit{before: before, after: after})
 	if d == input { // arguments are an object, whether or not the schema says so
@@ -119,6 +120,10 @@ func ofType(shapes []shape, jsonType string) []shape {
 
 // unions finds, for each shape that the sender may send, one that the receiver takes.
 func (w *walk) unions(path string, before, after []shape) {
+	if w.direction == input && allowsAnything(after) && typeName(before) != "any" {
+		w.note(Compatible, path, "widened from %s to any value", typeName(before))
+		return
+	}
 	sent, taken := before, after
 	if w.direction == output {
 		sent, taken = after, before
@@ -199,6 +204,7 @@ func (w *walk) shapes(path string, before, after shape) {
 	if !w.budget.spend(len(before.values) + len(after.values) + len(before.properties.Members()) + len(after.properties.Members())) {
 		return
 	}
+	w.compareForms(path, &before, &after)
 	w.values(path, before.values, after.values)
 	w.limits(path, before, after)
 	w.opaque(path, before.opaque, after.opaque)
@@ -208,6 +214,10 @@ func (w *walk) shapes(path string, before, after shape) {
 	case "object":
 		if w.direction == output && len(before.properties.Members()) > 0 && after.undescribed() {
 			w.note(Breaking, path, "no longer described; cannot tell whether its fields are still sent")
+			return
+		}
+		if w.direction == input && before.closed() && after.undescribed() && len(after.required) == 0 {
+			w.note(Compatible, path, "widened to any object")
 			return
 		}
 		w.properties(path, before, after)
@@ -229,6 +239,8 @@ func (w *walk) properties(path string, before, after shape) {
 			continue
 		case added && needs && !needed && w.direction == input:
 			w.note(Breaking, at, "added, and required")
+		case added && before.closed() && w.direction == output:
+			w.note(Notable, at, "added to a closed object, so a client that still holds the old schema refuses the result")
 		case added:
 			w.note(Compatible, at, "added")
 		case needs && !needed:
@@ -248,6 +260,7 @@ func (w *walk) properties(path string, before, after shape) {
 
 func (w *walk) others(path string, before, after *schema.Node) {
 	switch wasClosed, isClosed := before.Kind() == 'f', after.Kind() == 'f'; {
+	case wasClosed && w.direction == output && after == nil: // no client that read the named ones can tell
 	case isClosed && !wasClosed && w.direction == output && len(before.Members()) > 0:
 		w.note(Breaking, schema.OthersPath(path), "removed")
 	case isClosed && !wasClosed:

@@ -53,6 +53,10 @@ func TestSchemas(t *testing.T) {
 		{`{"type":["null","string"]}`, `{"type":"string","nullable":true}`, "", ""},
 		{`true`, `{}`, "", ""},
 		{`true`, `{"type":"string"}`, "breaking x: type changed from any to string", "compatible"},
+		{cat, `{}`, "compatible x: widened from object to any value", "breaking|breaking"},
+		{`{"properties":{"a":{}},"additionalProperties":false}`, `{"maxLength":1}`, "breaking x: maxLength narrowed from none to 1|compatible x: widened to any object", "breaking|compatible"},
+		{`{"properties":{"a":{}},"additionalProperties":false}`, `{"properties":{"a":{}}}`, "compatible x: now allows properties that it does not name", ""},
+		{`{"additionalProperties":false}`, `{"properties":{"a":{}},"additionalProperties":false}`, "compatible x.a: added", "notable"},
 		{`{}`, `false`, "breaking x: removed", "breaking"},
 
 		{`{"enum":["a","b"]}`, `{"type":"string","const":"a"}`, `breaking x: no longer allows "b"`, "compatible"},

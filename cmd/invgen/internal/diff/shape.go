@@ -225,3 +225,16 @@ func (s *shape) onlyValues() bool {
 func (s *shape) undescribed() bool {
 	return len(s.properties.Members()) == 0 && s.others.Kind() != 'f' && len(s.others.Members()) == 0
 }
+
+// closed reports whether an object has only the properties that it names.
+func (s *shape) closed() bool { return s.others.Kind() == 'f' }
+
+// allowsAnything reports whether some shapes leave out no value.
+func allowsAnything(shapes []shape) bool {
+	limited := func(s shape) bool {
+		enumerated := s.values != nil && !slices.Equal(s.values, booleans)
+		structured := !s.undescribed() || s.required != nil || s.items != nil
+		return enumerated || structured || len(s.opaque) > 0 || s.limits != shape{}.limits
+	}
+	return typeName(shapes) == "any" && !slices.ContainsFunc(shapes, limited)
+}

@@ -7,15 +7,24 @@ import (
 	"strings"
 
 	"github.com/invgen/invgen/gen/contract"
+	"github.com/invgen/invgen/inventory"
 )
 
-// variants compares, for every state of the flags and of insiders mode, the
-// variant that a name served with the one that it serves now.
-func (c *comparison) variants(subject Change, before, after []*contract.Item) {
+// name compares what a name reached with what it reaches now.
+func (c *comparison) name(subject Change, before, after []*contract.Item) {
 	if c.toolsOnly {
 		c.listed(subject, principal(before), principal(after))
 		return
 	}
+	c.variants(subject, before, after, func(subject Change, was, is *contract.Item) {
+		c.audience(subject, was, is)
+		c.definition(subject, was, is)
+	})
+}
+
+// variants compares, for every state of the flags, of insiders mode and of the
+// limit on access, the variant that was served with the one that is served now.
+func (c *comparison) variants(subject Change, before, after []*contract.Item, compare func(subject Change, was, is *contract.Item)) {
 	for _, when := range uncovered(c.before, before, c.after, after) {
 		c.note(subject, Breaking, "no longer available %s", when)
 	}
@@ -27,17 +36,54 @@ func (c *comparison) variants(subject Change, before, after []*contract.Item) {
 			if !c.overlap(was, is) {
 				continue
 			}
+			olds, news := beside(before, was, is), beside(after, was, is)
 			if len(before) > 1 || len(after) > 1 {
-				subject.Variant = strings.Join(distinct(slices.Concat(was.Features, is.Features)), " ")
+				subject.Variant = variantLabel(was, is, len(olds) > 1 || len(news) > 1)
 			}
-			c.audience(subject, was, is)
-			c.definition(subject, was, is)
+			switch successor := servedUpTo(news, was.Access); {
+			case successor == is:
+				compare(subject, was, is)
+			case contract.CompareAccess(is.Access, successor.Access) > 0 && servedUpTo(olds, is.Access) == was:
+				// Whoever may not see the stronger variant still gets the successor.
+				c.note(subject, Notable, "a variant with access %s now serves those who may see it", is.Access)
+				c.definition(subject, was, is)
+			}
 		}
 	}
 }
 
-// listed compares a tool when one side is a reply. A reply does not say under
-// which flags it was saved, so it is taken to have had none on.
+// beside returns the variants that the flags let through whenever they let two items through, the weakest first.
+func beside(variants []*contract.Item, a, b *contract.Item) []*contract.Item {
+	flags, insiders := slices.Concat(a.Features, b.Features), a.Insiders || b.Insiders
+	found := slices.DeleteFunc(slices.Clone(variants), func(variant *contract.Item) bool {
+		needsInsiders := variant.Insiders && !insiders
+		return needsInsiders || without(variant.Features, flags) != nil
+	})
+	slices.SortStableFunc(found, func(x, y *contract.Item) int { return contract.CompareAccess(x.Access, y.Access) })
+	return found
+}
+
+// servedUpTo returns the strongest of some sorted variants within a limit, or else the weakest.
+func servedUpTo(variants []*contract.Item, limit inventory.Access) *contract.Item {
+	served := variants[0]
+	for _, variant := range variants {
+		if contract.CompareAccess(variant.Access, limit) <= 0 {
+			served = variant
+		}
+	}
+	return served
+}
+
+func variantLabel(was, is *contract.Item, byAccess bool) string {
+	words := distinct(slices.Concat(was.Features, is.Features))
+	if byAccess {
+		words = append(words, string(was.Access))
+	}
+	return strings.Join(words, " ")
+}
+
+// listed compares a tool when one side is a reply. Unless the other has been
+// narrowed to the view that the reply is of, that is taken to have had no flag on.
 func (c *comparison) listed(subject Change, was, is *contract.Item) {
 	if c.before.Reply {
 		if !unflagged(is) {
@@ -47,6 +93,7 @@ func (c *comparison) listed(subject Change, was, is *contract.Item) {
 			c.note(subject, Notable, "depends on the client or on Go code, which a reply cannot show")
 		}
 	}
+	c.access(subject, was, is)
 	c.definition(subject, was, is)
 }
 
@@ -57,7 +104,14 @@ func unflagged(item *contract.Item) bool {
 
 // principal returns the variant that stands for a name.
 func principal(variants []*contract.Item) *contract.Item {
-	return variants[max(slices.IndexFunc(variants, unflagged), 0)]
+	best := variants[0]
+	for _, variant := range variants {
+		stronger := contract.CompareAccess(variant.Access, best.Access) > 0
+		if better := stronger || !unflagged(best); better && unflagged(variant) {
+			best = variant
+		}
+	}
+	return best
 }
 
 // A state says of some flags whether the configuration turns them on. It stands

@@ -1,0 +1,138 @@
+package shape
+
+import (
+	"go/types"
+	"strconv"
+
+	"github.com/invgen/invgen/gen/contract"
+	"github.com/invgen/invgen/internal/schema"
+)
+
+// InputForms returns what the type of some arguments says beyond their schema.
+func (a *Analyzer) InputForms(t types.Type, text string, handwritten bool) []contract.Form {
+	f := formFinder{Analyzer: a, numbers: true, encodings: !handwritten, input: true}
+	return f.find(t, text)
+}
+
+// OutputForms returns what the type of a result says beyond its schema.
+func (a *Analyzer) OutputForms(t types.Type, text string) []contract.Form {
+	f := formFinder{Analyzer: a, encodings: true}
+	return f.find(t, text)
+}
+
+// A formFinder walks a type as far as its schema describes it.
+type formFinder struct {
+	*Analyzer
+	input, numbers, encodings bool
+
+	found []contract.Form
+}
+
+func (f *formFinder) find(t types.Type, text string) []contract.Form {
+	if t == nil || text == "" {
+		return nil
+	}
+	root, err := schema.Parse([]byte(text))
+	if err != nil {
+		return nil // it was cut short, which has been reported
+	}
+	kind, _ := outputType(t)
+	if wrapped := root.Get("properties").Get("result"); !f.input && kind != "object" && wrapped != nil {
+		f.walk(t, wrapped, "result")
+	} else {
+		f.walk(t, root, "")
+	}
+	return f.found
+}
+
+func (f *formFinder) walk(t types.Type, node *schema.Node, path string) {
+	if node.Kind() != '{' {
+		return
+	}
+	for range maxOutputDepth { // type P *P has no end
+		t = pointee(t)
+	}
+	if name, final := f.typeName(t); final {
+		if name != "" {
+			f.found = append(f.found, contract.Form{Path: path, Type: name})
+		}
+		return
+	}
+	switch u := t.Underlying().(type) {
+	case *types.Slice:
+		f.walk(u.Elem(), node.Get("items"), schema.ElementPath(path))
+	case *types.Array:
+		f.walk(u.Elem(), node.Get("items"), schema.ElementPath(path))
+	case *types.Map:
+		f.keys(u.Key(), path)
+		f.walk(u.Elem(), node.Get("additionalProperties"), schema.OthersPath(path))
+	case *types.Struct:
+		if properties := node.Get("properties"); len(properties.Members()) > 0 {
+			for _, m := range f.membersOf(t) {
+				f.walk(m.field().Type(), properties.Get(m.name), schema.Path(path, m.name))
+			}
+		}
+	}
+}
+
+// typeName returns the [contract.Form] type of t, if it has one, and whether there is nothing inside t to look at.
+func (f *formFinder) typeName(t types.Type) (name string, final bool) {
+	when := func(wanted bool, name string) (string, bool) {
+		if !wanted {
+			return "", true
+		}
+		return name, true
+	}
+	switch kind := selfDecoding(t); {
+	case kind == Number:
+		return when(f.numbers, contract.AnyNumber)
+	case IsNamed(t, "time", "Duration"):
+		return when(!f.input, contract.Nanoseconds) // an argument's schema says what it is
+	case f.input && kind == Text:
+		return when(f.encodings, contract.Parsed)
+	case f.input && kind != Invalid, !f.input && Marshals(t):
+		return "", true
+	}
+	switch u := t.Underlying().(type) {
+	case *types.Basic:
+		return when(f.numbers, numberName(u))
+	case *types.Slice:
+		if types.Identical(u.Elem().Underlying(), types.Typ[types.Byte]) && !Marshals(u.Elem()) {
+			return when(f.encodings, contract.Base64)
+		}
+	}
+	return "", false
+}
+
+// numberName names a numeric type by its range, unless that is the usual one: int64's or float64's.
+func numberName(basic *types.Basic) string {
+	if basic.Kind() == types.Float32 {
+		return "float32"
+	}
+	if basic.Info()&types.IsInteger == 0 {
+		return ""
+	}
+	switch bits, unsigned := integerSize(basic); {
+	case unsigned:
+		return "uint" + strconv.Itoa(bits)
+	case bits < 64:
+		return "int" + strconv.Itoa(bits)
+	}
+	return ""
+}
+
+func (f *formFinder) keys(key types.Type, path string) {
+	named, ok := types.Unalias(key).(*types.Named)
+	if !ok || !f.input || !f.encodings {
+		return
+	}
+	form := contract.Form{Path: path}
+	for _, value := range f.Enum(named.Obj()) {
+		if node, err := schema.Parse([]byte(value)); err == nil {
+			form.Keys = append(form.Keys, node.Text())
+		}
+	}
+	if form.Keys != nil {
+		f.found = append(f.found, form)
+	}
+}
