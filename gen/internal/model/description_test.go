@@ -6,6 +6,8 @@ import (
 	"strings"
 	"testing"
 	"unicode/utf8"
+
+	"github.com/invgen/invgen/internal/goname"
 )
 
 func TestDropName(t *testing.T) {
@@ -47,7 +49,7 @@ func FuzzDescription(f *testing.F) {
 			!strings.Contains(doc, "p.Get]") {
 			t.Errorf("resolve gave %q", resolved)
 		}
-		if id := "Tool" + Identifier(doc); !token.IsIdentifier(id) {
+		if id := "Tool" + goname.Identifier(doc); !token.IsIdentifier(id) {
 			t.Errorf("%q is not an identifier", id)
 		}
 	})

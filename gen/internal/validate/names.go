@@ -7,6 +7,7 @@ import (
 
 	"github.com/invgen/invgen/gen/internal/diag"
 	"github.com/invgen/invgen/gen/internal/model"
+	"github.com/invgen/invgen/internal/goname"
 	"github.com/invgen/invgen/inventory"
 )
 
@@ -62,7 +63,7 @@ func (c *checker) declare(kind, prefix string, rule nameRule, names []model.Word
 }
 
 func (c *checker) checkName(kind string, rule nameRule, name model.Word) bool {
-	identifier := model.Identifier(name.Text)
+	identifier := goname.Identifier(name.Text)
 	switch {
 	case !rule.syntax.MatchString(name.Text):
 		c.diags.Errorf(name.Pos, "the %s name %q is not valid; use %s", kind, name.Text, rule.says)
@@ -119,7 +120,7 @@ func (c *checker) checkClashes(kind, prefix string, claims []claim, variants boo
 	})
 	byFold, byIdentifier := map[string]claim{}, map[string]claim{}
 	for _, this := range claims {
-		fold, identifier := strings.ToLower(this.Text), prefix+model.Identifier(this.Text)
+		fold, identifier := strings.ToLower(this.Text), prefix+goname.Identifier(this.Text)
 		other, clashes := byFold[fold]
 		twin, collides := byIdentifier[identifier]
 		switch at := c.diags.Position(other.Pos); {

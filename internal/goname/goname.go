@@ -1,4 +1,5 @@
-package model
+// Package goname makes Go names of wire names, for the generator and for the importer, which must foresee its clashes.
+package goname
 
 import (
 	"slices"
