@@ -13,19 +13,29 @@ import (
 // more than a model's context has room for.
 const maxFileBytes = 512 << 10
 
-// Entry is a file or directory in a repository.
+// Entry is a file, directory, symlink or submodule in a repository.
 type Entry struct {
 	Path string `json:"path"`
 	// One of file, dir, symlink and submodule.
 	Type string `json:"type"`
 	// In bytes.
 	Size int `json:"size,omitempty"`
-	// Identifies this version of a file, and is needed to replace it.
+	// Identifies this version of a file, and is needed to replace it. For a submodule, its commit.
 	SHA string `json:"sha,omitempty"`
 }
 
 func newEntry(c *github.RepositoryContent) Entry {
-	return Entry{Path: c.GetPath(), Type: c.GetType(), Size: c.GetSize(), SHA: c.GetSHA()}
+	return Entry{Path: c.GetPath(), Type: entryType(c), Size: c.GetSize(), SHA: c.GetSHA()}
+}
+
+// entryType corrects GitHub's listing of a directory, which calls a submodule
+// a file. Unlike a file, it has no blob and nothing to download.
+func entryType(c *github.RepositoryContent) string {
+	hasBlob := c.DownloadURL != nil || strings.Contains(c.GetGitURL(), "/git/blobs/")
+	if c.GetType() == "file" && c.GetSize() == 0 && c.URL != nil && !hasBlob {
+		return "submodule"
+	}
+	return c.GetType()
 }
 
 // Contents is what is at a path.
@@ -35,6 +45,10 @@ type Contents struct {
 	Text string `json:"text,omitempty"`
 	// Set if the file is not UTF-8 text, and so is left out.
 	Binary bool `json:"binary,omitempty"`
+	// Where a symlink points.
+	Target string `json:"target,omitempty"`
+	// The repository that a submodule comes from.
+	SubmoduleURL string `json:"submodule_url,omitempty"`
 	// What a directory holds, up to 1,000 entries.
 	Entries []Entry `json:"entries,omitempty"`
 }
@@ -49,6 +63,7 @@ type GetFileContentsArgs struct {
 }
 
 // GetFileContents returns the text of a file of up to 512 KiB, or the entries of a directory.
+// A symlink to a file of the repository gives that file; any other gives its target.
 //
 //inv:tool get_file_contents
 //inv:alias get_file
@@ -62,6 +77,9 @@ func (gh *GitHub) GetFileContents(ctx context.Context, in GetFileContentsArgs) (
 	}
 	if file == nil {
 		return Contents{Entry: Entry{Path: in.Path, Type: "dir"}, Entries: convert(dir, newEntry)}, nil
+	}
+	if file.GetType() != "file" {
+		return Contents{Entry: newEntry(file), Target: file.GetTarget(), SubmoduleURL: file.GetSubmoduleGitURL()}, nil
 	}
 	data, err := decodeFile(file)
 	if err != nil {

@@ -29,6 +29,25 @@ func TestUpdateIssueClearsWhatIsGivenEmpty(t *testing.T) {
 	}
 }
 
+func TestListIssuesFollowsTheCursor(t *testing.T) {
+	ctx, gh, _ := connectFake(t)
+	in := ListIssuesArgs{RepoRef: widgets, Paging: Paging{Page: 1, PerPage: 1}}
+	var numbers, nextPages []int
+	for range 10 {
+		page, err := gh.ListIssues(ctx, in)
+		if err != nil {
+			t.Fatal(err)
+		}
+		numbers, nextPages = append(numbers, page.Items[0].Number), append(nextPages, page.NextPage)
+		if in.After = page.NextAfter; in.After == "" {
+			break
+		}
+	}
+	if !slices.Equal(numbers, []int{1, 2, 7, 3}) || !slices.Equal(nextPages, []int{2, 0, 0, 0}) {
+		t.Errorf("got the issues %v and the next pages %v", numbers, nextPages)
+	}
+}
+
 func TestGetFileContents(t *testing.T) {
 	ctx, gh, _ := connectFake(t)
 	read := func(path string) Contents {
@@ -48,6 +67,16 @@ func TestGetFileContents(t *testing.T) {
 	root := convert(read("").Entries, func(e Entry) string { return e.Type + " " + e.Path })
 	if want := []string{"file README.md", "dir assets", "dir docs"}; !slices.Equal(root, want) {
 		t.Errorf("the root: got %q, want %q", root, want)
+	}
+	if got := read("assets/manual"); got.Type != "symlink" || got.Target != "../docs" {
+		t.Errorf("a symlink: got %+v", got)
+	}
+	if got := read("assets/gears"); got.Type != "submodule" || got.SubmoduleURL != "https://git.example/gears.git" {
+		t.Errorf("a submodule: got %+v", got)
+	}
+	types := convert(slices.Concat(read("assets").Entries, read("docs").Entries[:1]), func(e Entry) string { return e.Type })
+	if want := []string{"file", "file", "submodule", "symlink", "file"}; !slices.Equal(types, want) {
+		t.Errorf("the types in a directory: got %q, want %q", types, want)
 	}
 	_, err := gh.GetFileContents(ctx, GetFileContentsArgs{RepoRef: widgets, Path: "assets/dump.txt"})
 	wantError(t, err, "1048577 bytes, over the limit of 524288")
@@ -91,6 +120,8 @@ func TestRepositoryContent(t *testing.T) {
 		"docs/guide.md":   {URI: uri, MIMEType: "text/plain", Text: "Turn the crank.\n"},
 		"":                {URI: uri, MIMEType: "text/plain", Text: "README.md\nassets/\ndocs/"},
 		"assets/logo.png": {URI: uri, MIMEType: "image/png", Blob: []byte("\x89PNG\r\n\x1a\n\x00")},
+		"assets/manual":   {URI: uri, MIMEType: "text/plain", Text: "assets/manual is a symlink to ../docs"},
+		"assets/gears":    {URI: uri, MIMEType: "text/plain", Text: "assets/gears is a submodule: https://git.example/gears.git at commit " + strings.Repeat("b", 40)},
 		"docs/.keep":      {URI: uri, MIMEType: "text/plain; charset=utf-8", Blob: []byte{}},
 	} {
 		got, err := read(path, "main")

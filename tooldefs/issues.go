@@ -68,7 +68,16 @@ type ListIssuesArgs struct {
 	Assignee string `json:"assignee,omitempty" maxLength:"100"`
 	// Only issues updated after this time.
 	Since time.Time `json:"since,omitzero"`
+	// The next_after of the page before. It takes the place of page, and works at any depth.
+	After string `json:"after,omitempty" maxLength:"1024"`
 	Paging
+}
+
+// IssuePage is one page of a repository's issues.
+type IssuePage struct {
+	Page[Issue]
+	// Send it as after to get the next page. Prefer it to next_page: GitHub refuses high page numbers.
+	NextAfter string `json:"next_after,omitempty"`
 }
 
 // ListIssues lists a repository's issues, newest first. Pull requests are among them, and are marked.
@@ -78,19 +87,27 @@ type ListIssuesArgs struct {
 //inv:toolsets issues
 //inv:access read
 //inv:scopes repo
-func (gh *GitHub) ListIssues(ctx context.Context, in ListIssuesArgs) (Page[Issue], error) {
+func (gh *GitHub) ListIssues(ctx context.Context, in ListIssuesArgs) (IssuePage, error) {
+	if in.After != "" {
+		in.Page = 0
+	}
 	owner, repo := in.segments()
 	issues, resp, err := gh.api.Issues.ListByRepo(ctx, owner, repo, &github.IssueListByRepoOptions{
-		State:       string(in.State),
-		Labels:      in.Labels,
-		Assignee:    in.Assignee,
-		Since:       in.Since,
-		ListOptions: in.options(),
+		State:             string(in.State),
+		Labels:            in.Labels,
+		Assignee:          in.Assignee,
+		Since:             in.Since,
+		ListOptions:       in.options(),
+		ListCursorOptions: github.ListCursorOptions{After: in.After},
 	})
 	if err != nil {
-		return Page[Issue]{}, explain(err)
+		return IssuePage{}, explain(err)
 	}
-	return newPage(issues, resp, newIssue), nil
+	page := IssuePage{Page: newPage(issues, resp, newIssue), NextAfter: resp.After}
+	if in.After != "" && page.NextAfter != "" {
+		page.NextPage = 0 // GitHub has counted from the cursor, not from the start
+	}
+	return page, nil
 }
 
 // GetIssue returns an issue with its text. For the discussion, use [GitHub.ListIssueComments].

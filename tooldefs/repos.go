@@ -97,6 +97,7 @@ type DeleteRepositoryArgs struct {
 //inv:toolsets admin
 //inv:access destructive
 //inv:scopes delete_repo repo
+//inv:confirm This deletes the repository with all its code, issues and pull requests.
 func (gh *GitHub) DeleteRepository(ctx context.Context, in DeleteRepositoryArgs) (string, error) {
 	fullName := in.Owner + "/" + in.Repo
 	if !strings.EqualFold(in.Confirm, fullName) {

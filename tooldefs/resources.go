@@ -3,6 +3,7 @@ package tooldefs
 import (
 	"context"
 	"errors"
+	"fmt"
 	"net/http"
 	"strings"
 
@@ -20,6 +21,7 @@ type RepositoryContentArgs struct {
 }
 
 // RepositoryContent holds a file of up to 512 KiB from a repository, or the paths in a directory.
+// A submodule, or a symlink that leads to no file of the repository, is a line that says where it points.
 // Write a slash in ref as %2F.
 //
 //inv:resource repository_content repo://{owner}/{repo}/contents{/path*}{?ref}
@@ -34,8 +36,15 @@ func (gh *GitHub) RepositoryContent(ctx context.Context, req *mcp.ReadResourceRe
 	if err != nil {
 		return nil, explain(err)
 	}
-	data := strings.Join(convert(dir, listedPath), "\n")
-	if file != nil {
+	var data string
+	switch {
+	case file == nil:
+		data = strings.Join(convert(dir, listedPath), "\n")
+	case file.GetType() == "symlink":
+		data = fmt.Sprintf("%s is a symlink to %s", file.GetPath(), file.GetTarget())
+	case file.GetType() == "submodule":
+		data = fmt.Sprintf("%s is a submodule: %s at commit %s", file.GetPath(), file.GetSubmoduleGitURL(), file.GetSHA())
+	default:
 		if data, err = decodeFile(file); err != nil {
 			return nil, err
 		}

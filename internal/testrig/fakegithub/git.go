@@ -24,6 +24,13 @@ var files = map[string]string{
 	"docs/guide.md":   "Turn the crank.\n",
 }
 
+// pointers holds the entries that are neither files nor directories. A symlink
+// to a file of the repository would be answered with that file.
+var pointers = map[string]object{
+	"assets/manual": {"type": "symlink", "target": "../docs", "size": len("../docs"), "sha": blobSHA("../docs")},
+	"assets/gears":  {"type": "submodule", "submodule_git_url": "https://git.example/gears.git", "size": 0, "sha": topicSHA},
+}
+
 // revisions gives the commit that each ref names.
 var revisions = map[string]object{
 	"HEAD": commits[0], "main": commits[0], mainSHA: commits[0],
@@ -51,6 +58,8 @@ func getContents(w http.ResponseWriter, r *http.Request) {
 			content = object{"encoding": "base64", "content": []byte(data)}
 		}
 		respond(w, http.StatusOK, with(fileEntry(name, data), content))
+	} else if pointer, ok := pointers[name]; ok {
+		respond(w, http.StatusOK, with(entry(name), pointer))
 	} else if entries := directory(name); len(entries) > 0 {
 		respond(w, http.StatusOK, entries)
 	} else {
@@ -94,14 +103,30 @@ func directory(dir string) []object {
 			entries = append(entries, fileEntry(name, files[name]))
 		}
 	}
+	for _, name := range slices.Sorted(maps.Keys(pointers)) {
+		if path.Dir(name) != dir {
+			continue
+		}
+		listed := with(entry(name), pointers[name])
+		delete(listed, "target")
+		delete(listed, "submodule_git_url")
+		if listed["type"] == "submodule" {
+			listed["type"] = "file" // as GitHub has it, for the sake of old clients
+		}
+		entries = append(entries, listed)
+	}
 	return slices.CompactFunc(entries, func(a, b object) bool { return a["path"] == b["path"] })
 }
 
+func entry(name string) object {
+	return object{"name": path.Base(name), "path": name, "url": site + APIPath + "/repos/" + fullName + "/contents/" + name}
+}
+
 func fileEntry(name, data string) object {
-	return object{
-		"type": "file", "name": path.Base(name), "path": name, "size": len(data),
-		"sha": blobSHA(data), "html_url": repoURL + "/blob/main/" + name,
-	}
+	return with(entry(name), object{
+		"type": "file", "size": len(data), "sha": blobSHA(data),
+		"html_url": repoURL + "/blob/main/" + name, "download_url": repoURL + "/raw/main/" + name,
+	})
 }
 
 // blobSHA returns the name that git gives to a file's content.

@@ -38,14 +38,13 @@ func missingField(w http.ResponseWriter, field string) {
 // page returns the part of a list that the request asks for, and links to the others.
 func page(w http.ResponseWriter, r *http.Request, items []object) []object {
 	query := r.URL.Query()
-	number, size := positive(query.Get("page"), 1), min(positive(query.Get("per_page"), 30), 100)
+	number, size := paging(query)
 	last := max((len(items)+size-1)/size, 1)
 
 	var links []string
 	link := func(rel string, to int) {
 		query.Set("page", strconv.Itoa(to))
-		target := url.URL{Scheme: "http", Host: r.Host, Path: r.URL.Path, RawPath: r.URL.RawPath, RawQuery: query.Encode()}
-		links = append(links, fmt.Sprintf("<%s>; rel=%q", &target, rel))
+		links = append(links, linkTo(r, query, rel))
 	}
 	if number < last {
 		link("next", number+1)
@@ -62,6 +61,32 @@ func page(w http.ResponseWriter, r *http.Request, items []object) []object {
 		return []object{}
 	}
 	return items[(number-1)*size : min(number*size, len(items))]
+}
+
+// pageByCursor is page for the lists in which GitHub's link to the next page
+// has a cursor too. The cursor decides, and the page's number only counts on.
+func pageByCursor(w http.ResponseWriter, r *http.Request, items []object) []object {
+	const cursorPrefix = "cursor:"
+	query := r.URL.Query()
+	number, size := paging(query)
+	skipped := positive(strings.TrimPrefix(query.Get("after"), cursorPrefix), (number-1)*size)
+	start := min(skipped, len(items))
+	end := min(start+size, len(items))
+	if end < len(items) {
+		query.Set("page", strconv.Itoa(number+1))
+		query.Set("after", cursorPrefix+strconv.Itoa(end))
+		w.Header().Set("Link", linkTo(r, query, "next"))
+	}
+	return items[start:end]
+}
+
+func paging(query url.Values) (number, size int) {
+	return positive(query.Get("page"), 1), min(positive(query.Get("per_page"), 30), 100)
+}
+
+func linkTo(r *http.Request, query url.Values, rel string) string {
+	target := url.URL{Scheme: "http", Host: r.Host, Path: r.URL.Path, RawPath: r.URL.RawPath, RawQuery: query.Encode()}
+	return fmt.Sprintf("<%s>; rel=%q", &target, rel)
 }
 
 func positive(text string, fallback int) int {

@@ -39,7 +39,7 @@ func routes() http.Handler {
 		"GET " + repo + "/contents/{path...}": getContents,
 		"PUT " + repo + "/contents/{path...}": putContents,
 
-		"GET " + repo + "/issues":      list(issues),
+		"GET " + repo + "/issues":      listByCursor(issues),
 		"POST " + repo + "/issues":     write(http.StatusCreated, createIssue, "title"),
 		"GET " + issue:                 find(issues, "number", get),
 		"PATCH " + issue:               find(issues, "number", updateIssue),
@@ -92,6 +92,10 @@ func fixed(body object) http.HandlerFunc {
 
 func list(items []object) http.HandlerFunc {
 	return func(w http.ResponseWriter, r *http.Request) { respond(w, http.StatusOK, page(w, r, items)) }
+}
+
+func listByCursor(items []object) http.HandlerFunc {
+	return func(w http.ResponseWriter, r *http.Request) { respond(w, http.StatusOK, pageByCursor(w, r, items)) }
 }
 
 // counted serves a list that GitHub wraps in an object, beside its length.
