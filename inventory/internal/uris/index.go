@@ -11,7 +11,8 @@ import (
 type index struct {
 	resources map[string]*owner // by unescaped URI
 	written   trie              // outlines as they were written
-	tidy      trie              // with tidy paths, and sorted parameters
+	tidy      trie              // with tidy paths, for those that ask for no parameters
+	queries   trie              // with tidy paths and sorted parameters, for the others
 	folders   trie              // for a template such as files://hr/{name}, the tidy files://hr
 }
 
@@ -62,7 +63,7 @@ func (x *index) add(o *owner) {
 		}
 	}
 	if parameters != "" {
-		x.tidy.insert(tidy+parameters+anyParameters, o)
+		x.queries.insert(tidy+parameters+anyParameters, o)
 		return
 	}
 	x.tidy.insert(tidy, o)
@@ -91,20 +92,23 @@ func (o *owner) outline() text {
 	if o.pattern == nil {
 		return unescape(o.text)
 	}
-	parts := make([]text, len(o.pattern.Parts))
-	for i, part := range o.pattern.Parts {
-		switch {
-		case part.Text != "":
-			parts[i] = unescape(part.Text)
-		case part.Operator == "/" && part.HasList():
-			parts[i] = unescaped(anySegments)
-		case part.Operator == "/":
-			parts[i] = unescaped(strings.Repeat(anySegment, len(part.Variables)))
-		default:
-			parts[i] = unescaped(wildcardOfOperator[part.Operator])
-		}
+	var outline text
+	for _, part := range o.pattern.Parts {
+		outline = outline.then(outlineOf(part))
 	}
-	return join(parts...)
+	return outline
+}
+
+func outlineOf(part uripattern.Part) text {
+	switch {
+	case part.Text != "":
+		return unescape(part.Text)
+	case part.Operator == "/" && part.HasList():
+		return unescaped(anySegments)
+	case part.Operator == "/":
+		return unescaped(strings.Repeat(anySegment, len(part.Variables)))
+	}
+	return unescaped(wildcardOfOperator[part.Operator])
 }
 
 // placeholder is the value of each variable in an example.
@@ -133,13 +137,19 @@ func (x *index) appendAlike(found []*owner, uri text) []*owner {
 	if query.plain == "" {
 		return found
 	}
-	parameters := parameterMark + strings.Join(query.parameters(), parameterMark)
 	found = x.written.appendMatches(found, path)
-	return x.tidy.appendMatches(found, join(tidy, unescaped(parameters)))
+	if x.queries.isEmpty() {
+		return found
+	}
+	parameters := parameterMark + strings.Join(query.parameters(), parameterMark)
+	return x.queries.appendMatches(found, tidy.then(unescaped(parameters)))
 }
 
 // appendFolders appends the templates for what is in the folder that a URI names.
 func (x *index) appendFolders(found []*owner, uri text) []*owner {
+	if x.folders.isEmpty() {
+		return found
+	}
 	path, _ := uri.cutQuery()
 	return x.folders.appendMatches(found, path.tidyPath())
 }

@@ -1,9 +1,11 @@
 package uris
 
 import (
+	"bytes"
 	"encoding/hex"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/invgen/invgen/internal/uripattern"
 )
@@ -39,7 +41,9 @@ func unescaped(s string) text { return text{s, s} }
 
 // unescape undoes a URI's escapes. A percent sign that begins none stays.
 func unescape(uri string) text {
-	uri = strings.ToValidUTF8(uri, invalidByte)
+	if !utf8.ValidString(uri) {
+		uri = strings.ToValidUTF8(uri, invalidByte)
+	}
 	if !strings.Contains(uri, "%") {
 		return unescaped(uri)
 	}
@@ -62,13 +66,12 @@ func unescape(uri string) text {
 
 func (t text) slice(start, end int) text { return text{t.plain[start:end], t.masked[start:end]} }
 
-func join(texts ...text) text {
-	var plain, masked strings.Builder
-	for _, t := range texts {
-		plain.WriteString(t.plain)
-		masked.WriteString(t.masked)
+// then returns the text with another after it.
+func (t text) then(next text) text {
+	if t.plain == t.masked && next.plain == next.masked {
+		return unescaped(t.plain + next.plain)
 	}
-	return text{plain.String(), masked.String()}
+	return text{t.plain + next.plain, t.masked + next.masked}
 }
 
 // cutQuery returns what comes before the query and the fragment, and the rest.
@@ -88,28 +91,28 @@ func indexOrEnd(s string, c byte) int {
 // tidyPath drops empty segments and resolves dot segments, as a handler does
 // that joins paths. What comes before the first slash is the root, and stays.
 func (t text) tidyPath() text {
-	end := indexOrEnd(t.plain, '/')
-	root := end
-	plain := append(make([]byte, 0, 128), t.plain[:end]...)
-	masked := append(make([]byte, 0, 128), t.masked[:end]...)
-	for start := end; start < len(t.plain); start = end {
-		end = start + 1 + indexOrEnd(t.plain[start+1:], '/')
+	root := indexOrEnd(t.plain, '/')
+	start := root
+	for strings.HasPrefix(t.plain[start:], "//") {
+		start++
+	}
+	if rest := t.plain[start:]; !strings.Contains(rest, "//") && !strings.Contains(rest, "/.") && !strings.HasSuffix(rest, "/") {
+		return t.slice(0, root).then(t.slice(start, len(t.plain)))
+	}
+
+	plain := append(make([]byte, 0, len(t.plain)), t.plain[:root]...)
+	masked := append(make([]byte, 0, len(t.plain)), t.masked[:root]...)
+	for start < len(t.plain) {
+		end := start + 1 + indexOrEnd(t.plain[start+1:], '/')
 		switch t.plain[start:end] {
 		case "/", "/.":
 		case "/..":
-			parent := len(plain)
-			for parent > root {
-				if parent--; plain[parent] == '/' {
-					break
-				}
-			}
+			parent := root + max(bytes.LastIndexByte(plain[root:], '/'), 0)
 			plain, masked = plain[:parent], masked[:parent]
 		default:
 			plain, masked = append(plain, t.plain[start:end]...), append(masked, t.masked[start:end]...)
 		}
-	}
-	if t.plain == t.masked {
-		return unescaped(string(plain))
+		start = end
 	}
 	return text{string(plain), string(masked)}
 }

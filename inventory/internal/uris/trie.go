@@ -39,6 +39,8 @@ type trie struct {
 	follow   [4]uint64 // a bit for each byte that can come next
 }
 
+func (n *trie) isEmpty() bool { return n.owners == nil && n.fixed == nil && n.wild == nil }
+
 func (n *trie) insert(outline string, o *owner) {
 	for outline != "" {
 		n.noteFollowers(outline)
