@@ -153,7 +153,7 @@ var catalog = inventory.Catalog{
 				`},"required":["region"],"additionalProperties":false}`,
 			OutputSchema: `{"type":"object","properties":{` +
 				`"region":{"type":"string","description":"The region, which a proxy can read from a header."}` +
-				`},"required":["region"],"additionalProperties":false}`,
+				`},"required":["region"]}`,
 			MirrorsHeaders: true,
 		},
 		{

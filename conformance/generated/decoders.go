@@ -22,7 +22,7 @@ var fieldsOfAskAccountArgs = []decode.Field{
 }
 
 func decodeAskAccountArgs(d *decode.Decoder, v *fixtures.AskAccountArgs) {
-	for range d.Object(fieldsOfAskAccountArgs) {
+	for d.Object(fieldsOfAskAccountArgs); d.Next(); {
 		decode.String(d, &v.Message)
 	}
 }
@@ -32,7 +32,7 @@ var fieldsOfRoute = []decode.Field{
 }
 
 func decodeRoute(d *decode.Decoder, v *fixtures.Route) {
-	for range d.Object(fieldsOfRoute) {
+	for d.Object(fieldsOfRoute); d.Next(); {
 		decode.String(d, &v.Region)
 	}
 }
@@ -42,7 +42,7 @@ var fieldsOfRelayPromptArgs = []decode.Field{
 }
 
 func decodeRelayPromptArgs(d *decode.Decoder, v *fixtures.RelayPromptArgs) {
-	for range d.Object(fieldsOfRelayPromptArgs) {
+	for d.Object(fieldsOfRelayPromptArgs); d.Next(); {
 		decode.String(d, &v.Prompt)
 	}
 }
@@ -53,8 +53,8 @@ var fieldsOfCompareArgs = []decode.Field{
 }
 
 func decodeCompareArgs(d *decode.Decoder, v *fixtures.CompareArgs) {
-	for name := range d.Object(fieldsOfCompareArgs) {
-		switch name {
+	for d.Object(fieldsOfCompareArgs); d.Next(); {
+		switch d.Name() {
 		case "arg1":
 			decode.String(d, &v.First)
 		case "arg2":
@@ -68,7 +68,7 @@ var fieldsOfSummarizeArgs = []decode.Field{
 }
 
 func decodeSummarizeArgs(d *decode.Decoder, v *fixtures.SummarizeArgs) {
-	for range d.Object(fieldsOfSummarizeArgs) {
+	for d.Object(fieldsOfSummarizeArgs); d.Next(); {
 		decode.String(d, &v.URI)
 	}
 }
@@ -78,7 +78,7 @@ var fieldsOfRecord = []decode.Field{
 }
 
 func decodeRecord(d *decode.Decoder, v *fixtures.Record) {
-	for range d.Object(fieldsOfRecord) {
+	for d.Object(fieldsOfRecord); d.Next(); {
 		decode.String(d, &v.ID)
 	}
 }

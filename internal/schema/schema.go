@@ -5,6 +5,7 @@ package schema
 
 import (
 	"bytes"
+	"errors"
 	"net/url"
 	"strconv"
 	"strings"
@@ -30,9 +31,14 @@ type Member struct {
 
 const widestSearched = 16
 
-// Parse reads one JSON value.
+// Parse reads one JSON value, and refuses text after it.
 func Parse(value jsontext.Value) (*Node, error) {
-	return read(jsontext.NewDecoder(bytes.NewBuffer(value)))
+	dec := jsontext.NewDecoder(bytes.NewBuffer(value))
+	node, err := read(dec)
+	if err == nil && len(bytes.TrimSpace(dec.UnreadBuffer())) > 0 {
+		return nil, &jsontext.SyntacticError{ByteOffset: dec.InputOffset(), Err: errors.New("more text follows the value")}
+	}
+	return node, err
 }
 
 func read(dec *jsontext.Decoder) (*Node, error) {

@@ -73,3 +73,34 @@ func appendQuote(out []byte, text string) []byte {
 	out, _ = jsontext.AppendQuote(out, text) // the one error is invalid UTF-8, which it replaces
 	return out
 }
+
+// With returns a copy of the value in which some of the values inside it are replaced.
+func (n *Node) With(replacements map[*Node]*Node) *Node {
+	if replacement := replacements[n]; replacement != nil {
+		return replacement
+	}
+	copied := &Node{kind: n.kind, text: n.text}
+	for _, element := range n.elements {
+		copied.elements = append(copied.elements, element.With(replacements))
+	}
+	for _, member := range n.members {
+		copied.members = append(copied.members, Member{member.Name, member.Value.With(replacements)})
+	}
+	copied.index()
+	return copied
+}
+
+// Depth counts the objects and arrays that the value has inside one another.
+func (n *Node) Depth() int {
+	if n.Kind() != '{' && n.Kind() != '[' {
+		return 0
+	}
+	deepest := 0
+	for _, element := range n.elements {
+		deepest = max(deepest, element.Depth())
+	}
+	for _, member := range n.members {
+		deepest = max(deepest, member.Value.Depth())
+	}
+	return deepest + 1
+}

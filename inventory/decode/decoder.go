@@ -1,16 +1,18 @@
 // Package decode is the runtime half of the argument decoders that invgen
 // generates. Generated code says which Go value each member goes to; this
 // package reads, converts and validates it, in one pass and without reflection.
+// A [Schema] does the same for arguments that a JSON Schema describes.
 //
 // A decoder notes each problem and goes on, so that one refusal lists them all.
+//
+// What generated code calls is marked go:noinline. A large catalog has thousands
+// of such calls, and inlining them would multiply its compile time.
 package decode
 
 import (
 	"bytes"
 	"strings"
 	"sync"
-
-	"github.com/go-json-experiment/json/jsontext"
 )
 
 // Limits on what one call may send. Decoding stops at once past any of them.
@@ -22,42 +24,32 @@ const (
 
 // A Decoder reads one set of arguments.
 type Decoder struct {
-	// sources is a stack. The first reads the arguments; each one above reads a
-	// default, or an array or object that came as JSON text.
-	sources []*source
-	level   int
-	tokens  *jsontext.Decoder // of sources[level]
+	cursor
+	rules *Rules // of the value that is read next
 
-	path     []step
+	open []container // the objects and arrays that the cursor is in
+	path []step      // to the value that is read next
+	seen []presence  // of the fields of each open struct, outermost first
+
 	problems []Problem
 	stopped  bool // nothing more can be read, or reported
-	lastOK   bool // the value read last is fit for checks
-	unquoted []byte
 
 	// literalObjects is set if an object is not accepted as JSON text.
 	literalObjects bool
-	// forSchema is set if the values are for a [Schema] to validate and store.
-	forSchema bool
+	// isAside is set if only the first problem is wanted, to be quoted in another.
+	isAside bool
 }
 
-type source struct {
-	input  bytes.Buffer // jsontext reads a bytes.Buffer in place
-	text   []byte       // the input, unless the caller owns it
-	tokens jsontext.Decoder
-}
+var decoders = sync.Pool{New: func() any { return new(Decoder) }}
 
-var decoders = sync.Pool{New: func() any { return &Decoder{sources: []*source{{}}} }}
+// Open starts to decode arguments. Absent ones read as {}, as [OrEmpty] says.
+//
+//go:noinline
+func Open(arguments []byte) *Decoder { return open(string(OrEmpty(arguments))) }
 
-// maxPooledBytes keeps one large call from pinning its buffers.
-const maxPooledBytes = 64 << 10
-
-// Repeated keys are found here instead, to report them beside other problems.
-var allowDuplicates = jsontext.AllowDuplicateNames(true)
-
-// Open starts to decode arguments. Absent or null arguments read as {}.
-func Open(arguments []byte) *Decoder {
+func open(text string) *Decoder {
 	d := decoders.Get().(*Decoder)
-	d.read(OrEmpty(arguments))
+	d.text = text
 	return d
 }
 
@@ -67,15 +59,21 @@ func Open(arguments []byte) *Decoder {
 func OpenLiteral(arguments []byte) *Decoder {
 	d := Open(arguments)
 	d.literalObjects = true
-	if kind := d.peek(); kind != '{' {
-		d.stop("must be an object, got %s", kindName(kind))
-	}
+	d.expectObject()
 	return d
 }
 
-// OrEmpty returns arguments, or {} if they are absent or null.
+func (d *Decoder) expectObject() {
+	if kind := d.peek(); kind != '{' {
+		d.stop("must be an object, got %s", kindName(kind))
+	}
+}
+
+// OrEmpty returns arguments, or {} for each way in which clients send none:
+// nothing, null, "null" and "".
 func OrEmpty(arguments []byte) []byte {
-	if trimmed := bytes.TrimSpace(arguments); len(trimmed) == 0 || string(trimmed) == "null" {
+	switch string(bytes.TrimSpace(arguments)) {
+	case ``, `null`, `"null"`, `""`:
 		return []byte("{}")
 	}
 	return arguments
@@ -89,129 +87,28 @@ func (d *Decoder) Close() error {
 	if d.problems != nil {
 		err = &Error{Problems: d.problems, Incomplete: d.stopped}
 	}
-	size := cap(d.unquoted)
-	for _, s := range d.sources {
-		size += cap(s.text)
-	}
-	if size <= maxPooledBytes {
-		d.read(nil)
-		*d = Decoder{sources: d.sources, path: d.path[:0], unquoted: d.unquoted}
-		decoders.Put(d)
-	}
+	*d = Decoder{open: d.open[:0], path: d.path[:0], seen: d.seen[:0]}
+	decoders.Put(d)
 	return err
 }
 
-func (d *Decoder) read(input []byte) {
-	s := d.sources[d.level]
-	s.input = *bytes.NewBuffer(input)
-	s.tokens.Reset(&s.input, allowDuplicates)
-	d.tokens = &s.tokens
+// None refuses any arguments at all.
+//
+//go:noinline
+func None(arguments []byte) error {
+	d := Open(arguments)
+	Empty(d, d)
+	return d.Close()
 }
 
-// enter reads from text until the matching leave.
-func enter[Text []byte | string](d *Decoder, text Text) {
-	d.level++
-	if d.level == len(d.sources) {
-		d.sources = append(d.sources, &source{})
-	}
-	s := d.sources[d.level]
-	s.text = append(s.text[:0], text...)
-	d.read(s.text)
-}
+// maxSharedText is the size of arguments whose strings all share one copy of them.
+const maxSharedText = 1 << 10
 
-func (d *Decoder) leave() {
-	d.expectEnd()
-	d.level--
-	d.tokens = &d.sources[d.level].tokens
-}
-
-func (d *Decoder) expectEnd() {
-	if !d.stopped && len(bytes.TrimLeft(d.tokens.UnreadBuffer(), jsonSpace)) > 0 {
-		d.stop("is not valid JSON: more text follows the value")
+// own returns a part of the text as a string that a handler may keep. A short
+// part of a long text is copied, so that it does not pin the rest in memory.
+func (d *Decoder) own(part string) string {
+	if len(d.text) > maxSharedText && len(part) < len(d.text)/2 {
+		return strings.Clone(part)
 	}
-}
-
-const jsonSpace = " \t\r\n"
-
-// peek returns the kind of the next token, or no kind once decoding has stopped.
-func (d *Decoder) peek() jsontext.Kind {
-	if d.stopped {
-		return jsontext.KindInvalid
-	}
-	kind := d.tokens.PeekKind()
-	if kind == jsontext.KindInvalid {
-		d.token()
-	}
-	return kind
-}
-
-// token consumes one token.
-func (d *Decoder) token() {
-	if _, err := d.tokens.ReadToken(); err != nil {
-		d.malformed(err)
-	}
-}
-
-// literal consumes a string, number, boolean or null, and returns its text.
-func (d *Decoder) literal() (jsontext.Value, bool) {
-	value, err := d.tokens.ReadValue()
-	if err != nil {
-		d.malformed(err)
-		return nil, false
-	}
-	return value, true
-}
-
-// text consumes a string. The result is valid until the next read.
-func (d *Decoder) text() ([]byte, bool) {
-	quoted, ok := d.literal()
-	if !ok {
-		return nil, false
-	}
-	if bytes.IndexByte(quoted, '\\') < 0 {
-		return quoted[1 : len(quoted)-1], true
-	}
-	d.unquoted, _ = jsontext.AppendUnquote(d.unquoted[:0], quoted) // validated when it was read
-	return d.unquoted, true
-}
-
-// skip consumes one value of any kind, within the limits.
-func (d *Decoder) skip() {
-	for depth := 0; !d.stopped; {
-		switch d.peek() {
-		case '{', '[':
-			depth++
-			d.token()
-			d.checkDepth(depth)
-		case '}', ']':
-			depth--
-			d.token()
-		case '0':
-			number, _ := d.literal()
-			d.checkNumberLength(number)
-		case jsontext.KindInvalid:
-		default:
-			d.token()
-		}
-		if depth <= 0 {
-			return
-		}
-	}
-}
-
-func (d *Decoder) checkDepth(below int) {
-	if len(d.path)+below > MaxDepth {
-		d.stop("is nested more than %d levels deep", MaxDepth)
-	}
-}
-
-func (d *Decoder) checkNumberLength(number []byte) bool {
-	if len(number) > MaxNumberLength {
-		d.stop("is a number of more than %d characters", MaxNumberLength)
-	}
-	return !d.stopped
-}
-
-func (d *Decoder) malformed(err error) {
-	d.stop("is not valid JSON: %s", clip(strings.TrimPrefix(err.Error(), "jsontext: "), maxCauseLength))
+	return part
 }

@@ -1,13 +1,9 @@
 package decode
 
 import (
-	"bytes"
 	"encoding/json"
-	"math"
-	"math/bits"
 	"strconv"
-
-	"github.com/go-json-experiment/json/jsontext"
+	"strings"
 )
 
 type integer interface {
@@ -16,25 +12,11 @@ type integer interface {
 
 // Integer reads a whole number, exactly, in any form that loses nothing: 42,
 // 42.0, 4.2e1 or "42".
+//
+//go:noinline
 func Integer[T integer](d *Decoder, v *T) {
-	text, ok := d.number("an integer")
-	if !ok {
-		return
-	}
-	number := parseDecimal(text)
-	if number.exponent < 0 {
-		d.report("must be an integer, got %s", clip(string(text), maxEchoLength))
-		return
-	}
 	least, most := limits[T]()
-	switch magnitude, fits := number.magnitude(); {
-	case fits && number.negative && magnitude <= -uint64(least):
-		*v = T(-magnitude)
-	case fits && !number.negative && magnitude <= uint64(most):
-		*v = T(magnitude)
-	default:
-		d.report("is out of range: must be from %d to %d, got %s", least, most, clip(string(text), maxEchoLength))
-	}
+	*v = T(d.integer(int64(least), uint64(most)))
 }
 
 func limits[T integer]() (least, most T) {
@@ -49,17 +31,45 @@ func limits[T integer]() (least, most T) {
 	}
 }
 
+// integer returns a negative number in two's complement.
+func (d *Decoder) integer(least int64, most uint64) uint64 {
+	text, ok := d.number("an integer")
+	if !ok {
+		return 0
+	}
+	number := parseDecimal(text)
+	magnitude, fits := number.magnitude()
+	value, limit := magnitude, most
+	if number.negative {
+		value, limit = -magnitude, -uint64(least)
+	}
+	switch {
+	case !number.isWhole():
+		d.reportFault(mustBe("an integer", brief(text)))
+	case !fits || magnitude > limit:
+		d.report("is out of range: must be from %d to %d, got %s", least, most, brief(text))
+	default:
+		d.reportFault(d.rules.faultInAmount(text, compareNumbers))
+	}
+	return value
+}
+
 // Float64 reads a number, bare or in a string.
+//
+//go:noinline
 func Float64[T ~float64](d *Decoder, v *T) { *v = T(d.float(64)) }
 
 // Float32 reads a number, bare or in a string.
+//
+//go:noinline
 func Float32[T ~float32](d *Decoder, v *T) { *v = T(d.float(32)) }
 
 // Number reads a number, bare or in a string, and keeps its text.
+//
+//go:noinline
 func Number(d *Decoder, v *json.Number) {
-	if text, ok := d.number("a number"); ok {
-		*v = json.Number(text)
-	}
+	text, _ := d.number("a number")
+	*v = json.Number(d.own(text))
 }
 
 func (d *Decoder) float(size int) float64 {
@@ -67,103 +77,33 @@ func (d *Decoder) float(size int) float64 {
 	if !ok {
 		return 0
 	}
-	f, err := strconv.ParseFloat(string(text), size)
+	f, err := strconv.ParseFloat(text, size)
 	if err != nil {
-		d.report("is out of range for a %d-bit number, got %s", size, clip(string(text), maxEchoLength))
+		d.report("is out of range for a %d-bit number, got %s", size, brief(text))
+	} else {
+		d.reportFault(d.rules.faultInAmount(text, compareNumbers))
 	}
 	return f
 }
 
 // number consumes a JSON number, or a string that holds one, and returns its text.
-func (d *Decoder) number(want string) ([]byte, bool) {
-	var text jsontext.Value
-	switch kind := d.peek(); kind {
-	case '0':
-		text, _ = d.literal()
-	case '"':
-		quoted, _ := d.text()
-		if text = bytes.Trim(quoted, jsonSpace); text.Kind() != '0' || !text.IsValid() {
-			d.report("must be %s, got %s", want, echo(string(quoted)))
-			return nil, false
-		}
-	default:
-		d.mismatch(want, kind)
-		return nil, false
+func (d *Decoder) number(want string) (string, bool) {
+	if d.peek() == '0' {
+		return d.bareNumber()
 	}
-	d.lastOK = d.checkNumberLength(text)
-	return text, d.lastOK
+	text, ok := d.string(want)
+	if !ok {
+		return "", false
+	}
+	number, ok := numberIn(text)
+	if !ok {
+		d.reportFault(mustBe(want, echo(text)))
+	}
+	return number, ok && d.checkNumberLength(number)
 }
 
-// A decimal is digits × 10^exponent with no trailing zeros in the digits, so
-// that equal numbers have equal decimals.
-type decimal struct {
-	negative bool
-	digits   uint64
-	tooLong  bool // there are more digits than fit
-	exponent int
-}
-
-// parseDecimal reads a valid JSON number.
-func parseDecimal(text []byte) decimal {
-	var (
-		n        decimal
-		zeros    int // seen since the last other digit
-		fraction bool
-	)
-scan:
-	for i, c := range text {
-		switch c {
-		case '-':
-			n.negative = true
-			continue
-		case '.':
-			fraction = true
-			continue
-		case 'e', 'E':
-			// ParseInt saturates, which keeps the sign of an absurd exponent.
-			exponent, _ := strconv.ParseInt(string(text[i+1:]), 10, 16)
-			n.exponent += int(exponent)
-			break scan
-		case '0':
-			zeros++
-		default:
-			shifted, fits := scale(n.digits, zeros+1)
-			digit := uint64(c - '0')
-			n.tooLong = n.tooLong || !fits || shifted > math.MaxUint64-digit
-			n.digits, zeros = shifted+digit, 0
-		}
-		if fraction {
-			n.exponent--
-		}
-	}
-	if n.digits == 0 && !n.tooLong {
-		return decimal{}
-	}
-	n.exponent += zeros
-	return n
-}
-
-func (n decimal) magnitude() (uint64, bool) {
-	if n.tooLong {
-		return 0, false
-	}
-	return scale(n.digits, n.exponent)
-}
-
-// scale returns n × 10^exponent, and whether that fits.
-func scale(n uint64, exponent int) (uint64, bool) {
-	for ; exponent > 0 && n != 0; exponent-- {
-		var overflow uint64
-		if overflow, n = bits.Mul64(n, 10); overflow != 0 {
-			return 0, false
-		}
-	}
-	return n, true
-}
-
-// exactFloat returns a number as a float64, if that prints as the same number again.
-func exactFloat(text []byte) (float64, bool) {
-	f, err := strconv.ParseFloat(string(text), 64)
-	var printed [32]byte
-	return f, err == nil && parseDecimal(text) == parseDecimal(strconv.AppendFloat(printed[:0], f, 'e', -1, 64))
+// numberIn returns the number that a string holds, as JSON text.
+func numberIn(text string) (string, bool) {
+	number := strings.Trim(text, jsonSpace)
+	return number, number != "" && numberLength(number) == len(number)
 }

@@ -1,82 +1,48 @@
 package decode
 
-import (
-	"bytes"
-	"encoding/json"
-	"errors"
-	"strconv"
-
-	"github.com/go-json-experiment/json/jsontext"
-)
+import "encoding/json"
 
 // Any reads any JSON value as encoding/json does, and converts nothing: a
 // number that a float64 would change is kept as a [json.Number].
+//
+//go:noinline
 func Any(d *Decoder, v *any) {
 	switch kind := d.peek(); kind {
 	case '{':
 		var object map[string]any
-		for member := range Map(d, &object) {
-			Any(d, member)
+		for members := Map(d, &object); members.Next(); {
+			Any(d, &members.Value)
 		}
 		*v = object
 	case '[':
 		var array []any
-		for element := range Slice(d, &array) {
-			Any(d, element)
+		for Slice(d, &array); d.Next(); {
+			Any(d, Append(&array))
 		}
 		*v = array
 	case '"':
-		text, _ := d.text()
-		*v = string(text)
+		text, _ := d.quoted()
+		*v = d.own(text)
 	case '0':
-		if text, ok := d.number("a number"); ok {
-			*v = d.openNumber(text)
+		text, _ := d.bareNumber()
+		if f, exact := exactFloat(text); exact {
+			*v = f
+		} else {
+			*v = json.Number(d.own(text))
 		}
 	case 't', 'f':
-		d.token()
-		*v = kind == 't'
+		*v = d.bool()
 	default:
 		d.skip()
 	}
 }
 
-func (d *Decoder) openNumber(text []byte) any {
-	if f, exact := exactFloat(text); exact {
-		return f
-	}
-	if !d.forSchema {
-		return json.Number(text)
-	}
-	number := parseDecimal(text)
-	if max(number.exponent, -number.exponent) > MaxNumberLength { // the validator would write it out
-		d.stop("is a number of more than %d digits when written out", MaxNumberLength)
-	}
-	if magnitude, fits := number.magnitude(); fits && number.exponent >= 0 { // an integer field takes only digits
-		digits := strconv.FormatUint(magnitude, 10)
-		if number.negative {
-			digits = "-" + digits
-		}
-		return json.Number(digits)
-	}
-	return json.Number(text)
-}
-
 // JSON reads any value with the value's own UnmarshalJSON, which gets the text
 // as it was sent.
+//
+//go:noinline
 func JSON(d *Decoder, v json.Unmarshaler) {
-	kind := d.peek()
-	rest := bytes.TrimLeft(d.tokens.UnreadBuffer(), jsonSpace+":,")
-	d.skip()
-	if d.stopped {
-		return
+	if doc, ok := d.document(); ok {
+		d.check(v.UnmarshalJSON([]byte(doc.text)))
 	}
-	value := jsontext.Value(bytes.Clone(rest[:len(rest)-len(d.tokens.UnreadBuffer())]))
-	if kind == '{' || kind == '[' {
-		_, err := jsontext.NewDecoder(bytes.NewBuffer(value)).ReadValue()
-		if repeat, ok := errors.AsType[*jsontext.SyntacticError](err); ok {
-			d.report("has the key %s more than once", echo(repeat.JSONPointer.LastToken()))
-			return
-		}
-	}
-	d.check(v.UnmarshalJSON(value))
 }

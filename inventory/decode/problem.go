@@ -40,7 +40,10 @@ func (e *Error) Error() string {
 	return b.String()
 }
 
-const unknownName = "is not a known name"
+const (
+	unknownName = "is not a known name"
+	isRequired  = "is required"
+)
 
 // Suggest offers one of names for each unknown argument that is near it, and
 // near none of the tool's own. They are arguments that were taken out before decoding.
@@ -67,6 +70,19 @@ const (
 	beforeMember = -2
 )
 
+// descend adds a step to the path, for the members of an object or array.
+func (d *Decoder) descend() { d.path = append(d.path, step{index: beforeMember}) }
+
+// ascend also clears the step, so that a decoder in the pool holds no caller's text.
+func (d *Decoder) ascend() {
+	d.path[len(d.path)-1] = step{}
+	d.path = d.path[:len(d.path)-1]
+}
+
+func (d *Decoder) betweenMembers()  { d.path[len(d.path)-1].index = beforeMember }
+func (d *Decoder) atKey(key string) { d.path[len(d.path)-1] = step{key, inObject} }
+func (d *Decoder) atIndex(i int)    { d.path[len(d.path)-1].index = i }
+
 // What a caller sent is quoted back only in part, so a refusal stays small.
 const (
 	maxEchoLength  = 60
@@ -74,7 +90,6 @@ const (
 )
 
 func (d *Decoder) report(format string, args ...any) {
-	d.lastOK = false
 	if d.stopped {
 		return
 	}
@@ -83,6 +98,15 @@ func (d *Decoder) report(format string, args ...any) {
 		return
 	}
 	d.problems = append(d.problems, Problem{d.where(), fmt.Sprintf(format, args...)})
+	d.stopped = d.isAside
+}
+
+// reportFault returns true if there is none to report.
+func (d *Decoder) reportFault(f fault) bool {
+	if f != "" {
+		d.report("%s", f)
+	}
+	return f == ""
 }
 
 func (d *Decoder) stop(format string, args ...any) {
@@ -92,7 +116,7 @@ func (d *Decoder) stop(format string, args ...any) {
 
 // mismatch reports and consumes a value of the wrong kind.
 func (d *Decoder) mismatch(want string, got jsontext.Kind) {
-	d.report("must be %s, got %s", want, kindName(got))
+	d.reportFault(mustBe(want, kindName(got)))
 	d.skip()
 }
 
@@ -134,7 +158,9 @@ func kindName(kind jsontext.Kind) string {
 	return "null"
 }
 
-func echo(text string) string { return strconv.Quote(clip(text, maxEchoLength)) }
+func echo(text string) string { return strconv.Quote(brief(text)) }
+
+func brief(text string) string { return clip(text, maxEchoLength) }
 
 func clip(text string, limit int) string {
 	if len(text) <= limit {

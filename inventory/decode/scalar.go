@@ -1,23 +1,65 @@
 package decode
 
 import (
-	"bytes"
+	"cmp"
 	"encoding"
 	"encoding/base64"
+	"strings"
 	"time"
 
 	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/invgen/invgen/internal/format"
 )
 
-// String reads a string.
+// String reads a string, or the digits of a whole number.
+//
+//go:noinline
 func String[T ~string](d *Decoder, v *T) {
-	if text, ok := d.string("a string"); ok {
-		*v = T(text)
+	text, _ := d.checkedString()
+	*v = T(d.own(text))
+}
+
+// Text reads what [String] does, with the value's own UnmarshalText.
+//
+//go:noinline
+func Text(d *Decoder, v encoding.TextUnmarshaler) {
+	text, ok := d.checkedString()
+	if !ok {
+		return
 	}
+	if d.rules.orNone().Format == format.DateTime {
+		text = strings.ToUpper(text) // package time takes no t or z
+	}
+	d.check(v.UnmarshalText([]byte(text)))
+}
+
+func (d *Decoder) checkedString() (text string, ok bool) {
+	if d.peek() != '0' {
+		text, ok = d.string("a string")
+	} else if text, ok = d.bareNumber(); ok {
+		ok = d.reportFault(faultInDigits(text))
+	}
+	return text, ok && d.reportFault(d.rules.faultInText(text))
+}
+
+// maxExactInteger is the largest integer that no other is rounded to as a float64.
+const maxExactInteger = "9007199254740991"
+
+// faultInDigits checks a number that was sent for a string. Clients turn "40123"
+// into 40123, which can be undone, but also "1.10" into 1.1, which cannot.
+func faultInDigits(number string) fault {
+	digits := strings.TrimPrefix(number, "-")
+	if isDigits(digits) && compareNumbers(digits, maxExactInteger) <= 0 {
+		return ""
+	}
+	return faultf("must be a string, got the number %s, which may have been changed on its way; send it in quotes", brief(number))
 }
 
 // Quoted reads a string that holds a JSON string, as encoding/json's "string"
 // option writes one.
+//
+//go:noinline
 func Quoted[T ~string](d *Decoder, v *T) {
 	text, ok := d.string("a string")
 	if !ok {
@@ -25,37 +67,46 @@ func Quoted[T ~string](d *Decoder, v *T) {
 	}
 	inner, err := jsontext.AppendUnquote(nil, text)
 	if err != nil {
-		d.report("must hold a JSON string, quotes included, got %s", echo(string(text)))
+		d.report("must hold a JSON string, quotes included, got %s", echo(text))
 		return
 	}
+	d.reportFault(d.rules.faultInText(string(inner)))
 	*v = T(inner)
 }
 
 // Bool reads true or false, bare or in a string.
-func Bool[T ~bool](d *Decoder, v *T) {
-	switch kind := d.peek(); kind {
-	case 't', 'f':
-		d.token()
-		*v, d.lastOK = kind == 't', true
-	case '"':
-		text, _ := d.string("a boolean")
-		word := string(bytes.TrimSpace(text))
-		if word != "true" && word != "false" {
-			d.report("must be a boolean, got %s", echo(string(text)))
-		}
-		*v = word == "true"
-	default:
-		d.mismatch("a boolean", kind)
+//
+//go:noinline
+func Bool[T ~bool](d *Decoder, v *T) { *v = T(d.bool()) }
+
+func (d *Decoder) bool() bool {
+	if kind := d.peek(); kind == 't' || kind == 'f' {
+		d.word(kind)
+		return kind == 't'
 	}
+	text, ok := d.string("a boolean")
+	word, isBool := boolIn(text)
+	if ok && !isBool {
+		d.reportFault(mustBe("a boolean", echo(text)))
+	}
+	return word == "true"
+}
+
+// boolIn returns the boolean that a string holds, as JSON text.
+func boolIn(text string) (string, bool) {
+	word := strings.Trim(text, jsonSpace)
+	return word, word == "true" || word == "false"
 }
 
 // Bytes reads a string of standard base64.
+//
+//go:noinline
 func Bytes[T ~[]byte](d *Decoder, v *T) {
 	text, ok := d.string("a base64 string")
 	if !ok {
 		return
 	}
-	decoded, err := base64.StdEncoding.AppendDecode([]byte{}, text)
+	decoded, err := base64.StdEncoding.DecodeString(text)
 	if err != nil {
 		d.report("must be a base64 string: %v", err)
 	}
@@ -63,30 +114,52 @@ func Bytes[T ~[]byte](d *Decoder, v *T) {
 }
 
 // Time reads an RFC 3339 date and time.
+//
+//go:noinline
 func Time(d *Decoder, v *time.Time) {
-	const want = "an RFC 3339 date and time such as 2030-01-31T15:04:05Z"
-	if text, ok := d.string(want); ok && v.UnmarshalText(text) != nil {
-		d.report("must be %s, got %s", want, echo(string(text)))
+	text, ok := d.string(format.WantDateTime)
+	if !ok {
+		return
+	}
+	if *v, ok = format.ParseDateTime(text); !ok {
+		d.reportFault(mustBe(format.WantDateTime, echo(text)))
 	}
 }
 
-// Text reads a string with the value's own UnmarshalText, and returns the string.
-func Text(d *Decoder, v encoding.TextUnmarshaler) string {
-	text, ok := d.string("a string")
-	if ok {
-		d.check(v.UnmarshalText(bytes.Clone(text)))
+// Duration reads a string such as "1m30s". It refuses a number, whose unit would be a guess.
+//
+//go:noinline
+func Duration[T ~int64](d *Decoder, v *T) { *v = T(d.duration()) }
+
+func (d *Decoder) duration() time.Duration {
+	const want = `a duration with a unit, such as "30s" or "1h30m"`
+	text, ok := d.string(want)
+	if !ok {
+		return 0
 	}
-	return string(text)
+	text = strings.Trim(text, jsonSpace)
+	duration, err := time.ParseDuration(text)
+	if err != nil {
+		d.reportFault(mustBe(want, echo(text)))
+	} else {
+		d.reportFault(d.rules.faultInAmount(text, compareDurations))
+	}
+	return duration
 }
 
-func (d *Decoder) string(want string) ([]byte, bool) {
+// compareDurations takes valid durations.
+func compareDurations(a, b string) int {
+	x, _ := time.ParseDuration(a)
+	y, _ := time.ParseDuration(b)
+	return cmp.Compare(x, y)
+}
+
+func (d *Decoder) string(want string) (string, bool) {
 	if kind := d.peek(); kind != '"' {
 		d.mismatch(want, kind)
-		return nil, false
+		return "", false
 	}
-	text, ok := d.text()
-	d.lastOK = ok
-	return text, ok
+	return d.quoted()
 }
 
 // check reports the error of code that is not ours.

@@ -2,134 +2,170 @@ package decode
 
 import (
 	"encoding/json"
+	"errors"
 	"fmt"
 	"strings"
 	"sync"
-
-	jsonv2 "github.com/go-json-experiment/json"
-	"github.com/go-json-experiment/json/jsontext"
-	jsonv1 "github.com/go-json-experiment/json/v1"
-	"github.com/google/jsonschema-go/jsonschema"
 )
 
-// A Schema is a handwritten input schema. It is compiled when it is first
-// needed, and enforced by jsonschema-go, which uses reflection.
+// A Schema is a JSON Schema, of 2020-12 or an earlier draft, for arguments or
+// for one value among them. It is compiled when it is first needed, and is safe
+// for concurrent use. Its refusals are worded as those of a generated decoder.
+//
+// It enforces every keyword, and the formats that a tag's "format" does. The one
+// exception is a pattern that Go cannot run, such as one with lookahead.
 type Schema struct {
 	JSON string
 
-	once     sync.Once
-	resolved *jsonschema.Resolved
-	err      error
+	once       sync.Once
+	root       *form
+	hasHeaders bool
+	err        error
+	badDefault error
 }
 
-// Compile reports why the schema cannot be enforced. It fetches nothing.
+// Compile reports why the schema cannot be enforced: it is not JSON, a keyword
+// holds what it cannot, or a $ref leads nowhere, in a circle, or out of the
+// schema. Nothing is fetched.
 func (s *Schema) Compile() error {
 	s.once.Do(func() {
-		var schema jsonschema.Schema
-		if s.err = json.Unmarshal([]byte(s.JSON), &schema); s.err == nil {
-			s.resolved, s.err = schema.Resolve(nil)
-		}
+		s.root, s.badDefault, s.err = compile(s.JSON)
+		s.hasHeaders = strings.Contains(s.JSON, `"x-mcp-header"`)
 	})
 	return s.err
 }
 
-// Value checks one argument, whose schema s is. sent is its JSON text, or nil
-// if it is absent. The result is the value or its default, or nil for neither.
-func (s *Schema) Value(name string, sent []byte, required bool) (json.RawMessage, []Problem) {
+// CheckDefaults is like [Schema.Compile], and also reports a default that does
+// not fit its own schema. Such a default is never applied.
+func (s *Schema) CheckDefaults() error {
 	if err := s.Compile(); err != nil {
-		return nil, []Problem{{name, err.Error()}}
-	}
-	if sent == nil || string(sent) == "null" {
-		sent = s.resolved.Schema().Default
-	}
-	if sent == nil && required {
-		return nil, []Problem{{name, "is required"}}
-	}
-	if sent == nil {
-		return nil, nil
-	}
-	var value any
-	err := readValue(sent, &value, Any)
-	if err == nil {
-		err = s.resolved.Validate(value)
-	}
-	if err != nil {
-		return nil, []Problem{{name, refusal(err).Problems[0].Message}}
-	}
-	return sent, nil
-}
-
-// Check refuses arguments that do not fit the schema.
-func (s *Schema) Check(arguments []byte) error {
-	_, err := s.validate(arguments)
-	return err
-}
-
-// Unmarshal checks arguments, applies the schema's defaults, and stores the
-// result in the value that v points to, by encoding/json's rules.
-func (s *Schema) Unmarshal(arguments []byte, v any) error {
-	object, err := s.validate(arguments)
-	if err != nil {
 		return err
 	}
-	if err := s.resolved.ApplyDefaults(&object); err != nil {
-		return fmt.Errorf("applying defaults: %w", err)
-	}
-	// Encoding again also turns 42.0, which the schema calls an integer, into 42.
-	normal, err := jsonv2.Marshal(object, exactly)
-	if err == nil {
-		err = jsonv2.Unmarshal(normal, v, exactly)
-	}
-	if err != nil {
-		return refusal(err)
-	}
-	return nil
+	return s.badDefault
 }
 
-// exactly differs from encoding/json where that would let a value past the
-// schema (a key in another case) or change it (a large number in an any).
-var exactly = jsonv2.JoinOptions(
-	jsonv1.DefaultOptionsV1(),
-	jsontext.EscapeForHTML(false),
-	jsonv2.MatchCaseInsensitiveNames(false),
-	jsonv2.WithMarshalers(jsonv2.MarshalFunc(func(n json.Number) ([]byte, error) { return []byte(n), nil })),
-	jsonv2.WithUnmarshalers(jsonv2.JoinUnmarshalers(
-		jsonv2.UnmarshalFunc(func(text []byte, v *any) error { return readValue(text, v, Any) }),
-		jsonv2.UnmarshalFunc(func(text []byte, v *json.Number) error { return readValue(text, v, Number) }),
-	)),
-)
-
-func readValue[T any](text []byte, v *T, read func(*Decoder, *T)) error {
-	if string(text) == "null" {
-		return nil
+// CheckValue is like [Schema.Check] for any JSON value.
+func (s *Schema) CheckValue(text string) error {
+	d := open(text)
+	if doc, ok := d.document(); ok && d.compiles(s) {
+		(&validator{d: d}).require(s.root, doc.root())
 	}
-	d := Open(text)
-	read(d, v)
 	return d.Close()
 }
 
-func (s *Schema) validate(arguments []byte) (map[string]any, error) {
-	if s.Compile() != nil {
-		return nil, fmt.Errorf("compiling the input schema: %w", s.err)
-	}
-
-	d := OpenLiteral(arguments)
-	d.forSchema = true
-	var object map[string]any
-	for member := range Map(d, &object) {
-		Any(d, member)
-	}
-	if err := d.Close(); err != nil {
-		return nil, err
-	}
-	if err := s.resolved.Validate(object); err != nil {
-		return nil, refusal(err)
-	}
-	return object, nil
+// Check refuses arguments that do not fit the schema just as they are. It is
+// for a handler that reads the text that was sent.
+func (s *Schema) Check(arguments []byte) error {
+	return s.withArguments(arguments, func(v *validator, x value) { v.require(s.root, x) })
 }
 
-// refusal words a library's error, which names only the first problem.
-func refusal(err error) *Error {
-	cause := strings.TrimPrefix(err.Error(), "validating root: ")
-	return &Error{Problems: []Problem{{Message: clip(cause, 4*maxCauseLength)}}, Incomplete: true}
+// Normalize is like [Schema.Check], but first undoes what clients do to values,
+// as a generated decoder does. It returns arguments that fit, without defaults.
+func (s *Schema) Normalize(arguments []byte) (normal json.RawMessage, err error) {
+	err = s.withArguments(arguments, func(v *validator, x value) {
+		if x, ok := v.accept(s.root, x); ok {
+			normal = json.RawMessage(x.text())
+		}
+	})
+	return normal, err
+}
+
+// Unmarshal is like [Schema.Normalize]. It then applies the schema's defaults,
+// and stores the result in the value that into points to, by encoding/json's
+// rules. That last step uses reflection.
+func (s *Schema) Unmarshal(arguments []byte, into any) error {
+	return s.withArguments(arguments, func(v *validator, x value) { v.store(s.root, x, into) })
+}
+
+func (s *Schema) withArguments(arguments []byte, use func(*validator, value)) error {
+	if err := s.Compile(); err != nil {
+		return fmt.Errorf("compiling the input schema: %w", err)
+	}
+	d := Open(arguments)
+	d.literalObjects = s.hasHeaders
+	d.expectObject()
+	if doc, ok := d.document(); ok {
+		use(&validator{d: d}, doc.root())
+	}
+	return d.Close()
+}
+
+// Read is like [Schema.Unmarshal] for the value that a decoder has come to.
+//
+//go:noinline
+func (s *Schema) Read(d *Decoder, into any) {
+	if !d.compiles(s) {
+		return
+	}
+	if doc, ok := d.document(); ok {
+		(&validator{d: d}).store(s.root, doc.root(), into)
+	}
+}
+
+func (d *Decoder) compiles(s *Schema) bool {
+	if err := s.Compile(); err != nil {
+		d.stop("has a schema that cannot be enforced: %v", err)
+	}
+	return !d.stopped
+}
+
+// Value checks one argument, which the schema describes, as a generated decoder
+// checks a field. sent is its JSON text, or nil if it is absent. The result is
+// the value, mended and with its defaults, or nil if there is none.
+func (s *Schema) Value(name string, sent []byte, required bool) (json.RawMessage, []Problem) {
+	d := open(string(sent))
+	d.descend()
+	d.atKey(name)
+	var result []byte
+	if d.compiles(s) {
+		result = (&validator{d: d}).argument(s.root, required && s.root.fallback == "")
+	}
+	d.expectEnd()
+	d.ascend()
+	if refusal, refused := errors.AsType[*Error](d.Close()); refused {
+		return nil, refusal.Problems
+	}
+	return result, nil
+}
+
+func (v *validator) argument(f *form, required bool) []byte {
+	if v.d.text != "" {
+		doc, ok := v.d.document()
+		if !ok {
+			return nil
+		}
+		if x := doc.root(); !v.leavesOut([]*form{f}, x, required) {
+			if x, ok = v.accept(f, x); !ok {
+				return nil
+			}
+			return v.completed(f, x)
+		}
+	}
+	if required {
+		v.d.report(isRequired)
+	}
+	if f.fallback == "" {
+		return nil
+	}
+	return []byte(f.fallback)
+}
+
+// accept returns a value that fits, mended if need be, or reports why there is none.
+func (v *validator) accept(f *form, x value) (value, bool) {
+	if v.fits(f, x) {
+		return x, true
+	}
+	known := len(v.d.problems)
+	mended := v.mended(f, x)
+	if v.d.stopped || len(v.d.problems) > known {
+		return x, false
+	}
+	if string(mended) != x.text() {
+		doc, ok := v.d.documentOf(string(mended))
+		if !ok {
+			return x, false
+		}
+		x = doc.root()
+	}
+	return x, v.require(f, x)
 }

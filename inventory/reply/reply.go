@@ -1,12 +1,16 @@
 // Package reply turns what handlers return into the protocol's results.
 // Generated code calls it. Each function takes a handler's return values as
-// they are, and passes its error on.
+// they are, and passes its error on. Those for tools are marked go:noinline,
+// since a large catalog has thousands of calls to them to compile.
 package reply
 
 import (
+	"bytes"
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"slices"
+	"strings"
 
 	jsonv2 "github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
@@ -15,71 +19,148 @@ import (
 )
 
 // Text makes a tool's result from text.
+//
+//go:noinline
 func Text[T ~string](text T, err error) (*mcp.CallToolResult, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &mcp.CallToolResult{Content: []mcp.Content{&mcp.TextContent{Text: string(text)}}}, nil
+	return withText(nil, string(text)), nil
+}
+
+// withText returns a copy of a result, or a new one, that has text if it had no content.
+func withText(base *mcp.CallToolResult, text string) *mcp.CallToolResult {
+	// The parts live and die together, so they take one allocation.
+	parts := new(struct {
+		result  mcp.CallToolResult
+		content [1]mcp.Content
+		text    mcp.TextContent
+	})
+	if base != nil {
+		parts.result = *base
+	}
+	if parts.result.Content == nil {
+		parts.text.Text, parts.content[0] = text, &parts.text
+		parts.result.Content = parts.content[:]
+	}
+	return &parts.result
 }
 
 // Structured makes a tool's result with structured content and a text copy of
 // it. A value that is not an object is sent as {"result": value}, since older
-// clients take nothing else. A nil interface gives an empty result.
-func Structured[T any](out T, err error) (*mcp.CallToolResult, error) {
-	return Merge(nil, out, err)
-}
+// clients take nothing else. A nil interface gives an empty result, and one that
+// holds a tool's result gives that.
+//
+//go:noinline
+func Structured(out any, err error) (*mcp.CallToolResult, error) { return Merge(nil, out, err) }
 
 // StructuredPointer is like [Structured], and sends nil as the zero value.
+//
+//go:noinline
 func StructuredPointer[T any](out *T, err error) (*mcp.CallToolResult, error) {
 	return MergePointer(nil, out, err)
 }
 
 // Merge is like [Structured] for the SDK's typed shape, in which the handler
 // may supply the rest of the result.
-func Merge[T any](base *mcp.CallToolResult, out T, err error) (*mcp.CallToolResult, error) {
-	if any(out) == nil {
-		return base, err
-	}
-	return MergePointer(base, &out, err)
+//
+//go:noinline
+func Merge(base *mcp.CallToolResult, out any, err error) (*mcp.CallToolResult, error) {
+	return merge(base, out, err, structured)
 }
 
 // MergePointer is like [Merge], and sends nil as the zero value.
+//
+//go:noinline
 func MergePointer[T any](base *mcp.CallToolResult, out *T, err error) (*mcp.CallToolResult, error) {
-	// A request for input has no content, and an error has none that fits the schema.
-	if err != nil || base != nil && (base.InputRequests != nil || base.IsError) {
-		return base, err
-	}
 	if out == nil {
 		out = new(T)
 	}
-	return structured(base, out)
+	return Merge(base, out, err)
 }
 
-func structured(base *mcp.CallToolResult, out any) (*mcp.CallToolResult, error) {
-	object, err := marshal(out)
+// JSONText is like [Structured], but sends the value as JSON text alone, and as it is.
+//
+//go:noinline
+func JSONText(out any, err error) (*mcp.CallToolResult, error) { return MergeText(nil, out, err) }
+
+// MergeText is like [JSONText] for the SDK's typed shape. The value follows any content that the handler supplies.
+//
+//go:noinline
+func MergeText(base *mcp.CallToolResult, out any, err error) (*mcp.CallToolResult, error) {
+	return merge(base, out, err, plain)
+}
+
+// An adder returns a copy of a result, or a new one, with a value in it.
+type adder func(base *mcp.CallToolResult, value []byte) *mcp.CallToolResult
+
+func merge(base *mcp.CallToolResult, out any, err error, add adder) (*mcp.CallToolResult, error) {
+	if err != nil || out == nil || takesNoValue(base) {
+		return base, err
+	}
+	switch result := out.(type) {
+	case *mcp.CallToolResult:
+		return cmp.Or(result, base), nil
+	case mcp.CallToolResult:
+		return &result, nil
+	}
+	value, err := marshal(out)
 	if err != nil {
 		return nil, err
 	}
-	if object[0] != '{' {
-		object = slices.Concat([]byte(`{"result":`), object, []byte("}"))
+	if isForeignResult(out, value) {
+		return convert(value)
 	}
-	var result mcp.CallToolResult
-	if base != nil {
-		result = *base
+	return add(base, value), nil
+}
+
+// takesNoValue reports whether a result asks for another round, which has no
+// content, or is an error, which has none that fits the schema.
+func takesNoValue(result *mcp.CallToolResult) bool {
+	if result == nil {
+		return false
 	}
-	result.StructuredContent = json.RawMessage(object)
-	if result.Content == nil {
-		result.Content = []mcp.Content{&mcp.TextContent{Text: string(object)}}
+	return result.InputRequests != nil || result.RequestState != "" || result.IsError
+}
+
+// isForeignResult reports whether a value is another library's result. invgen
+// refuses a handler that declares one, but cannot see into an interface.
+func isForeignResult(out any, value []byte) bool {
+	return bytes.Contains(value, []byte(`"content":`)) && strings.HasSuffix(fmt.Sprintf("%T", out), ".CallToolResult") && value[0] == '{'
+}
+
+func convert(foreign []byte) (*mcp.CallToolResult, error) {
+	result := new(mcp.CallToolResult)
+	if err := json.Unmarshal(foreign, result); err != nil {
+		return nil, fmt.Errorf("reading another library's result: %w", err)
 	}
-	return &result, nil
+	return result, nil
+}
+
+func structured(base *mcp.CallToolResult, value []byte) *mcp.CallToolResult {
+	if value[0] != '{' {
+		value = slices.Concat([]byte(`{"result":`), value, []byte("}"))
+	}
+	result := withText(base, string(value))
+	result.StructuredContent = json.RawMessage(value)
+	return result
+}
+
+func plain(base *mcp.CallToolResult, value []byte) *mcp.CallToolResult {
+	result := withText(base, string(value))
+	if base != nil && base.Content != nil {
+		result.Content = append(slices.Clip(base.Content), &mcp.TextContent{Text: string(value)})
+	}
+	return result
 }
 
 // fitSchema is encoding/json's behaviour, less what would break the generated
 // schema: null for an empty slice or map, and marshalers that are skipped on
-// values without an address.
+// values without an address. It also mends invalid UTF-8 in a json.RawMessage.
 var fitSchema = jsonv2.JoinOptions(
 	jsonv1.DefaultOptionsV1(),
 	jsontext.EscapeForHTML(false),
+	jsontext.PreserveRawStrings(false),
 	jsonv2.FormatNilSliceAsNull(false),
 	jsonv2.FormatNilMapAsNull(false),
 	jsonv1.CallMethodsWithLegacySemantics(false),
@@ -125,12 +206,21 @@ func BlobResource[T ~[]byte](blob T, err error) (*mcp.ReadResourceResult, error)
 	return contents(mcp.ResourceContents{Blob: blob}, err)
 }
 
-// JSONResource makes a resource's contents from a value, as JSON text.
-func JSONResource[T any](out T, err error) (*mcp.ReadResourceResult, error) {
+// JSONResource makes a resource's contents from a value, as JSON text. An
+// interface that holds the SDK's result gives that.
+//
+//go:noinline
+func JSONResource(out any, err error) (*mcp.ReadResourceResult, error) {
 	if err != nil {
 		return nil, err
 	}
-	encoded, err := marshal(&out)
+	switch result := out.(type) {
+	case *mcp.ReadResourceResult:
+		return result, nil
+	case mcp.ReadResourceResult:
+		return &result, nil
+	}
+	encoded, err := marshal(out)
 	return TextResource(string(encoded), err)
 }
 

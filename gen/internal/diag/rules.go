@@ -21,12 +21,19 @@ var (
 	IgnoredTag      = newRule("ignored-tag", "A tag of another library has no effect.")
 
 	// Of schemas.
-	UncheckedField  = newRule("unchecked-field", "A handwritten schema lets through what the Go type would not.")
-	SchemaRef       = newRule("schema-ref", "A schema has $ref.")
-	TypeList        = newRule("type-list", "A schema has a list of types.")
-	NoProperties    = newRule("no-properties", `An object's schema has no "properties".`)
-	RootCombination = newRule("root-combination", "A schema has oneOf, anyOf or allOf at its root.")
-	TrueSchema      = newRule("true-schema", "A property's schema is a bare true.")
+	UncheckedField   = newRule("unchecked-field", "A handwritten schema lets through what the Go type would not.")
+	SchemaRef        = newRule("schema-ref", "A schema has $ref.")
+	TypeList         = newRule("type-list", "A schema has a list of types.")
+	NoProperties     = newRule("no-properties", `An object's schema has no "properties".`)
+	RootCombination  = newRule("root-combination", "A schema has oneOf, anyOf or allOf at its root.")
+	UnenforcedFormat = newRule("unenforced-format", "A string has a format that is advertised, but not checked.")
+	ArgumentName     = newRule("argument-name", "An argument's name has other characters than letters, digits and _.-, or more than 64.")
+	NumericEnum      = newRule("numeric-enum", "An enum has values that are not strings.")
+	EmptyEnumValue   = newRule("empty-enum-value", "An enum has the empty string.")
+	NoType           = newRule("no-type", "An argument has no type.")
+	NoItems          = newRule("no-items", `An array's schema has no "items".`)
+	RefusedKeyword   = newRule("refused-keyword", "A schema has propertyNames or contentEncoding.")
+	TrueSchema       = newRule("true-schema", "A property's schema is a bare true.")
 )
 
 var rules []Rule

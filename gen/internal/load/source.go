@@ -34,10 +34,11 @@ type place struct {
 
 // declared is how a type or a struct's field is written.
 type declared struct {
-	pos      token.Pos
-	doc      *ast.CommentGroup // of a field
-	comments []*ast.Comment    // of a type
-	end      token.Pos         // of a type
+	pos        token.Pos
+	doc        *ast.CommentGroup // of a field
+	comments   []*ast.Comment    // of a type
+	end        token.Pos         // of a type
+	definition ast.Expr          // of a type
 }
 
 // FieldDoc returns a struct field's doc comment, or else its line comment.
@@ -61,6 +62,8 @@ type TypeSource struct {
 	Span Span
 	// Dir is the folder of the type's package.
 	Dir string
+	// Definition is what follows the name.
+	Definition ast.Expr
 }
 
 // TypeSource returns a type's declaration. It is zero where no directive can be.
@@ -70,7 +73,7 @@ func (p *Program) TypeSource(name *types.TypeName) TypeSource {
 		return TypeSource{}
 	}
 	d := p.declarationOf(name)
-	source := TypeSource{Comments: d.comments, Span: Span{d.pos, d.end}, Dir: s.pkg.Dir}
+	source := TypeSource{Comments: d.comments, Span: Span{d.pos, d.end}, Dir: s.pkg.Dir, Definition: d.definition}
 	if len(d.comments) > 0 {
 		source.Span.From = d.comments[0].Pos()
 	}
@@ -142,7 +145,7 @@ func (s *source) add(fset *token.FileSet, base string, file *ast.File) {
 		case *ast.GenDecl:
 			for _, spec := range node.Specs {
 				if spec, ok := spec.(*ast.TypeSpec); ok {
-					s.names[placeOf(fset, spec.Name.Pos(), spec.Name.Name)] = declared{pos: spec.Name.Pos(), comments: typeComments(node, spec), end: spec.End()}
+					s.names[placeOf(fset, spec.Name.Pos(), spec.Name.Name)] = declared{pos: spec.Name.Pos(), comments: typeComments(node, spec), end: spec.End(), definition: spec.Type}
 				}
 			}
 		case *ast.StructType:

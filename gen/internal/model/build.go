@@ -38,7 +38,9 @@ func Build(program *load.Program, declarations []*directive.Declaration, diags *
 			b.addConstant(d, object)
 		case *types.TypeName:
 			if program.Compiles(object.Pkg()) {
-				b.shapes.Enum(object) // reports a bad one even if nothing uses it
+				// These report a bad enum or schema even if nothing uses it.
+				b.shapes.Enum(object)
+				b.shapes.SchemaOf(object.Type())
 			}
 		case *types.Func:
 			b.addItem(d, object)

@@ -3,6 +3,7 @@ package model
 import (
 	"go/token"
 	"go/types"
+	"slices"
 	"strings"
 
 	"golang.org/x/tools/go/types/typeutil"
@@ -61,6 +62,38 @@ func isProtocolType(t types.Type) bool {
 		return false
 	}
 	return named.Obj().Name() == "ServerRequest" || strings.HasSuffix(named.Obj().Name(), "Result")
+}
+
+// resultNames are what libraries for the protocol call its results.
+var resultNames = []string{"CallToolResult", "GetPromptResult", "ReadResourceResult"}
+
+// isForeignResult reports whether t stands for one of the protocol's results, but is not the SDK's type for it.
+func isForeignResult(t types.Type) bool {
+	if pointer, ok := t.Underlying().(*types.Pointer); ok {
+		t = pointer.Elem()
+	}
+	if slice, ok := t.Underlying().(*types.Slice); ok {
+		return isOfLibrary(slice.Elem(), "ResourceContents")
+	}
+	if named, ok := types.Unalias(t).(*types.Named); ok && slices.Contains(resultNames, named.Obj().Name()) {
+		return true
+	}
+	content, _, _ := types.LookupFieldOrMethod(t, true, nil, "Content")
+	isError, _, _ := types.LookupFieldOrMethod(t, true, nil, "IsError")
+	if content == nil || isError == nil {
+		return isOfLibrary(t, "ToolResponse") || isOfLibrary(t, "ResourceResponse")
+	}
+	_, isList := content.Type().Underlying().(*types.Slice)
+	return isList && types.Identical(isError.Type(), types.Typ[types.Bool])
+}
+
+// isOfLibrary reports whether t is, or points to, a type of that name in a package that is named for the protocol.
+func isOfLibrary(t types.Type, name string) bool {
+	if pointer, ok := types.Unalias(t).(*types.Pointer); ok {
+		t = pointer.Elem()
+	}
+	named, ok := types.Unalias(t).(*types.Named)
+	return ok && named.Obj().Name() == name && strings.HasPrefix(named.Obj().Pkg().Name(), "mcp")
 }
 
 func isContext(t types.Type) bool { return shape.IsNamed(t, "context", "Context") }
@@ -162,6 +195,8 @@ func (h *Handler) match(kind inventory.Kind, form handlerForm) (fault string) {
 		h.Result = Protocol
 	case isProtocolType(h.out):
 		return "returns a " + shape.TypeString(h.out)
+	case isForeignResult(h.out):
+		return "returns a " + shape.TypeString(h.out) + ", which would be sent as data, errors too; return a *mcp." + form.result + " of " + SDKPath
 	case typedShape && isPointer:
 		h.Result = SDKPointer
 	case typedShape:

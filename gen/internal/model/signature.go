@@ -36,9 +36,14 @@ func (b *builder) describeInput(item *Item, d *directive.Declaration) {
 	}
 
 	switch item.Kind {
+	case inventory.KindTool:
+		b.shapes.WarnOfClients(h.Input)
 	case inventory.KindPrompt:
+		if h.Input != nil && h.Input.Base().Schema != nil {
+			item.Arguments = b.shapes.PromptArguments(&h.Input.Base().Schema.Handwritten)
+		}
 		for _, field := range h.fields() {
-			item.Arguments = append(item.Arguments, mcp.PromptArgument{Name: field.Name, Description: field.Description, Required: field.Required})
+			item.Arguments = append(item.Arguments, mcp.PromptArgument{Name: field.Name, Description: field.FullDescription(), Required: field.Required})
 		}
 	case inventory.KindResource:
 		item.Matches = item.URI.Text
@@ -59,33 +64,20 @@ func (h *Handler) fields() []*shape.Field {
 }
 
 func (b *builder) readSchema(item *Item, dir string, file Word) {
-	text, ok := directive.ReadFile(dir, file, directive.MaxSchemaBytes, b.diags)
-	if !ok {
-		return
-	}
-	schema, err := shape.ParseHandwritten(text)
-	if err != nil {
-		for line := range strings.SplitSeq(err.Error(), "\n") {
-			b.diags.Errorf(file.Pos, "the schema %s: %s", file.Text, line)
-		}
+	schema := b.shapes.ReadSchema(dir, file)
+	if schema == nil {
 		return
 	}
 	item.InputSchema, item.Handwritten = schema.JSON, true
 	if item.Kind == inventory.KindPrompt {
-		item.Arguments = schema.Properties
-		for _, name := range schema.NonStrings {
-			b.diags.Errorf(file.Pos, "the schema %s: a prompt's arguments are strings, so no value of %q would fit", file.Text, name)
-		}
+		item.Arguments = b.shapes.PromptArguments(schema)
 	} else {
-		for _, warning := range schema.Warnings {
-			b.diags.Warnf(warning.Rule, file.Pos, "the schema %s: %s", file.Text, warning.Message)
-		}
+		b.shapes.WarnOfSchema(schema)
 	}
-	if item.Handler.In == nil {
-		return
+	if h := &item.Handler; h.In != nil {
+		b.shapes.CheckUnmarshal(h.In, h.inPos)
+		b.shapes.CheckFields(schema, h.In)
 	}
-	b.shapes.CheckUnmarshal(item.Handler.In, item.Handler.inPos)
-	b.shapes.CheckFields(schema, item.Handler.In, file)
 }
 
 // CheckedInput returns the schema that an item's arguments must fit, or nothing
@@ -135,7 +127,7 @@ func (b *builder) checkVariables(item *Item) {
 			continue
 		}
 		switch field := h.fields()[i]; field.Shape.Base().Kind {
-		case shape.Invalid, shape.Any, shape.JSON:
+		case shape.Invalid, shape.Any, shape.JSON, shape.Described:
 		case shape.Slice, shape.Array:
 			if !variable.List {
 				b.diags.Errorf(field.Pos, "the field %q is a list, so its variable in %s must be written %[1]s*", field.Name, item.URI.Text)
@@ -169,6 +161,8 @@ func (b *builder) describeOutput(item *Item) {
 	case h.Result == Protocol || h.Result == Text || h.Result == Blob:
 	case item.Kind != inventory.KindTool:
 		item.OutputSchema = b.shapes.ContentSchema(h.out, h.Func.Pos())
+	case item.TextOutput:
+		item.TextSchema = b.shapes.ContentSchema(h.out, h.Func.Pos())
 	default:
 		item.OutputSchema = b.shapes.OutputSchema(h.out, h.Func.Pos())
 	}

@@ -3,11 +3,10 @@ package shape
 import (
 	"cmp"
 	"go/types"
-	"reflect"
 	"slices"
+	"strconv"
 
 	"github.com/invgen/invgen/gen/internal/diag"
-	"github.com/invgen/invgen/gen/internal/directive"
 	"github.com/invgen/invgen/internal/schema"
 	"github.com/invgen/invgen/internal/suggest"
 )
@@ -15,9 +14,10 @@ import (
 // An agreement compares a handwritten schema with the type that its values are stored in.
 type agreement struct {
 	*Analyzer
-	file directive.Word
-	root *schema.Node
-	seen map[pairing]bool // both may be recursive
+	*Handwritten
+	references *schema.References
+	own        *TypeSchema      // the schema, if it is a type's
+	seen       map[pairing]bool // both may be recursive
 }
 
 type pairing struct {
@@ -25,24 +25,38 @@ type pairing struct {
 	typ  types.Type
 }
 
-// CheckFields reports where the schema in a file and the fields of an argument type disagree.
-func (a *Analyzer) CheckFields(h *Handwritten, t types.Type, file directive.Word) {
-	root, err := schema.Parse([]byte(h.JSON))
-	if err != nil || !hasFields(pointee(t)) {
-		return
+func (a *Analyzer) agreementWith(h *Handwritten) *agreement {
+	return &agreement{Analyzer: a, Handwritten: h, references: schema.NewReferences(h.root), seen: map[pairing]bool{}}
+}
+
+// CheckFields reports where an item's schema and its argument type disagree.
+func (a *Analyzer) CheckFields(h *Handwritten, t types.Type) { a.agreementWith(h).compare(t) }
+
+// checkStorage reports where a type and its own schema disagree.
+func (a *Analyzer) checkStorage(described *TypeSchema) {
+	if !described.AsText {
+		g := a.agreementWith(&described.Handwritten)
+		g.own = described
+		g.compare(described.Type.Type())
 	}
-	var names []string
-	for _, m := range a.membersOf(pointee(t)) {
-		names = append(names, m.name)
-	}
-	for _, property := range h.Properties {
-		if !slices.Contains(names, property.Name) {
-			a.diags.Errorf(file.Pos, "the schema %s has the property %q, but %s has no such field, so its value would be lost%s",
-				file.Text, property.Name, TypeString(t), suggest.Hint(property.Name, names))
+}
+
+func (g *agreement) compare(t types.Type) {
+	if hasFields(pointee(t)) {
+		var names []string
+		for _, m := range g.membersOf(pointee(t)) {
+			names = append(names, m.name)
+		}
+		for _, properties := range valuesOf(g.parts(g.root), "properties") {
+			for _, property := range properties.Members() {
+				if !slices.Contains(names, property.Name) && !isFalse(property.Value) {
+					g.diags.Errorf(g.file.Pos, "the schema %s has the property %q, but %s has no such field, so its value would be lost%s",
+						g.file.Text, property.Name, TypeString(t), suggest.Hint(property.Name, names))
+				}
+			}
 		}
 	}
-	g := agreement{Analyzer: a, file: file, root: root, seen: map[pairing]bool{}}
-	g.object(root, pointee(t), "")
+	g.value(g.root, t, false, "")
 }
 
 // hasFields reports whether a type is decoded field by field.
@@ -68,7 +82,11 @@ func (g *agreement) parts(nodes ...*schema.Node) []*schema.Node {
 }
 
 func (g *agreement) target(node *schema.Node) *schema.Node {
-	return g.root.Resolve(node.Get("$ref").Text())
+	if node.Get("$ref") == nil {
+		return nil
+	}
+	target, _ := g.references.Target(node, "$ref") // the schema has compiled
+	return target
 }
 
 // valuesOf returns what each of some schemas has for a keyword.
@@ -85,22 +103,21 @@ func valuesOf(nodes []*schema.Node, keyword string) []*schema.Node {
 func isFalse(node *schema.Node) bool { return node.Kind() == 'f' }
 
 func (g *agreement) object(node *schema.Node, t types.Type, path string) {
-	if g.seen[pairing{node, t}] {
-		return
-	}
-	g.seen[pairing{node, t}] = true
 	parts := g.parts(node)
 	properties := valuesOf(parts, "properties")
 	closed := slices.ContainsFunc(slices.Concat(valuesOf(parts, "additionalProperties"), valuesOf(parts, "unevaluatedProperties")), isFalse)
 	for _, m := range g.membersOf(t) {
 		at, named := schema.Path(path, m.name), valuesOf(properties, m.name)
-		if named == nil && !closed && (path == "" || properties != nil) {
-			g.diags.Warnf(diag.UncheckedField, g.file.Pos, `the schema %s does not name %q, but is open, so a caller can set that field unchecked; name it, or add "additionalProperties": false`, g.file.Text, at)
-		}
-		if named == nil || slices.ContainsFunc(named, isFalse) {
+		if named == nil && closed {
 			continue
 		}
-		g.constraints(g.parts(named...), &m, at)
+		if named == nil {
+			if path == "" || properties != nil {
+				g.diags.Warnf(diag.UncheckedField, g.file.Pos, `the schema %s does not name %q, but is open, so a caller can set that field unchecked; name it, or add "additionalProperties": false`, g.file.Text, at)
+			}
+			named = []*schema.Node{nil}
+		}
+		g.constraints(node, &m, at)
 		for _, property := range named {
 			g.value(property, m.field().Type(), m.quoted(), at)
 		}
@@ -110,32 +127,55 @@ func (g *agreement) object(node *schema.Node, t types.Type, path string) {
 // value reports a type that can never be stored. quoted is encoding/json's "string" option.
 func (g *agreement) value(node *schema.Node, t types.Type, quoted bool, path string) {
 	t = pointee(t)
+	if g.seen[pairing{node, t}] || isFalse(node) {
+		return
+	}
+	g.seen[pairing{node, t}] = true
+	if other := g.SchemaOf(t); other != nil && other != g.own {
+		g.diags.Warnf(diag.UncheckedField, g.file.Pos, "the schema %s takes the place of %s for %s, so that one is not enforced", g.file.Text, other.file.Text, describePath(path))
+	}
 	if takes := decodableTypes(t, quoted); takes != nil {
 		for _, name := range cmp.Or(node.Get("type"), g.target(node).Get("type")).Strings() {
 			if name != "null" && !slices.Contains(takes, name) {
-				g.diags.Errorf(g.file.Pos, "the schema %s gives %q the type %s, which cannot be decoded into %s", g.file.Text, path, name, TypeString(t))
+				g.diags.Errorf(g.file.Pos, "the schema %s gives %s the type %s, which cannot be decoded into %s", g.file.Text, describePath(path), name, TypeString(t))
 				return
 			}
 		}
 	}
 	if hasFields(t) {
 		g.object(node, t, path)
-	} else if element, items := elementOf(t), node.Get("items"); element != nil && items.Kind() == '{' {
-		g.value(items, element, false, schema.ElementPath(path))
+	} else if element, keyword := elementOf(t); element != nil {
+		elements := valuesOf(g.parts(node), keyword)
+		if elements == nil && valuesOf(g.parts(node), "properties") == nil {
+			elements = []*schema.Node{nil}
+		}
+		for _, inner := range elements {
+			g.value(inner, element, false, schema.ElementPath(path))
+		}
 	}
 }
 
-// elementOf returns the element type of a slice or array that is decoded as one, or nil.
-func elementOf(t types.Type) types.Type {
+func describePath(path string) string {
+	if path == "" {
+		return "its root"
+	}
+	return strconv.Quote(path)
+}
+
+// elementOf returns the element type of a slice, array or map that is decoded
+// as one, and the keyword that describes its elements.
+func elementOf(t types.Type) (element types.Type, keyword string) {
 	if selfDecoding(t) == Invalid {
 		switch u := t.Underlying().(type) {
 		case *types.Slice:
-			return u.Elem()
+			return u.Elem(), "items"
 		case *types.Array:
-			return u.Elem()
+			return u.Elem(), "items"
+		case *types.Map:
+			return u.Elem(), "additionalProperties"
 		}
 	}
-	return nil
+	return nil, ""
 }
 
 // decodableTypes returns the JSON types of which some value can be stored in t, or nil for all.
@@ -145,7 +185,7 @@ func decodableTypes(t types.Type, quoted bool) []string {
 		return nil
 	case kind == Number:
 		return []string{"number", "integer", "string"}
-	case kind != Invalid || quoted:
+	case kind != Invalid || quoted || IsNamed(t, "time", "Duration"):
 		return []string{"string"}
 	}
 	switch u := t.Underlying().(type) {
@@ -165,27 +205,4 @@ func decodableTypes(t types.Type, quoted bool) []string {
 		return []string{"object"}
 	}
 	return nil
-}
-
-// constraints warns of what a field's tags and type ask for, and its property does not.
-func (g *agreement) constraints(property []*schema.Node, m *member, path string) {
-	t := pointee(m.field().Type())
-	if element := elementOf(t); element != nil {
-		t, property = pointee(element), append(property, g.parts(valuesOf(property, "items")...)...)
-	}
-	lacks := func(keyword string) bool {
-		return valuesOf(property, keyword) == nil && (keyword != "enum" || valuesOf(property, "const") == nil)
-	}
-	for _, key := range constraintTags {
-		keyword := key
-		if key == "header" {
-			keyword = headerKeyword
-		}
-		if _, tagged := reflect.StructTag(m.tag).Lookup(key); tagged && lacks(keyword) {
-			g.diags.Warnf(diag.UncheckedField, g.file.Pos, "the schema %s has no %q for %q, so the tag %s on %s has no effect", g.file.Text, keyword, path, key, m.field().Name())
-		}
-	}
-	if named, ok := types.Unalias(t).(*types.Named); ok && g.Enum(named.Obj()) != nil && lacks("enum") {
-		g.diags.Warnf(diag.UncheckedField, g.file.Pos, `the schema %s has no "enum" for %q, so it takes values that are not in the enum %s`, g.file.Text, path, named.Obj().Name())
-	}
 }

@@ -1,7 +1,6 @@
 package shape
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"math/big"
@@ -9,8 +8,10 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"unicode"
+	"time"
 
+	"github.com/invgen/invgen/internal/format"
+	"github.com/invgen/invgen/internal/pattern"
 	"github.com/invgen/invgen/internal/suggest"
 )
 
@@ -20,8 +21,8 @@ func (f *Field) constrain(key, text string) (err error) {
 	isText := s.Kind == String || s.Kind == Text
 	switch key {
 	case "minimum", "maximum":
-		if s.asString || !slices.Contains([]Kind{Integer, Float32, Float64}, s.Kind) {
-			return s.onlyFor("numbers")
+		if s.asString || !slices.Contains([]Kind{Integer, Float32, Float64, Duration}, s.Kind) {
+			return s.onlyFor("numbers and durations")
 		}
 		return setBound(key, &s.Minimum, &s.Maximum, func() (Value, error) { return s.scalar(text) })
 	case "minLength", "maxLength":
@@ -38,14 +39,11 @@ func (f *Field) constrain(key, text string) (err error) {
 		if !isText {
 			return s.onlyFor("strings")
 		}
-		if err = checkPattern(text); err == nil {
+		if err = checkPattern(text, func(p string) string { return "pattern:" + strconv.Quote(p) }); err == nil {
 			s.Pattern = text
 		}
 	case "format":
-		if !isText && s.Kind != Integer && s.Kind != Float32 && s.Kind != Float64 && (s.Kind != Time || text != "date-time") {
-			return s.onlyFor("strings and numbers")
-		}
-		s.format, err = text, checkFormat(text)
+		return s.setFormat(text)
 	case "enum":
 		for s.Kind == Slice || s.Kind == Array {
 			s = s.Elem.Base()
@@ -53,6 +51,8 @@ func (f *Field) constrain(key, text string) (err error) {
 		return s.restrict(text)
 	case "default":
 		f.Default, err = s.defaultValue(text)
+	case "examples":
+		f.examples, err = s.exampleValues(text)
 	case "header":
 		if kind := s.jsonType(); kind != "string" && kind != "integer" && kind != "boolean" {
 			return s.onlyFor("strings, integers and booleans")
@@ -69,6 +69,9 @@ func (f *Field) constrain(key, text string) (err error) {
 var headerName = regexp.MustCompile("^[0-9A-Za-z!#$%&'*+.^_`|~-]+$")
 
 func (s *Shape) onlyFor(what string) error {
+	if s.Kind == Described {
+		return fmt.Errorf("the schema %s alone says what a %s may be; say it there", s.Schema.file.Text, TypeString(s.typ))
+	}
 	if s.asString {
 		return fmt.Errorf(`it applies only to %s, and the "string" option puts this %s in quotes`, what, TypeString(s.typ))
 	}
@@ -91,7 +94,12 @@ func setBound(key string, least, most *Value, parse func() (Value, error)) error
 	return nil
 }
 
+// rational returns the value of a number, or of a duration.
 func rational(number Value) *big.Rat {
+	if text, isString := number.Unquote(); isString {
+		duration, _ := time.ParseDuration(text)
+		return big.NewRat(int64(duration), 1)
+	}
 	r, _ := new(big.Rat).SetString(string(number))
 	return r
 }
@@ -104,36 +112,16 @@ func count(text string) (Value, error) {
 	return Value(strconv.FormatUint(n, 10)), nil
 }
 
-// goOnlySyntax finds what Go's regular expressions have and JavaScript's lack,
-// after escaped backslashes are taken out.
-var goOnlySyntax = regexp.MustCompile(`\(\?P?<?[imsU-]*[imsU][:)]|\(\?P<|\\[AzQC]|\[:\^?[a-z]+:\]|\\[pP][^{]|\\x\{`)
-
-func checkPattern(pattern string) error {
-	if _, err := regexp.Compile(pattern); err != nil {
-		return err
-	}
-	if strings.Contains(pattern, "\b") {
+// checkPattern reports a pattern that clients would refuse. asWritten spells another where this one stands.
+func checkPattern(text string, asWritten func(string) string) error {
+	if strings.Contains(text, "\b") {
 		return errors.New(`here \b is a backspace; for a word boundary, write \\b`)
 	}
-	pattern = strings.ReplaceAll(pattern, `\\`, "")
-	if part := cmp.Or(goOnlySyntax.FindString(pattern), goOnlyClass(pattern)); part != "" {
-		return fmt.Errorf("clients read patterns as JavaScript does, which has no %s", part)
+	err := pattern.Check(text)
+	if other, ok := errors.AsType[*pattern.Respelling](err); ok {
+		return fmt.Errorf("%w; write %s", err, asWritten(other.Portable))
 	}
-	return nil
-}
-
-var unicodeClass = regexp.MustCompile(`\\[pP]\{([^}]*)\}`)
-
-// goOnlyClass finds a Unicode class that JavaScript spells otherwise. The two
-// agree on general categories, but a script needs Script=, which Go refuses.
-func goOnlyClass(pattern string) string {
-	for _, match := range unicodeClass.FindAllStringSubmatch(pattern, -1) {
-		name := match[1]
-		if unicode.Categories[name] == nil && unicode.CategoryAliases[name] == "" && !slices.Contains([]string{"Any", "ASCII", "Assigned"}, name) {
-			return match[0]
-		}
-	}
-	return ""
+	return err
 }
 
 // formats are those of JSON Schema and OpenAPI. Others are allowed, unless they look like a slip.
@@ -143,10 +131,22 @@ var formats = []string{
 	"url", "ulid", "cidr", "ip", "int32", "int64", "uint32", "uint64", "float", "double", "byte", "binary", "password",
 }
 
-func checkFormat(format string) error {
-	if hint := suggest.Hint(format, formats); format == "" || hint != "" && !slices.Contains(formats, format) {
+func (s *Shape) setFormat(name string) error {
+	_, enforced := format.Lookup(name)
+	switch isNumber := s.Kind == Integer || s.Kind == Float32 || s.Kind == Float64; {
+	case s.Kind == String, s.Kind == Text, s.Kind == Time && name == format.DateTime:
+	case isNumber && enforced:
+		return s.onlyFor("strings")
+	case !isNumber:
+		return s.onlyFor("strings and numbers")
+	}
+	if name == "" {
+		return errors.New("unknown format")
+	}
+	if hint := suggest.Hint(name, formats); hint != "" && !slices.Contains(formats, name) {
 		return errors.New("unknown format" + hint)
 	}
+	s.Format = name
 	return nil
 }
 
@@ -155,7 +155,7 @@ func (s *Shape) restrict(list string) error {
 	switch s.Kind {
 	case Invalid:
 		return nil
-	case String, Text, Integer, Float32, Float64:
+	case String, Text, Integer, Float32, Float64, Duration:
 	default:
 		return s.onlyFor("strings and numbers, and slices of them")
 	}

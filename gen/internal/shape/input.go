@@ -4,13 +4,15 @@ import (
 	"go/token"
 	"go/types"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/invgen/invgen/gen/internal/diag"
+	"github.com/invgen/invgen/internal/format"
 )
 
 const (
-	useSchema   = "; use another type, or describe the arguments in a file with //inv:schema"
+	useSchema   = "; use another type, or describe it in a file with //inv:schema"
 	notAnObject = "arguments are an object, so their type must be a struct or a map, not %s"
 )
 
@@ -20,6 +22,10 @@ func (a *Analyzer) Arguments(t types.Type, pos token.Pos) *Shape {
 	switch base := s.Base(); {
 	case base.Kind == Struct, base.Kind == Map, base.Kind == Any, base.Kind == Invalid:
 	case base.Kind == JSON && isRawMessage(base.typ):
+	case base.Kind == Described && base.Schema.isObject():
+	case base.Kind == Described:
+		a.diags.Errorf(pos, `arguments are an object, so the schema %s of %s must have "type": "object"`, base.Schema.file.Text, TypeString(t))
+		return &Shape{}
 	case base.Kind == JSON, base.Kind == Text, base.Kind == Time:
 		a.diags.Errorf(pos, "%s decodes itself, so its fields do not say what the arguments are%s", TypeString(t), useSchema)
 		return &Shape{}
@@ -48,13 +54,26 @@ func (a *Analyzer) CheckUnmarshal(t types.Type, pos token.Pos) {
 
 func isRawMessage(t types.Type) bool {
 	named, ok := types.Unalias(t).(*types.Named)
-	return IsNamed(t, "encoding/json", "RawMessage") || ok && TypeString(named) == "jsontext.Value"
+	if !ok || named.Obj().Pkg() == nil {
+		return false
+	}
+	isValue := named.Obj().Name() == "Value" && named.Obj().Pkg().Name() == "jsontext"
+	return isValue || IsNamed(t, "encoding/json", "RawMessage")
 }
 
 // shapeOf returns a new shape, which its caller may add constraints to.
 func (a *Analyzer) shapeOf(t types.Type, pos token.Pos) *Shape {
+	if described := a.SchemaOf(t); described != nil {
+		return described.shape(t)
+	}
 	t = types.Unalias(t)
 	s := &Shape{typ: t, Kind: selfDecoding(t)}
+	if s.Kind == Invalid && a.isDuration(t) {
+		s.Kind, s.Enum = Duration, durations(a.Enum(t.(*types.Named).Obj()))
+	}
+	if s.Kind == Text && fromTime(t, "UnmarshalText") {
+		s.Format = format.DateTime
+	}
 	if s.Kind != Invalid {
 		return s
 	}
@@ -81,7 +100,8 @@ func (a *Analyzer) shapeOf(t types.Type, pos token.Pos) *Shape {
 	case *types.Pointer:
 		s.Kind, s.Elem = Pointer, a.shapeOf(u.Elem(), pos)
 	case *types.Array:
-		s.Kind, s.Elem, s.length = Array, a.shapeOf(u.Elem(), pos), u.Len()
+		length := Value(strconv.FormatInt(u.Len(), 10))
+		s.Kind, s.Elem, s.MinItems, s.MaxItems = Array, a.shapeOf(u.Elem(), pos), length, length
 	case *types.Slice:
 		if types.Identical(u, byteSlice) {
 			s.Kind = Bytes
@@ -94,6 +114,7 @@ func (a *Analyzer) shapeOf(t types.Type, pos token.Pos) *Shape {
 		}
 	case *types.Struct:
 		s.Kind, s.Object = Struct, a.objectOf(t, pos)
+		a.checkEmbeddedNumber(t, pos)
 		if isOpaque(u) {
 			a.diags.Warnf(diag.OpaqueStruct, pos, "%s has no exported fields, so a caller can set nothing in it", TypeString(t))
 		}
@@ -148,6 +169,9 @@ func (a *Analyzer) objectOf(t types.Type, pos token.Pos) *Object {
 
 // NameOf returns the name by which generated code can refer to a type, or nil.
 func (a *Analyzer) NameOf(t types.Type) *types.TypeName {
+	if isRawMessage(t) {
+		return nil // its name depends on the version of Go
+	}
 	if named, ok := types.Unalias(t).(*types.Named); ok && named.TypeArgs() == nil && named.Obj().Exported() && a.program.Importable(named.Obj().Pkg()) {
 		return named.Obj()
 	}
@@ -169,7 +193,7 @@ func (a *Analyzer) fieldOf(owner types.Type, m *member, pos token.Pos) *Field {
 		a.diags.Errorf(pos, "generated code cannot reach the field %s of %s through an unexported embedded type; export that type", m.field().Name(), TypeString(owner))
 	}
 	base := f.Shape.Base()
-	if m.quoted() && base.Kind != Text && base.Kind != JSON {
+	if m.quoted() && !slices.Contains([]Kind{Text, JSON, Duration, Described}, base.Kind) {
 		base.asString = true
 		if base.Kind == String {
 			base.Kind = Quoted
@@ -177,8 +201,11 @@ func (a *Analyzer) fieldOf(owner types.Type, m *member, pos token.Pos) *Field {
 	}
 	a.applyTags(f, m)
 
+	if f.Default == "" && base.Kind == Described {
+		f.Default = Value(base.Schema.root.Get("default").JSON())
+	}
 	f.Required = f.Shape.Kind != Pointer && !m.omitted() && f.Default == ""
-	f.KeepsNull = f.Shape.Kind == JSON && isRawMessage(f.Shape.typ) || f.Required && (f.Shape.Kind == Any || f.Shape.Kind == JSON)
+	f.KeepsNull, f.KeepsStrings = f.keepsNull(), !f.Required && base.takesAnyString()
 	if !f.Required && f.Default == "" && f.Shape.Kind == Struct && f.Shape.Object.fillsItself() {
 		f.Default, f.implicit = "{}", true
 	}
@@ -186,6 +213,31 @@ func (a *Analyzer) fieldOf(owner types.Type, m *member, pos token.Pos) *Field {
 		a.checkSharedTags(f, m.tag)
 	}
 	return f
+}
+
+func (f *Field) keepsNull() bool {
+	switch s := f.Shape; s.Kind {
+	case JSON:
+		return f.Required || isRawMessage(s.typ)
+	case Any:
+		return f.Required
+	case Described:
+		return s.Schema.admits("null") == nil
+	}
+	return false
+}
+
+// takesAnyString reports whether "" and "null" may be values of the shape, as far as its type says.
+func (s *Shape) takesAnyString() bool {
+	switch s.Kind {
+	case String, Bytes, Any, JSON:
+		return true
+	case Text:
+		return types.Identical(s.typ.Underlying(), types.Typ[types.String])
+	case Described:
+		return s.Schema.admits(`""`) == nil || s.Schema.admits(`"null"`) == nil
+	}
+	return false
 }
 
 // fillsItself reports whether {} is a valid value of the object, and gives it a default.

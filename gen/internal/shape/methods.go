@@ -1,6 +1,8 @@
 package shape
 
 import (
+	"go/ast"
+	"go/token"
 	"go/types"
 	"strings"
 )
@@ -53,7 +55,42 @@ func fromTime(t types.Type, name string) bool {
 func Marshals(t types.Type) bool { return marshalsJSON(t) || marshalsText(t) }
 
 func marshalsJSON(t types.Type) bool {
-	return method(t, "MarshalJSON") != nil || method(t, "MarshalJSONTo") != nil
+	if method(t, "MarshalJSON") != nil {
+		return true
+	}
+	// Go 1.27 gives json.Number this method, to write what it always has.
+	to := method(t, "MarshalJSONTo")
+	return to != nil && to.Pkg().Path() != "encoding/json"
+}
+
+// checkEmbeddedNumber reports a struct that is an object to Go 1.26, and a number
+// to Go 1.27, in which it takes on the methods of an embedded json.Number.
+func (a *Analyzer) checkEmbeddedNumber(t types.Type, pos token.Pos) {
+	eachField(t, func(field *types.Var, _ string, _ bool) {
+		if field.Embedded() && IsNamed(pointee(field.Type()), "encoding/json", "Number") {
+			a.diags.Errorf(a.blame(field, pos), "%s embeds json.Number, so its JSON depends on the version of Go; give the field a name", TypeString(t))
+		}
+	})
+}
+
+// isDuration reports whether t is time.Duration, or is defined as it.
+func (a *Analyzer) isDuration(t types.Type) bool {
+	named, ok := types.Unalias(t).(*types.Named)
+	if !ok || !types.Identical(t.Underlying(), types.Typ[types.Int64]) {
+		return false
+	}
+	if IsNamed(t, "time", "Duration") {
+		return true
+	}
+	// Only the source knows what a type is defined as.
+	switch definition := a.program.TypeSource(named.Obj()).Definition.(type) {
+	case *ast.SelectorExpr:
+		return types.ExprString(definition) == "time.Duration"
+	case *ast.Ident:
+		other, ok := named.Obj().Pkg().Scope().Lookup(definition.Name).(*types.TypeName)
+		return ok && a.isDuration(other.Type())
+	}
+	return false
 }
 
 func marshalsText(t types.Type) bool {

@@ -21,7 +21,8 @@ const (
 // OutputSchema returns the schema of what package reply makes of a result type
 // that is declared at pos, or nothing if the type says nothing about it.
 //
-// It has no enums or bounds: a result must always fit, zero values included.
+// It has no enums or bounds: a result must always fit, zero values included. Its
+// objects are open, since a client may still hold it when a field has been added.
 func (a *Analyzer) OutputSchema(t types.Type, pos token.Pos) string {
 	return a.resultSchema(t, pos, &a.results, func(w *outputWriter, t types.Type) {
 		w.root(pointee(t)) // nil is sent as the zero value
@@ -80,7 +81,7 @@ func (w *outputWriter) root(t types.Type) {
 	default:
 		w.text = []byte(`{"type":"object","properties":{"result":`)
 		w.value(t, false, "")
-		w.text = append(w.text, `},"required":["result"],"additionalProperties":false}`...)
+		w.text = append(w.text, `},"required":["result"]}`...)
 	}
 }
 
@@ -106,7 +107,7 @@ func outputType(t types.Type) (kind string, structural bool) {
 	case *types.Basic:
 		return (&Shape{Kind: basicKind(u)}).jsonType(), false
 	case *types.Slice:
-		if element, ok := u.Elem().Underlying().(*types.Basic); ok && element.Kind() == types.Byte && !Marshals(u.Elem()) {
+		if isBytes(t) {
 			return "string", false
 		}
 		return "array", true
@@ -154,7 +155,7 @@ func (w *outputWriter) value(t types.Type, quoted bool, description string) {
 	} else {
 		w.stringMember("type", kind)
 	}
-	w.stringMember("description", description)
+	w.stringMember("description", withNote(description, w.note(t)))
 	if kind == "" {
 		return
 	}
@@ -167,6 +168,24 @@ func (w *outputWriter) value(t types.Type, quoted bool, description string) {
 	if structural {
 		w.contents(t, kind)
 	}
+}
+
+// note says how to read a value whose JSON type does not. Unlike a description, it is never left out.
+func (w *outputWriter) note(t types.Type) string {
+	switch t = pointee(t); {
+	case Marshals(t):
+	case w.isDuration(t):
+		return "In nanoseconds."
+	case isBytes(t):
+		return base64Note
+	}
+	return ""
+}
+
+// isBytes reports whether a type that has no marshaler of its own is sent as base64.
+func isBytes(t types.Type) bool {
+	slice, ok := t.Underlying().(*types.Slice)
+	return ok && types.Identical(slice.Elem().Underlying(), types.Typ[types.Byte]) && !Marshals(slice.Elem())
 }
 
 func (w *outputWriter) contents(t types.Type, kind string) {
@@ -207,6 +226,7 @@ func (w *outputWriter) contents(t types.Type, kind string) {
 // are certain. The encoder takes some names that encoding/json does not.
 func (w *outputWriter) checkTags(t types.Type) (certain bool) {
 	certain = true
+	w.checkEmbeddedNumber(t, w.pos)
 	eachField(t, func(field *types.Var, tag string, _ bool) {
 		if tag == "" || !field.Exported() && !field.Embedded() {
 			return
@@ -216,7 +236,7 @@ func (w *outputWriter) checkTags(t types.Type) (certain bool) {
 		if w.program.Owns(field.Pkg()) {
 			pos := w.program.Pos(field)
 			w.checkJSONName(tag, pos)
-			w.checkDescriptionTag(tag, pos)
+			w.checkDescriptionTag(field, tag, ofResult)
 		}
 	})
 	return certain
@@ -252,5 +272,4 @@ func (w *outputWriter) properties(t types.Type) {
 	}
 	w.close()
 	w.member("required", array(required))
-	w.member("additionalProperties", "false")
 }

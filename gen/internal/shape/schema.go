@@ -5,6 +5,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/invgen/invgen/internal/format"
 	"github.com/invgen/invgen/inventory/decode"
 )
 
@@ -19,10 +20,17 @@ const (
 const maxSchemaBytes = 256 << 10
 
 // A schemaWriter writes compact JSON with members in the order given.
-type schemaWriter struct {
-	text []byte
-	// deepest is the most objects and arrays that an input has inside one another.
+type schemaWriter struct{ text []byte }
+
+// An inputWriter writes the schema of arguments.
+type inputWriter struct {
+	schemaWriter
+	// exact is set to use the keywords that some clients refuse, which descriptions otherwise stand in for.
+	exact bool
+	// deepest is the most objects and arrays that the arguments have inside one another.
 	depth, deepest int
+	// described are the types whose own schemas have been written.
+	described []*TypeSchema
 }
 
 func (w *schemaWriter) open()  { w.text = append(w.text, '{') }
@@ -53,20 +61,24 @@ func array(values []Value) Value {
 	if len(values) == 0 {
 		return ""
 	}
+	return Value("[" + join(values, ",") + "]")
+}
+
+func join(values []Value, separator string) string {
 	texts := make([]string, len(values))
 	for i, value := range values {
 		texts[i] = string(value)
 	}
-	return Value("[" + strings.Join(texts, ",") + "]")
+	return strings.Join(texts, separator)
 }
 
 // InputSchema returns the schema of arguments that are declared at pos.
 func (a *Analyzer) InputSchema(s *Shape, pos token.Pos) string {
-	if kind := s.Base().Kind; kind != Struct && kind != Map {
+	if kind := s.Base().Kind; kind != Struct && kind != Map && kind != Described {
 		return AnyArguments
 	}
-	var w schemaWriter
-	w.input(s, nil)
+	var w inputWriter
+	w.root(s)
 	switch {
 	case len(w.text) > maxSchemaBytes:
 		a.diags.Errorf(pos, "the schema of %s is larger than %d KiB%s", TypeString(s.typ), maxSchemaBytes>>10, useSchema)
@@ -84,7 +96,7 @@ func (s *Shape) jsonType() string {
 		return "string"
 	}
 	switch s.Kind {
-	case String, Bytes, Time, Text:
+	case String, Bytes, Time, Duration, Text:
 		return "string"
 	case Bool:
 		return "boolean"
@@ -110,18 +122,29 @@ var quotedPatterns = map[Kind]string{
 
 const quotedNumber = `^-?(0|[1-9][0-9]*)(\.[0-9]+)?([eE][+-]?[0-9]+)?$`
 
-// input writes the schema of a shape, which belongs to a field or to none.
-func (w *schemaWriter) input(s *Shape, field *Field) {
-	s = s.Base()
+func (w *inputWriter) root(s *Shape) {
 	w.open()
-	defer w.close()
-	if len(w.text) > maxSchemaBytes {
+	w.members(s.Base(), &Field{})
+	w.definitions()
+	w.close()
+}
+
+// input writes the schema of a shape, which belongs to a field or to an empty one.
+func (w *inputWriter) input(s *Shape, field *Field) {
+	w.open()
+	if len(w.text) <= maxSchemaBytes {
+		w.members(s.Base(), field)
+	}
+	w.close()
+}
+
+func (w *inputWriter) members(s *Shape, field *Field) {
+	if s.Kind == Described {
+		w.inline(s.Schema, field)
 		return
 	}
 	w.stringMember("type", s.jsonType())
-	if field != nil {
-		w.stringMember("description", field.Description)
-	}
+	w.stringMember("description", withNote(field.Description, s.note()))
 	if s.Elem != nil || s.Object != nil {
 		w.depth++
 		w.deepest = max(w.deepest, w.depth)
@@ -129,26 +152,60 @@ func (w *schemaWriter) input(s *Shape, field *Field) {
 		w.depth--
 	}
 	w.rules(s)
-	if field != nil {
-		if !field.implicit {
-			w.member("default", field.Default)
-		}
-		w.stringMember(headerKeyword, field.header)
+	if !field.implicit {
+		w.member("default", field.Default)
 	}
+	w.member("examples", array(field.examples))
+	w.stringMember(headerKeyword, field.header)
 }
 
-func (w *schemaWriter) contents(s *Shape) {
+// FullDescription returns a field's description as its schema has it.
+func (f *Field) FullDescription() string { return withNote(f.Description, f.Shape.Base().note()) }
+
+const base64Note = "Base64-encoded."
+
+// note says in words what a schema cannot, or not with keywords that every client takes.
+func (s *Shape) note() string {
+	switch {
+	case s.Kind == Bytes:
+		return base64Note
+	case s.Keys != nil:
+		return "The keys are among " + join(s.Keys, ", ") + "."
+	case s.Kind != Duration || s.Enum != nil:
+		return ""
+	}
+	note := `A duration with a unit, such as "30s" or "1h30m"`
+	if s.Minimum != "" {
+		note += "; at least " + string(s.Minimum)
+	}
+	if s.Maximum != "" {
+		note += "; at most " + string(s.Maximum)
+	}
+	return note + "."
+}
+
+func withNote(description, note string) string {
+	switch {
+	case description == "" || note == "":
+		return description + note
+	case strings.ContainsAny(description[len(description)-1:], ".!?"):
+		return description + " " + note
+	}
+	return description + ". " + note
+}
+
+func (w *inputWriter) contents(s *Shape) {
 	switch s.Kind {
 	case Slice, Array:
 		w.key("items")
-		w.input(s.Elem, nil)
+		w.input(s.Elem, &Field{})
 	case Map:
 		w.member("properties", "{}")
-		if s.Keys != nil {
+		if s.Keys != nil && w.exact {
 			w.member("propertyNames", `{"enum":`+array(s.Keys)+"}")
 		}
 		w.key("additionalProperties")
-		w.input(s.Elem, nil)
+		w.input(s.Elem, &Field{})
 	case Struct:
 		var required []Value
 		w.key("properties")
@@ -166,7 +223,7 @@ func (w *schemaWriter) contents(s *Shape) {
 	}
 }
 
-func (w *schemaWriter) rules(s *Shape) {
+func (w *inputWriter) rules(s *Shape) {
 	rules := s.Rules
 	switch {
 	case s.asString:
@@ -176,13 +233,12 @@ func (w *schemaWriter) rules(s *Shape) {
 		}
 	case s.Kind == Integer && s.Enum == nil:
 		s.addTypeBounds(&rules)
-	case s.Kind == Array:
-		rules.MinItems = Value(strconv.FormatInt(s.length, 10))
-		rules.MaxItems = rules.MinItems
-	case s.Kind == Bytes:
+	case s.Kind == Duration:
+		rules.Minimum, rules.Maximum = "", "" // these keywords take numbers
+	case s.Kind == Bytes && w.exact:
 		w.stringMember("contentEncoding", "base64")
-	case s.Kind == Time || s.Kind == Text && fromTime(s.typ, "UnmarshalText"):
-		rules.format = "date-time"
+	case s.Kind == Time:
+		rules.Format = format.DateTime
 	}
 	w.member("enum", array(rules.Enum))
 	w.member("minimum", rules.Minimum)
@@ -192,7 +248,7 @@ func (w *schemaWriter) rules(s *Shape) {
 	w.member("minItems", rules.MinItems)
 	w.member("maxItems", rules.MaxItems)
 	w.stringMember("pattern", rules.Pattern)
-	w.stringMember("format", rules.format)
+	w.stringMember("format", rules.Format)
 }
 
 // addTypeBounds states the range of a narrow or unsigned integer. That of a
@@ -208,29 +264,5 @@ func (s *Shape) addTypeBounds(rules *Rules) {
 	}
 	if rules.Maximum == "" && bits < 64 {
 		rules.Maximum = Value(strconv.FormatInt(most, 10))
-	}
-}
-
-// checkHeaders enforces the protocol's rules for x-mcp-header across one tool's arguments.
-func (a *Analyzer) checkHeaders(s *Shape, fixedPath bool, seen map[string]*Field) {
-	s = s.Base()
-	if s.Elem != nil {
-		a.checkHeaders(s.Elem, false, seen)
-	}
-	if s.Object == nil {
-		return
-	}
-	for _, field := range s.Object.Fields {
-		name := strings.ToLower(field.header)
-		switch first := seen[name]; {
-		case name == "":
-			a.checkHeaders(field.Shape, fixedPath, seen)
-		case !fixedPath:
-			a.diags.Errorf(field.Pos, "the header %q is inside a slice or map, where the protocol forbids one", field.header)
-		case first != nil:
-			a.diags.Errorf(field.Pos, "the header %q would mirror two arguments of one tool; the other is at %s", field.header, a.diags.Position(first.Pos))
-		default:
-			seen[name] = field
-		}
 	}
 }

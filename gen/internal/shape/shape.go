@@ -27,9 +27,11 @@ const (
 	Number // json.Number
 	Bytes
 	Time
+	Duration
 	Text // an encoding.TextUnmarshaler
 	JSON // a json.Unmarshaler, such as json.RawMessage
 	Any
+	Described // a type with //inv:schema
 	Pointer
 	Slice
 	Array
@@ -40,14 +42,14 @@ const (
 // A Shape is an argument's type with the constraints on it.
 type Shape struct {
 	Kind   Kind
-	Elem   *Shape  // of a Pointer, Slice, Array or Map
-	Object *Object // of a Struct
-	Keys   []Value // of a Map, if its key type is an enum
+	Elem   *Shape      // of a Pointer, Slice, Array or Map
+	Object *Object     // of a Struct
+	Keys   []Value     // of a Map, if its key type is an enum
+	Schema *TypeSchema // of a Described
 	Rules
 
 	typ      types.Type
-	length   int64 // of an Array
-	asString bool  // it has encoding/json's "string" option
+	asString bool // it has encoding/json's "string" option
 }
 
 // Rules are constraints, named as in JSON Schema. An empty one is not set.
@@ -56,9 +58,7 @@ type Rules struct {
 	Minimum, Maximum     Value
 	MinLength, MaxLength Value
 	MinItems, MaxItems   Value
-	Pattern              string
-
-	format string
+	Pattern, Format      string
 }
 
 // A Value is compact JSON text.
@@ -69,6 +69,8 @@ type Object struct {
 	// Name is nil unless generated code can refer to the type by it.
 	Name   *types.TypeName
 	Fields []*Field
+
+	warned bool // of what clients refuse in it
 }
 
 // A Field is one member of an [Object].
@@ -81,12 +83,14 @@ type Field struct {
 	Shape    *Shape
 	Required bool
 	// KeepsNull is set if null is a value, and not a way to leave the field out.
-	KeepsNull bool
+	// KeepsStrings says the same of "" and "null", for an optional field.
+	KeepsNull, KeepsStrings bool
 	// Default is decoded in place of an absent member.
 	Default Value
 
 	implicit bool // Default is only there to reach the defaults inside
 	header   string
+	examples []Value
 }
 
 // A Step is one selector on the way to a field.
@@ -107,12 +111,16 @@ type Analyzer struct {
 	results   typeutil.Map // to a tool's output schema
 	resources typeutil.Map // to the schema of a resource
 	enums     map[*types.TypeName][]Value
+	schemas   map[*types.TypeName]*TypeSchema
 	inside    []types.Type // the named types that are being looked into
 }
 
 // NewAnalyzer returns an analyzer that passes each field's comment through describe.
 func NewAnalyzer(program *load.Program, diags *diag.List, describe func(*types.Package, string) string) *Analyzer {
-	return &Analyzer{program: program, diags: diags, describe: describe, enums: map[*types.TypeName][]Value{}}
+	return &Analyzer{
+		program: program, diags: diags, describe: describe,
+		enums: map[*types.TypeName][]Value{}, schemas: map[*types.TypeName]*TypeSchema{},
+	}
 }
 
 // Base returns the shape behind any pointers.
@@ -137,5 +145,8 @@ func IsNamed(t types.Type, path, name string) bool {
 
 // TypeString writes a type as its user would.
 func TypeString(t types.Type) string {
+	if isRawMessage(t) {
+		return "json.RawMessage" // which Go 1.27 makes an alias
+	}
 	return types.TypeString(t, func(pkg *types.Package) string { return pkg.Name() })
 }

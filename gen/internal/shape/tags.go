@@ -15,13 +15,13 @@ import (
 
 // constraintTags are applied in this order: each may depend on those before it.
 var constraintTags = []string{
-	"minimum", "maximum", "minLength", "maxLength", "minItems", "maxItems", "pattern", "format", "enum", "default", "header",
+	"minimum", "maximum", "minLength", "maxLength", "minItems", "maxItems", "pattern", "format", "enum", "default", "examples", "header",
 }
 
 var knownTags = append([]string{"json", "jsonschema"}, constraintTags...)
 
 // foreignTags belong to other libraries, though they are within two edits of ours.
-var foreignTags = []string{"bson", "env", "form", "gson", "hjson", "ion", "json5", "jsonb", "leader", "reader"}
+var foreignTags = []string{"bson", "env", "example", "form", "gson", "hjson", "ion", "json5", "jsonb", "leader", "reader"}
 
 // unenforcedTags look like constraints, but would constrain nothing. They
 // are in lower case, without hyphens and underscores.
@@ -68,7 +68,7 @@ func (a *Analyzer) applyTags(f *Field, m *member) {
 		a.checkTagKeys(m.tag, f.Pos)
 		a.checkJSONName(m.tag, f.Pos)
 		a.checkJSONOptions(m, f.Pos)
-		a.checkDescriptionTag(m.tag, f.Pos)
+		a.checkDescriptionTag(m.field(), m.tag, ofArguments)
 	}
 	if f.Shape.Base().Kind == Invalid {
 		return
@@ -79,6 +79,9 @@ func (a *Analyzer) applyTags(f *Field, m *member) {
 				a.diags.Errorf(f.Pos, "%s:%q on %s: %v", key, value, m.field().Name(), err)
 			}
 		}
+	}
+	if s := f.Shape.Base(); s.jsonType() == "string" && !isEnforced(s.Format) {
+		a.diags.Warnf(diag.UnenforcedFormat, f.Pos, "format:%q on %s %s", s.Format, m.field().Name(), unenforcedFormat)
 	}
 }
 
@@ -130,25 +133,6 @@ func (a *Analyzer) checkJSONOptions(m *member, pos token.Pos) {
 	}
 }
 
-// keywordList matches the settings that other libraries take in a jsonschema tag.
-var keywordList = regexp.MustCompile(`^(\S*=|(\w+, *)+\w+=|required$)`)
-
-func (a *Analyzer) checkDescriptionTag(tag string, pos token.Pos) {
-	if text := tagValue(tag, "jsonschema"); keywordList.MatchString(text) {
-		a.diags.Errorf(pos, `jsonschema:%q would be the description, and constrain nothing; give each constraint a tag of its own, as in minimum:"1"`, text)
-	}
-}
-
-// checkSharedTags warns of tags that other libraries may need, where they say what the schema will not.
-func (a *Analyzer) checkSharedTags(f *Field, tag string) {
-	if required, err := strconv.ParseBool(tagValue(tag, "required")); err == nil && required != f.Required {
-		a.diags.Warnf(diag.IgnoredTag, f.Pos, `the tag "required" has no effect, and says the opposite: a field is required unless it is a pointer or has omitempty, omitzero or a default`)
-	}
-	if tagValue(tag, "description") != "" && f.Description == "" {
-		a.diags.Warnf(diag.IgnoredTag, f.Pos, `the tag "description" has no effect, so %q has no description; use a comment, or the tag "jsonschema"`, f.Name)
-	}
-}
-
 // checkSkippedFields reports tags that have no effect, because their field is not an argument.
 func (a *Analyzer) checkSkippedFields(t types.Type) {
 	eachField(t, func(field *types.Var, tag string, inlined bool) {
@@ -167,7 +151,7 @@ func (a *Analyzer) checkEmbeddedTags(field *types.Var, tag string) {
 	pos := a.program.Pos(field)
 	a.checkTagKeys(tag, pos)
 	a.checkJSONName(tag, pos)
-	a.checkDescriptionTag(tag, pos)
+	a.checkDescriptionTag(field, tag, ofResult)
 	for _, key := range constraintTags {
 		if _, ok := reflect.StructTag(tag).Lookup(key); ok {
 			a.diags.Errorf(pos, "the tag %q has no effect on the embedded %s, whose fields take its place; put it on one of them", key, field.Name())

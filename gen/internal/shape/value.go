@@ -9,7 +9,6 @@ import (
 	"go/types"
 	"maps"
 	"math"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -17,6 +16,8 @@ import (
 
 	"github.com/go-json-experiment/json/jsontext"
 
+	"github.com/invgen/invgen/internal/format"
+	"github.com/invgen/invgen/internal/schema"
 	"github.com/invgen/invgen/internal/suggest"
 	"github.com/invgen/invgen/inventory/decode"
 )
@@ -74,15 +75,80 @@ func (s *Shape) scalar(text string) (Value, error) {
 		}
 		return Value(jsontext.Float(f).String()), nil
 	case Time:
-		if new(time.Time).UnmarshalText([]byte(text)) != nil {
+		if _, ok := format.ParseDateTime(text); !ok {
 			return "", fmt.Errorf("%q is not an RFC 3339 date and time", text)
 		}
+	case Duration:
+		duration, err := time.ParseDuration(trimmed)
+		if err != nil {
+			return "", fmt.Errorf(`%q is not a duration with a unit, such as "30s"`, text)
+		}
+		return durationValue(duration), nil
 	case Bytes:
 		if _, err := base64.StdEncoding.DecodeString(text); err != nil {
 			return "", fmt.Errorf("%q is not base64", text)
 		}
 	}
 	return quote(text), nil
+}
+
+// durationValue gives each duration one spelling, without the zeros of "1h0m0s".
+func durationValue(duration time.Duration) Value {
+	text := duration.String()
+	if strings.HasSuffix(text, "m0s") {
+		text = strings.TrimSuffix(text, "0s")
+	}
+	if strings.HasSuffix(text, "h0m") {
+		text = strings.TrimSuffix(text, "0m")
+	}
+	return quote(text)
+}
+
+// durations returns numbers of nanoseconds as durations.
+func durations(numbers []Value) (values []Value) {
+	for _, number := range numbers {
+		values = append(values, durationValue(time.Duration(rational(number).Num().Int64())))
+	}
+	return values
+}
+
+// exampleValues reads an examples tag: a JSON array of them, scalars with commas
+// between, or else one, written as a default is.
+func (s *Shape) exampleValues(text string) ([]Value, error) {
+	texts := []string{text}
+	list, err := schema.Parse([]byte(text))
+	switch isScalar := s.Elem == nil && s.Object == nil && s.Kind != Described; {
+	case err == nil && s.listsExamples(list):
+		texts = nil
+		for _, example := range list.Elements() {
+			if texts = append(texts, example.JSON()); example.Kind() == '"' && s.jsonType() == "string" {
+				texts[len(texts)-1] = example.Text()
+			}
+		}
+	case isScalar && s.jsonType() != "":
+		texts = strings.Split(text, ",")
+		for i := range texts {
+			texts[i] = strings.TrimSpace(texts[i])
+		}
+	}
+	examples := make([]Value, len(texts))
+	for i, text := range texts {
+		if examples[i], err = s.defaultValue(text); err != nil {
+			return nil, err
+		}
+	}
+	return examples, nil
+}
+
+// listsExamples tells an array of examples from one example of an array.
+func (s *Shape) listsExamples(list *schema.Node) bool {
+	if len(list.Elements()) == 0 {
+		return false
+	}
+	if s.Kind != Slice && s.Kind != Array {
+		return true
+	}
+	return s.admits(Value(list.JSON())) != nil
 }
 
 // defaultValue reads a default tag: JSON for a composite or open type, where a
@@ -102,7 +168,7 @@ func (s *Shape) defaultValue(text string) (Value, error) {
 }
 
 // checkScalars finds what a schema lets by and a decoder does not, in a value
-// that fits the schema: a number out of range, a bad date or bad base64.
+// that fits the schema: a number out of range, a bad duration or bad base64.
 func (s *Shape) checkScalars(value jsontext.Value) error {
 	var (
 		elements []json.RawMessage
@@ -114,12 +180,15 @@ func (s *Shape) checkScalars(value jsontext.Value) error {
 		_ = json.Unmarshal(value, &elements)
 	case Map, Struct:
 		_ = json.Unmarshal(value, &members)
-	case Integer, Float32, Float64, Time, Bytes:
+	case Integer, Float32, Float64, Duration, Bytes:
 		text, isString := Value(value).Unquote()
 		if !isString {
 			text = string(value)
 		}
-		_, err := s.scalar(text)
+		scalar, err := s.scalar(text)
+		if err == nil && s.Kind == Duration {
+			err = s.admits(scalar)
+		}
 		return err
 	}
 	if s.Object != nil {
@@ -143,6 +212,11 @@ func (s *Shape) read(text string) (Value, error) {
 	value := jsontext.Value(text)
 	isJSON := value.IsValid() && value.Compact() == nil
 	switch s.Kind {
+	case Described:
+		onlyAsText := s.Schema.admits(Value(value)) != nil && s.Schema.admits(quote(text)) == nil
+		if !isJSON || onlyAsText {
+			return quote(text), nil
+		}
 	case Any, JSON:
 		if !isJSON {
 			return quote(text), nil
@@ -201,19 +275,15 @@ func (s *Shape) admits(value Value) error {
 		return fmt.Errorf("%s is below the minimum of %s", value, s.Minimum)
 	case s.Maximum != "" && rational(value).Cmp(rational(s.Maximum)) > 0:
 		return fmt.Errorf("%s is above the maximum of %s", value, s.Maximum)
-	case s.Elem == nil && s.Object == nil && s.MinLength == "" && s.MaxLength == "" && s.Pattern == "":
+	case s.Elem == nil && s.Object == nil && s.Schema == nil && s.MinLength == "" && s.MaxLength == "" && s.Pattern == "" && s.Format == "":
 		return nil
 	}
 	// For the rest, the shape's own schema is the judge.
-	var w schemaWriter
-	w.input(s, nil)
-	schema := decode.Schema{JSON: `{"properties":{"v":` + string(w.text) + "}}"}
-	arguments, _ := json.Marshal(map[string]json.RawMessage{"v": json.RawMessage(s.onWire(value))})
-	if refusal, ok := errors.AsType[*decode.Error](schema.Check(arguments)); ok {
-		return fmt.Errorf("%s does not fit the field: %s", value, validatorTrail.ReplaceAllString(refusal.Problems[0].Message, ""))
+	w := inputWriter{exact: true}
+	w.root(s)
+	if refusal, ok := errors.AsType[*decode.Error]((&decode.Schema{JSON: string(w.text)}).CheckValue(string(s.onWire(value)))); ok {
+		problem := refusal.Problems[0]
+		return fmt.Errorf("%s does not fit the field: %s %s", value, cmp.Or(problem.Path, "it"), problem.Message)
 	}
 	return nil
 }
-
-// validatorTrail is how jsonschema-go says where in a schema it was.
-var validatorTrail = regexp.MustCompile(`^(validating \S+: )+`)

@@ -17,13 +17,12 @@ const schemaTextGrow = `{"type":"object","properties":{` +
 var schemaGrow = decode.Schema{JSON: schemaTextGrow}
 
 var fieldsOfBehaviour = []decode.Field{
-	{Name: "as", Required: true},
+	{Name: "as", Required: true, Rules: &decode.Rules{Enum: []string{"panic", "error", "coded", "wrapped", "image", "shared", "nothing", "nil_content", "nan", "structured", "invalid_utf8", "flagged", "both", "nil_text", "nil_error", "nan_meta", "bad_data"}}},
 }
 
 func decodeBehaviour(d *decode.Decoder, v *defs.Behaviour) {
-	for range d.Object(fieldsOfBehaviour) {
+	for d.Object(fieldsOfBehaviour); d.Next(); {
 		decode.String(d, &v.As)
-		decode.OneOf(d, v.As, "panic", "error", "coded", "wrapped", "image", "shared", "nothing", "nil_content", "nan", "structured", "invalid_utf8", "flagged", "both", "nil_text", "nil_error", "nan_meta", "bad_data")
 	}
 }
 
@@ -32,7 +31,7 @@ var fieldsOfText = []decode.Field{
 }
 
 func decodeText(d *decode.Decoder, v *defs.Text) {
-	for range d.Object(fieldsOfText) {
+	for d.Object(fieldsOfText); d.Next(); {
 		decode.String(d, &v.Text)
 	}
 }
@@ -41,15 +40,15 @@ var fieldsOfDefaulted = []decode.Field{
 	{Name: "must", Required: true},
 	{Name: "size", Default: "30"},
 	{Name: "on", Default: "true"},
-	{Name: "colour", Default: `"green"`},
+	{Name: "colour", Keeps: decode.KeepsStrings, Default: `"green"`, Rules: &decode.Rules{Enum: []string{"red", "green"}}},
 	{Name: "tags", Default: `["a","b"]`},
 	{Name: "nested"},
 	{Name: "limits", Default: "{}"},
 }
 
 func decodeDefaulted(d *decode.Decoder, v *defs.Defaulted) {
-	for name := range d.Object(fieldsOfDefaulted) {
-		switch name {
+	for d.Object(fieldsOfDefaulted); d.Next(); {
+		switch d.Name() {
 		case "must":
 			decode.String(d, &v.Must)
 		case "size":
@@ -58,14 +57,14 @@ func decodeDefaulted(d *decode.Decoder, v *defs.Defaulted) {
 			decode.Bool(d, decode.New(&v.On))
 		case "colour":
 			decode.String(d, &v.Colour)
-			decode.OneOf(d, v.Colour, "red", "green")
 		case "tags":
-			for item := range decode.Slice(d, &v.Tags) {
+			for decode.Slice(d, &v.Tags); d.Next(); {
+				item := decode.Append(&v.Tags)
 				decode.String(d, item)
 			}
 		case "nested":
-			for name := range d.Object(fieldsOfDefaultedNested) {
-				switch name {
+			for d.Object(fieldsOfDefaultedNested); d.Next(); {
+				switch d.Name() {
 				case "key":
 					decode.String(d, &v.Nested.Key)
 				case "depth":
@@ -73,7 +72,7 @@ func decodeDefaulted(d *decode.Decoder, v *defs.Defaulted) {
 				}
 			}
 		case "limits":
-			for range d.Object(fieldsOfDefaultedLimits) {
+			for d.Object(fieldsOfDefaultedLimits); d.Next(); {
 				decode.Integer(d, &v.Limits.Most)
 			}
 		}
@@ -85,59 +84,53 @@ var fieldsOfRegion = []decode.Field{
 }
 
 func decodeRegion(d *decode.Decoder, v *defs.Region) {
-	for range d.Object(fieldsOfRegion) {
+	for d.Object(fieldsOfRegion); d.Next(); {
 		decode.String(d, &v.Region)
 	}
 }
 
 var fieldsOfEverything = []decode.Field{
-	{Name: "page"},
-	{Name: "note"},
-	{Name: "name"},
-	{Name: "slug"},
+	{Name: "page", Rules: &decode.Rules{Minimum: "1"}},
+	{Name: "note", Keeps: decode.KeepsStrings},
+	{Name: "name", Keeps: decode.KeepsStrings, Rules: &decode.Rules{MinLength: 2, MaxLength: 4}},
+	{Name: "slug", Keeps: decode.KeepsStrings, Rules: &decode.Rules{Pattern: "^[a-z]+$"}},
 	{Name: "flag"},
 	{Name: "int8"},
 	{Name: "uint16"},
 	{Name: "int64"},
 	{Name: "uint64"},
 	{Name: "float32"},
-	{Name: "ratio"},
+	{Name: "ratio", Rules: &decode.Rules{Minimum: "0", Maximum: "1.5"}},
 	{Name: "number"},
 	{Name: "count"},
 	{Name: "id"},
-	{Name: "colour"},
-	{Name: "tags"},
+	{Name: "colour", Keeps: decode.KeepsStrings, Rules: &decode.Rules{Enum: []string{"red", "green"}}},
+	{Name: "tags", Rules: &decode.Rules{MaxItems: 3, Items: &decode.Rules{Enum: []string{"a", "b", "c"}}}},
 	{Name: "grid"},
-	{Name: "point"},
+	{Name: "point", Rules: &decode.Rules{MinItems: 2, MaxItems: 2}},
 	{Name: "scores"},
-	{Name: "by_hue"},
+	{Name: "by_hue", Rules: &decode.Rules{Keys: []string{"red", "green"}}},
 	{Name: "pairs"},
 	{Name: "inline"},
 	{Name: "when"},
-	{Name: "blob"},
+	{Name: "blob", Keeps: decode.KeepsStrings},
 	{Name: "address"},
-	{Name: "big"},
-	{Name: "raw", KeepsNull: true},
-	{Name: "any"},
+	{Name: "big", Keeps: decode.KeepsStrings},
+	{Name: "raw", Keeps: decode.KeepsStrings | decode.KeepsNull},
+	{Name: "any", Keeps: decode.KeepsStrings},
 }
 
-var patternOfEverythingSlug = decode.Pattern{Expr: "^[a-z]+$"}
-
 func decodeEverything(d *decode.Decoder, v *defs.Everything) {
-	for name := range d.Object(fieldsOfEverything) {
-		switch name {
+	for d.Object(fieldsOfEverything); d.Next(); {
+		switch d.Name() {
 		case "page":
 			decode.Integer(d, &v.Page)
-			decode.Minimum(d, v.Page, 1)
 		case "note":
 			decode.String(d, &decode.New(&v.Extra).Note)
 		case "name":
 			decode.String(d, &v.Name)
-			decode.MinLength(d, v.Name, 2)
-			decode.MaxLength(d, v.Name, 4)
 		case "slug":
 			decode.String(d, &v.Slug)
-			decode.Matches(d, v.Slug, &patternOfEverythingSlug)
 		case "flag":
 			decode.Bool(d, &v.Flag)
 		case "int8":
@@ -152,8 +145,6 @@ func decodeEverything(d *decode.Decoder, v *defs.Everything) {
 			decode.Float32(d, &v.Float32)
 		case "ratio":
 			decode.Float64(d, &v.Ratio)
-			decode.Minimum(d, v.Ratio, 0)
-			decode.Maximum(d, v.Ratio, 1.5)
 		case "number":
 			decode.Number(d, &v.Number)
 		case "count":
@@ -162,35 +153,39 @@ func decodeEverything(d *decode.Decoder, v *defs.Everything) {
 			decode.Integer(d, &v.ID)
 		case "colour":
 			decode.String(d, &v.Colour)
-			decode.OneOf(d, v.Colour, "red", "green")
 		case "tags":
-			for item := range decode.Slice(d, &v.Tags) {
+			for decode.Slice(d, &v.Tags); d.Next(); {
+				item := decode.Append(&v.Tags)
 				decode.String(d, item)
-				decode.OneOf(d, *item, "a", "b", "c")
 			}
-			decode.MaxItems(d, len(v.Tags), 3)
 		case "grid":
-			for item := range decode.Slice(d, &v.Grid) {
-				for item := range decode.Slice(d, item) {
+			for decode.Slice(d, &v.Grid); d.Next(); {
+				item := decode.Append(&v.Grid)
+				for decode.Slice(d, item); d.Next(); {
+					item := decode.Append(item)
 					decode.Integer(d, item)
 				}
 			}
 		case "point":
-			for item := range decode.Array(d, v.Point[:]) {
+			for d.Array(); d.Next(); {
+				item := &v.Point[d.Index()]
 				decode.Float64(d, item)
 			}
 		case "scores":
-			for item := range decode.Map(d, &v.Scores) {
+			for entries := decode.Map(d, &v.Scores); entries.Next(); {
+				item := &entries.Value
 				decode.Integer(d, item)
 			}
 		case "by_hue":
-			for item := range decode.Map(d, &v.ByHue, "red", "green") {
+			for entries := decode.Map(d, &v.ByHue); entries.Next(); {
+				item := &entries.Value
 				decodeText(d, decode.New(item))
 			}
 		case "pairs":
-			for item := range decode.Slice(d, &v.Pairs) {
-				for name := range d.Object(fieldsOfEverythingPairs) {
-					switch name {
+			for decode.Slice(d, &v.Pairs); d.Next(); {
+				item := decode.Append(&v.Pairs)
+				for d.Object(fieldsOfEverythingPairs); d.Next(); {
+					switch d.Name() {
 					case "left":
 						decode.String(d, &item.Left)
 					case "right":
@@ -200,7 +195,7 @@ func decodeEverything(d *decode.Decoder, v *defs.Everything) {
 			}
 		case "inline":
 			decode.New(&v.Inline)
-			for range d.Object(fieldsOfEverythingInline) {
+			for d.Object(fieldsOfEverythingInline); d.Next(); {
 				decode.Bool(d, &v.Inline.On)
 			}
 		case "when":
@@ -221,17 +216,16 @@ func decodeEverything(d *decode.Decoder, v *defs.Everything) {
 
 var fieldsOfTopic = []decode.Field{
 	{Name: "topic", Required: true},
-	{Name: "words", Default: "50"},
+	{Name: "words", Default: "50", Rules: &decode.Rules{Minimum: "1"}},
 }
 
 func decodeTopic(d *decode.Decoder, v *defs.Topic) {
-	for name := range d.Object(fieldsOfTopic) {
-		switch name {
+	for d.Object(fieldsOfTopic); d.Next(); {
+		switch d.Name() {
 		case "topic":
 			decode.String(d, &v.Topic)
 		case "words":
 			decode.Integer(d, &v.Words)
-			decode.Minimum(d, v.Words, 1)
 		}
 	}
 }
@@ -242,8 +236,8 @@ var fieldsOfDocumentName = []decode.Field{
 }
 
 func decodeDocumentName(d *decode.Decoder, v *defs.DocumentName) {
-	for name := range d.Object(fieldsOfDocumentName) {
-		switch name {
+	for d.Object(fieldsOfDocumentName); d.Next(); {
+		switch d.Name() {
 		case "name":
 			decode.String(d, &v.Name)
 		case "v":
@@ -263,8 +257,8 @@ var fieldsOfPage = []decode.Field{
 }
 
 func decodePage(d *decode.Decoder, v *defs.Page) {
-	for name := range d.Object(fieldsOfPage) {
-		switch name {
+	for d.Object(fieldsOfPage); d.Next(); {
+		switch d.Name() {
 		case "book":
 			decode.String(d, &v.Book)
 		case "page":
@@ -290,7 +284,7 @@ var fieldsOfDefaultedLimits = []decode.Field{
 
 var fieldsOfEverythingPairs = []decode.Field{
 	{Name: "left", Required: true},
-	{Name: "right"},
+	{Name: "right", Keeps: decode.KeepsStrings},
 }
 
 var fieldsOfEverythingInline = []decode.Field{

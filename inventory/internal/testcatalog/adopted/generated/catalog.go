@@ -18,7 +18,7 @@ var catalog = inventory.Catalog{
 				`},"required":["a"],"additionalProperties":false}`,
 			OutputSchema: `{"type":"object","properties":{` +
 				`"sum":{"type":"integer"}` +
-				`},"required":["sum"],"additionalProperties":false}`,
+				`},"required":["sum"]}`,
 			TakesRequest: true,
 		},
 		{

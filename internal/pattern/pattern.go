@@ -1,0 +1,82 @@
+// Package pattern deals with the two readers of a schema's regular expressions:
+// Go, which enforces them, and clients, which compile them as JavaScript does
+// with its u flag. That is the stricter of the two, and one pattern that it
+// refuses makes a client throw.
+package pattern
+
+import (
+	"errors"
+	"fmt"
+	"regexp"
+	"regexp/syntax"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// A Respelling is the error for a pattern that would do if it were written otherwise.
+type Respelling struct{ Portable string }
+
+func (r *Respelling) Error() string {
+	return "Go and JavaScript, in which clients read patterns, do not both take this spelling"
+}
+
+// Check returns nil for a pattern that Go and JavaScript both take, and read alike.
+// The error is a [*Respelling] if another spelling would do.
+func Check(pattern string) error {
+	portable, err := respell(pattern)
+	if err == nil && portable != pattern {
+		return &Respelling{portable}
+	}
+	return err
+}
+
+// Portable returns a pattern, or another spelling of it, that passes [Check], if there is one.
+func Portable(pattern string) (string, bool) {
+	portable, err := respell(pattern)
+	return portable, err == nil
+}
+
+// ErrJavaScriptOnly is the error for a pattern that may be valid, but that Go cannot run.
+var ErrJavaScriptOnly = errors.New("only JavaScript can run it")
+
+// javaScriptOnly are Go's complaints about lookaround, backreferences, named classes and long repeats.
+var javaScriptOnly = []syntax.ErrorCode{
+	syntax.ErrInvalidPerlOp, syntax.ErrInvalidNamedCapture, syntax.ErrInvalidEscape, syntax.ErrInvalidCharRange, syntax.ErrInvalidRepeatSize,
+}
+
+// Compile compiles a pattern that was written for either reader.
+func Compile(pattern string) (*regexp.Regexp, error) {
+	compiled, err := regexp.Compile(forGo(pattern))
+	if cause, ok := errors.AsType[*syntax.Error](err); ok && slices.Contains(javaScriptOnly, cause.Code) {
+		return nil, ErrJavaScriptOnly
+	}
+	return compiled, err
+}
+
+// unicodeEscape matches JavaScript's \uXXXX, or an escaped backslash, which cannot start one.
+var unicodeEscape = regexp.MustCompile(`\\\\|\\u([0-9A-Fa-f]{4}|\{[0-9A-Fa-f]+\})`)
+
+func forGo(pattern string) string {
+	return unicodeEscape.ReplaceAllStringFunc(pattern, func(escape string) string {
+		if code, isUnicode := strings.CutPrefix(escape, `\u`); isUnicode {
+			return `\x{` + strings.Trim(code, "{}") + "}"
+		}
+		return escape
+	})
+}
+
+func lacks(part string) error {
+	return fmt.Errorf("clients read patterns as JavaScript does, which has no %s", part)
+}
+
+// spelt returns a character as both readers take it literally, in a class or outside one.
+func spelt(r rune, inClass bool) string {
+	switch {
+	case strings.ContainsRune(`^$\.*+?()[]{}|`, r), inClass && r == '-':
+		return `\` + string(r)
+	case r < 0x100 && !strconv.IsPrint(r):
+		return fmt.Sprintf(`\x%02x`, r)
+	}
+	return string(r)
+}
