@@ -13,6 +13,9 @@ import (
 // References finds what the references in a schema lead to, by pointer, anchor
 // or $id. It never looks outside the schema.
 type References struct {
+	// RefIsAll is set for a draft before 2019, in which the keywords beside a $ref mean nothing.
+	RefIsAll bool
+
 	root    *Node
 	bases   map[*Node]*url.URL
 	targets map[string]*Node // by absolute URI
@@ -22,13 +25,18 @@ type References struct {
 // NewReferences indexes a schema.
 func NewReferences(root *Node) *References {
 	r := &References{root: root, bases: map[*Node]*url.URL{}, targets: map[string]*Node{}, dynamic: map[string]int{}}
+	r.RefIsAll = strings.Contains(root.Get("$schema").Text(), "/draft-0")
 	for place := range root.Walk() {
 		node := place.Node
 		base := &url.URL{Scheme: "schema", Path: "/"}
 		if place.Parent != nil {
 			base = r.bases[place.Parent.Node]
 		}
-		if id, err := base.Parse(node.Get("$id").Text()); err == nil {
+		name := node.Get("$id").Text()
+		if r.RefIsAll && node.Get("$ref") != nil {
+			name = ""
+		}
+		if id, err := base.Parse(name); err == nil {
 			r.declare(id.String(), node) // in draft-07, an $id may be an anchor
 			id.Fragment, base = "", id
 		}

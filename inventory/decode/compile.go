@@ -16,11 +16,9 @@ import (
 // the drafts before it alike, since servers mix them, and passes over unknown ones.
 type compiler struct {
 	references *schema.References
-	// refIsAll is set for a draft in which the keywords beside a $ref mean nothing.
-	refIsAll bool
-	forms    map[*schema.Node]*form
-	order    []*schema.Node
-	err      error // the first
+	forms      map[*schema.Node]*form
+	order      []*schema.Node
+	err        error // the first
 }
 
 // compile also returns what is wrong with the first default that it has dropped.
@@ -29,11 +27,7 @@ func compile(text string) (compiled *form, badDefault, err error) {
 	if err != nil {
 		return nil, nil, fmt.Errorf("it is not valid JSON: %w", err)
 	}
-	c := compiler{
-		references: schema.NewReferences(root),
-		refIsAll:   strings.Contains(root.Get("$schema").Text(), "/draft-0"),
-		forms:      map[*schema.Node]*form{},
-	}
+	c := compiler{references: schema.NewReferences(root), forms: map[*schema.Node]*form{}}
 	compiled = c.form(root)
 	for place := range root.Walk() {
 		if place.Node.Kind() == '{' {
@@ -133,7 +127,7 @@ func (c *compiler) form(node *schema.Node) *form {
 		f.types = 0
 	case '{':
 		f.fallback = node.Get("default").JSON()
-		if c.reference(f, node); f.all == nil || !c.refIsAll {
+		if c.reference(f, node); f.all == nil || !c.references.RefIsAll {
 			c.anyValue(f, node)
 			c.scalars(f, node)
 			c.arrays(f, node)

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"math/big"
+	"runtime"
 	"strings"
 	"testing"
 
@@ -76,12 +77,29 @@ func TestNothingIsLost(t *testing.T) {
 	})
 }
 
+func TestWhatClientsSend(t *testing.T) {
+	check(t, "take", [][2]string{
+		{`""`, `{}`},
+		{`{"colour":"","slug":"","name":"","int64":"","ratio":"","count":"","flag":"","when":"","tags":"","scores":"","inline":"","address":""}`, `{}`},
+		{`{"int64":"null","count":"null","flag":"null","when":"null","tags":"null","scores":"null","inline":"null"}`, `{}`},
+		{`{"note":"null","slug":"null","any":"null","raw":""}`, `{"note":"null","slug":"null","raw":"","any":"null"}`},
+		{`{"note":40123,"name":-12,"pairs":[{"left":9007199254740991,"right":""}]}`, `{"note":"40123","name":"-12","pairs":[{"left":"9007199254740991","right":""}]}`},
+		{`{"tags":"a","pairs":{"left":"l","right":"r"}}`, `{"tags":["a"],"pairs":[{"left":"l","right":"r"}]}`},
+		{`{"when":"2030-01-31t15:04:05z"}`, `{"when":"2030-01-31T15:04:05Z"}`},
+	})
+	check(t, "fill", [][2]string{
+		{`{"must":"","size":"","on":"null","colour":"","tags":"a, b"}`, `{"must":"","size":30,"on":true,"colour":"green","tags":["a, b"],"limits":{"most":9}}`},
+	})
+}
+
+const changed = ", which may have been changed on its way; send it in quotes"
+
 func TestRefusals(t *testing.T) {
 	check(t, "take", [][2]string{
 		{`{"int64":1.5}`, `int64: must be an integer, got 1.5`},
 		{`{"int64":1e-99999}`, `int64: must be an integer, got 1e-99999`},
 		{`{"int64":"0x10"}`, `int64: must be an integer, got "0x10"`},
-		{`{"int64":""}`, `int64: must be an integer, got ""`},
+		{`{"grid":[[""]]}`, `grid[0][0]: must be an integer, got ""`},
 		{`{"int8":128}`, `int8: is out of range: must be from -128 to 127, got 128`},
 		{`{"uint16":-1}`, `uint16: is out of range: must be from 0 to 65535, got -1`},
 		{`{"uint64":18446744073709551616}`, `uint64: is out of range: must be from 0 to 18446744073709551615, got 18446744073709551616`},
@@ -90,7 +108,11 @@ func TestRefusals(t *testing.T) {
 		{`{"ratio":1.75}`, `ratio: must be at most 1.5, got 1.75`},
 		{`{"flag":1}`, `flag: must be a boolean, got a number`},
 		{`{"flag":"yes"}`, `flag: must be a boolean, got "yes"`},
-		{`{"name":42}`, `name: must be a string, got a number`},
+		{`{"name":true}`, `name: must be a string, got a boolean`},
+		{`{"note":1.10}`, `note: must be a string, got the number 1.10` + changed},
+		{`{"note":4e2}`, `note: must be a string, got the number 4e2` + changed},
+		{`{"note":9007199254740992}`, `note: must be a string, got the number 9007199254740992` + changed},
+		{`{"colour":"null"}`, `colour: must be one of "red", "green", got "null"`},
 		{`{"name":"é"}`, `name: must have at least 2 characters, got 1`},
 		{`{"slug":"A"}`, `slug: must match the pattern ^[a-z]+$, got "A"`},
 		{`{"colour":"Red"}`, `colour: must be one of "red", "green", got "Red"`},
@@ -98,25 +120,27 @@ func TestRefusals(t *testing.T) {
 		{`{"page":null,"page":1}`, `page: is given more than once`},
 		{`{"scores":{"a b":1,"a b":2}}`, `scores["a b"]: is given more than once`},
 		{`{"any":[{"a":1,"a":2}]}`, `any[0].a: is given more than once`},
-		{`{"raw":[{"a":1,"a":2}]}`, `raw: has the key "a" more than once`},
+		{`{"raw":[{"a":1,"a":2}]}`, `raw[0].a: is given more than once`},
 		{`{"Color":"red"}`, `Color: is not a known name; did you mean "colour"?`},
 		{`{"pairs":[{"left":"","middle":1}]}`, `pairs[0].middle: is not a known name; the names are left, right`},
 		{`{"pairs":[null]}`, `pairs[0]: must be an object, got null`},
 		{`{"by_hue":{"blue":{"text":""}}}`, `by_hue.blue: is not a known key; the keys are "red", "green"`},
 		{`{"point":[1]}`, `point: must have exactly 2 items, got 1`},
-		{`{"tags":"a"}`, `tags: must be an array, got a string`},
+		{`{"tags":"a, b"}`, `tags[0]: must be one of "a", "b", "c", got "a, b"`},
+		{`{"grid":[1,2]}`, "grid[0]: must be an array, got a number\n- grid[1]: must be an array, got a number"},
+		{`{"point":1}`, `point: must be an array, got a number`},
 		{`{"tags":"[\"a\"] more"}`, `tags: must be an array, got a string that is not valid JSON`},
 		{`{"when":"2030-01-31"}`, `when: must be an RFC 3339 date and time such as 2030-01-31T15:04:05Z, got "2030-01-31"`},
 		{`{"blob":"!"}`, `blob: must be a base64 string: illegal base64 data at input byte 0`},
 		{`{"address":"x"}`, `address: ParseAddr("x"): unable to parse IP`},
 		{`[]`, `arguments: must be an object, got an array`},
 		{
-			`{"page":0,"tags":["a","x","b","c"],"pairs":[{},{"left":1}]}`,
+			`{"page":0,"tags":["a","x","b","c"],"pairs":[{},{"left":{}}]}`,
 			"page: must be at least 1, got 0\n" +
 				"- tags[1]: must be one of \"a\", \"b\", \"c\", got \"x\"\n" +
 				"- tags: must have at most 3 items, got 4\n" +
 				"- pairs[0].left: is required\n" +
-				"- pairs[1].left: must be a string, got a number",
+				"- pairs[1].left: must be a string, got an object",
 		},
 	})
 	for _, malformed := range []string{`{"name":"\ud800"}`, "{\"name\":\"\xff\xff\"}", `{"page":1`, `{} {}`, `{1:2}`} {
@@ -137,6 +161,15 @@ func TestDefaults(t *testing.T) {
 
 const stopped = "\nChecking stopped here; there may be more problems."
 
+// allocated returns how many bytes f allocates.
+func allocated(f func()) int {
+	var before, after runtime.MemStats
+	runtime.ReadMemStats(&before)
+	f()
+	runtime.ReadMemStats(&after)
+	return int(after.TotalAlloc - before.TotalAlloc)
+}
+
 func TestLimits(t *testing.T) {
 	nested := func(depth int) string { return strings.Repeat("[", depth) + strings.Repeat("]", depth) }
 	for _, key := range []string{"any", "raw"} {
@@ -155,6 +188,11 @@ func TestLimits(t *testing.T) {
 	if strings.Count(many, "grid[") != decode.MaxProblems || !strings.HasSuffix(many, stopped) {
 		t.Errorf("problems past the cap: %s", many)
 	}
+	long := `{"tags":[` + strings.Repeat(`"a",`, 1<<18) + `"a"]}`
+	mcptest.Equal(t, "a long list", outcome(t, "take", long), "tags: must have at most 3 items, got 262145")
+	if used := allocated(func() { call("take", long) }); used > 3*len(long) {
+		t.Errorf("refusing %d bytes past maxItems took %d", len(long), used)
+	}
 	if refusal := outcome(t, "take", `{"`+digits+`":1,"colour":"`+digits+`"}`); len(refusal) > 1000 {
 		t.Errorf("a refusal of %d bytes repeats its input", len(refusal))
 	}
@@ -167,11 +205,13 @@ func TestHandwrittenSchema(t *testing.T) {
 		{`{"size":9007199254740993.0}`, `{"size":9007199254740993,"label":"leaf","value":null,"children":null}`},
 		{`{"size":1,"size":-1}`, `size: is given more than once`},
 		{`"{\"size\":1}"`, `arguments: must be an object, got a string` + stopped},
-		{`{"size":1e999999}`, `size: is a number of more than 512 digits when written out` + stopped},
+		{``, `size: is required`},
+		{`{"size":"3","label":"","children":{"size":"4","label":7}}`, `{"size":3,"label":"","value":null,"children":[{"size":4,"label":"7","value":null,"children":null}]}`},
+		{`{"size":-1,"children":[{"size":-1}]}`, "size: must be at least 0, got -1\n- children[0].size: must be at least 0, got -1"},
 	})
-	mcptest.Contains(t, "absent arguments", outcome(t, "grow", ``), `missing properties: ["size"]`)
-	mcptest.Contains(t, "a nested bound", outcome(t, "grow", `{"size":1,"children":[{"size":-1}]}`), "minimum")
-	mcptest.Contains(t, "an overflow", outcome(t, "grow", `{"size":1e30}`), "int64")
+	for _, size := range []string{"1e30", "1e999999"} {
+		mcptest.Contains(t, "an overflow", outcome(t, "grow", `{"size":`+size+`}`), "size: cannot be stored in int64")
+	}
 }
 
 // FuzzInteger checks the reading of numbers against exact arithmetic.

@@ -12,17 +12,19 @@ func Example() {
 		Owner   string
 		PerPage int
 	}
-	fields := []decode.Field{{Name: "owner", Required: true}, {Name: "per_page", Default: "30"}}
+	fields := []decode.Field{
+		{Name: "owner", Required: true},
+		{Name: "per_page", Default: "30", Rules: &decode.Rules{Maximum: "100"}},
+	}
 
 	for _, arguments := range []string{`{"owner":"acme"}`, `{"onwer":"acme","per_page":"500"}`} {
 		d := decode.Open([]byte(arguments))
-		for name := range d.Object(fields) {
-			switch name {
+		for d.Object(fields); d.Next(); {
+			switch d.Name() {
 			case "owner":
 				decode.String(d, &in.Owner)
 			case "per_page":
 				decode.Integer(d, &in.PerPage)
-				decode.Maximum(d, in.PerPage, 100)
 			}
 		}
 		if err := d.Close(); err != nil {

@@ -1,6 +1,7 @@
 package decode_test
 
 import (
+	"bytes"
 	"context"
 	"encoding/json"
 	"maps"
@@ -10,6 +11,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/go-json-experiment/json/jsontext"
 	"github.com/google/go-cmp/cmp"
 	"github.com/google/go-cmp/cmp/cmpopts"
 	"github.com/google/jsonschema-go/jsonschema"
@@ -70,7 +72,7 @@ func agree(t failer, arguments string) bool {
 	}
 	if got == nil {
 		// These are refused on purpose, where encoding/json would lose something.
-		for _, deliberate := range []string{"more than once", "is not valid JSON", "levels deep", "512 characters"} {
+		for _, deliberate := range []string{"more than once", "is not valid JSON", "levels deep", "512 characters", "must be an RFC 3339", "is not a known key"} {
 			if strings.Contains(text, deliberate) {
 				return false
 			}
@@ -149,8 +151,8 @@ func TestDecoderAgreesWithItsOracles(t *testing.T) {
 			if drawn++; agree(t, string(arguments)) {
 				accepted++
 			}
-			// These values have the right types, so no leniency applies to them.
-			if _, got := call("take", string(arguments)); got != nil && fits(everythingIn, arguments) != nil {
+			// These values have the right types, so the one leniency that applies is for an empty name.
+			if _, got := call("take", string(arguments)); got != nil && !bytes.Contains(arguments, []byte(`"name":""`)) && fits(everythingIn, arguments) != nil {
 				t.Fatalf("%s was accepted, but: %v", arguments, fits(everythingIn, arguments))
 			}
 		}
@@ -171,6 +173,9 @@ func FuzzArguments(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, arguments string) {
 		agree(t, arguments)
+		if _, got := call("take", `{"raw":`+arguments+`}`); got != nil && !jsontext.Value(`{"raw":`+arguments+`}`).IsValid() {
+			t.Fatalf("%s was taken for JSON", arguments)
+		}
 		if result, _ := call("grow", arguments); result.IsError && !strings.HasPrefix(mcptest.Text(result), "error: invalid arguments:") {
 			t.Fatalf("%s: with a handwritten schema: %s", arguments, mcptest.Text(result))
 		}

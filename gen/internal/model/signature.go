@@ -75,8 +75,7 @@ func (b *builder) readSchema(item *Item, dir string, file Word) {
 		b.shapes.WarnOfSchema(schema)
 	}
 	if h := &item.Handler; h.In != nil {
-		b.shapes.CheckUnmarshal(h.In, h.inPos)
-		b.shapes.CheckFields(schema, h.In)
+		b.shapes.CheckFields(schema, h.In, h.inPos)
 	}
 }
 

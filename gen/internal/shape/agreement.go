@@ -2,6 +2,7 @@ package shape
 
 import (
 	"cmp"
+	"go/token"
 	"go/types"
 	"slices"
 	"strconv"
@@ -29,8 +30,14 @@ func (a *Analyzer) agreementWith(h *Handwritten) *agreement {
 	return &agreement{Analyzer: a, Handwritten: h, references: schema.NewReferences(h.root), seen: map[pairing]bool{}}
 }
 
-// CheckFields reports where an item's schema and its argument type disagree.
-func (a *Analyzer) CheckFields(h *Handwritten, t types.Type) { a.agreementWith(h).compare(t) }
+// CheckFields reports where an item's schema and its argument type, which is declared at pos, disagree.
+func (a *Analyzer) CheckFields(h *Handwritten, t types.Type, pos token.Pos) {
+	if !holdsObject(pointee(t)) {
+		a.diags.Errorf(pos, notAnObject, TypeString(t))
+		return
+	}
+	a.agreementWith(h).compare(t)
+}
 
 // checkStorage reports where a type and its own schema disagree.
 func (a *Analyzer) checkStorage(described *TypeSchema) {

@@ -75,7 +75,7 @@ var todo = regexp.MustCompile(`\bTODO\b`)
 
 func (warn warner) ofDescription(description string) {
 	if strings.Contains(description, "TODO") && todo.MatchString(description) {
-		warn(diag.Todo, "has a TODO in its description, which every client shows to its model; move it out")
+		warn(diag.TODO, "has a TODO in its description, which every client shows to its model; move it out")
 	}
 }
 

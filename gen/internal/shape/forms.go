@@ -86,7 +86,7 @@ func (f *formFinder) typeName(t types.Type) (name string, final bool) {
 	switch kind := selfDecoding(t); {
 	case kind == Number:
 		return when(f.numbers, contract.AnyNumber)
-	case IsNamed(t, "time", "Duration"):
+	case f.isDuration(t):
 		return when(!f.input, contract.Nanoseconds) // an argument's schema says what it is
 	case f.input && kind == Text:
 		return when(f.encodings, contract.Parsed)
@@ -97,7 +97,7 @@ func (f *formFinder) typeName(t types.Type) (name string, final bool) {
 	case *types.Basic:
 		return when(f.numbers, numberName(u))
 	case *types.Slice:
-		if types.Identical(u.Elem().Underlying(), types.Typ[types.Byte]) && !Marshals(u.Elem()) {
+		if isBytes(t) {
 			return when(f.encodings, contract.Base64)
 		}
 	}

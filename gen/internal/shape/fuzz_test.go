@@ -1,7 +1,6 @@
 package shape
 
 import (
-	"encoding/json"
 	"errors"
 	"go/ast"
 	"go/parser"
@@ -41,6 +40,7 @@ func FuzzConstraints(f *testing.F) {
 		f.Add(uint8(i), `minLength:"1" maxLength:"9" pattern:"^a" format:"uri" default:"a" header:"A"`)
 		f.Add(uint8(i), `minItems:"1" maxItems:"2" default:"[1, 2]"`)
 		f.Add(uint8(i), `default:"{\"a\": 1}"`)
+		f.Add(uint8(i), `examples:"[1, [2], \"a\"]"`)
 	}
 	f.Fuzz(func(t *testing.T, which uint8, tag string) {
 		fieldType, err := types.Eval(token.NewFileSet(), nil, token.NoPos, fieldTypes[int(which)%len(fieldTypes)])
@@ -53,8 +53,8 @@ func FuzzConstraints(f *testing.F) {
 				_ = field.constrain(key, text) // a refused tag must leave the field usable too
 			}
 		}
-		var w schemaWriter
-		w.input(&Shape{Kind: Struct, Object: &Object{Fields: []*Field{field}}}, nil)
+		var w inputWriter
+		w.root(&Shape{Kind: Struct, Object: &Object{Fields: []*Field{field}}})
 		arguments := "{}"
 		if field.Default != "" {
 			arguments = `{"v":` + string(field.Default) + "}"
@@ -90,17 +90,15 @@ func FuzzHandwritten(f *testing.F) {
 	f.Add(`{"$schema":"http://json-schema.org/draft-07/schema#","type":"object","dependencies":{"a":["b"]},"items":[{"multipleOf":2}]}`)
 	f.Add(`{"type":"object","properties":{"a":null},"not":null,"allOf":[null]}`)
 	f.Fuzz(func(t *testing.T, text string) {
-		h, err := ParseHandwritten([]byte(text))
+		h, err := parseHandwritten([]byte(text))
 		if err != nil {
 			return
 		}
-		var root map[string]json.RawMessage
-		var properties map[string]any
-		if !jsontext.Value(h.JSON).IsValid() || json.Unmarshal([]byte(h.JSON), &root) != nil {
+		if !jsontext.Value(h.JSON).IsValid() {
 			t.Fatalf("accepted %s", h.JSON)
 		}
-		if _ = json.Unmarshal(root["properties"], &properties); len(properties) != len(h.Properties) {
-			t.Errorf("the properties are %v, want those of %v", h.Properties, properties)
+		if described := (&TypeSchema{Handwritten: *h, Type: types.NewTypeName(token.NoPos, nil, "T", nil)}); described.findRefs(h) == nil {
+			checkPlaced(t, described)
 		}
 		Headers(h.JSON)
 		var into map[string]any
@@ -109,4 +107,17 @@ func FuzzHandwritten(f *testing.F) {
 			t.Errorf("the runtime cannot use the schema: %v", err)
 		}
 	})
+}
+
+// checkPlaced checks that a type's schema takes the same values inside a tool's.
+func checkPlaced(t *testing.T, described *TypeSchema) {
+	var w inputWriter
+	w.root(&Shape{Kind: Struct, Object: &Object{Fields: []*Field{{Name: "v", Shape: described.shape(nil)}}}})
+	placed := decode.Schema{JSON: string(w.text)}
+	for _, value := range []Value{`1`, `"a"`, `[[1],[]]`, `{"a":"b","c":[1]}`} {
+		alone, inside := described.admits(value), placed.Check([]byte(`{"v":`+value+`}`))
+		if (alone == nil) != (inside == nil) && described.root.Get("$schema") == nil {
+			t.Errorf("%s says %v of %s, but %s says %v", described.JSON, alone, value, placed.JSON, inside)
+		}
+	}
 }

@@ -36,20 +36,15 @@ func (a *Analyzer) Arguments(t types.Type, pos token.Pos) *Shape {
 	return s
 }
 
-// CheckUnmarshal reports an argument type, declared at pos, that no object can be unmarshaled into.
-func (a *Analyzer) CheckUnmarshal(t types.Type, pos token.Pos) {
-	base := pointee(t)
-	switch u := base.Underlying().(type) {
+// holdsObject reports whether some object can be unmarshaled into a type.
+func holdsObject(t types.Type) bool {
+	switch u := t.Underlying().(type) {
 	case *types.Struct, *types.Map:
-		return
+		return true
 	case *types.Interface:
-		if u.Empty() {
-			return
-		}
+		return u.Empty()
 	}
-	if selfDecoding(base) != JSON {
-		a.diags.Errorf(pos, notAnObject, TypeString(t))
-	}
+	return selfDecoding(t) == JSON
 }
 
 func isRawMessage(t types.Type) bool {

@@ -39,6 +39,8 @@ type Pair[T any] struct {
 }
 
 // Everything has every kind of argument, and no defaults, so that encoding/json can be its oracle.
+//
+//inv:allow no-type
 type Everything struct {
 	Paging
 	*Extra
@@ -123,6 +125,7 @@ type Tree struct {
 //inv:access read
 //inv:scopes none
 //inv:schema tree.json
+//inv:allow no-type schema-ref
 func (s *Store) Grow(_ context.Context, in Tree) (Tree, error) {
 	s.record(in)
 	return in, nil

@@ -1,0 +1,73 @@
+package pattern_test
+
+import (
+	"errors"
+	"regexp"
+	"regexp/syntax"
+	"testing"
+
+	"github.com/invgen/invgen/internal/pattern"
+)
+
+// spellings maps each pattern to its portable spelling, or to nothing if it has none.
+var spellings = map[string]string{
+	`^[a-z0-9._-]+\/(?:a|b){1,3}?\.\p{Lu}[\w-][\-\]]$`: `^[a-z0-9._-]+\/(?:a|b){1,3}?\.\p{Lu}[\w-][\-\]]$`,
+
+	`\d{3}\-\d{4}`:       `\d{3}-\d{4}`,
+	`[\w-.]`:             `[\w\-.]`,
+	`[\_\#]\ \@`:         `[_#] @`,
+	`{a}]{,3}`:           `\{a\}\]\{,3\}`,
+	`[]a][^]]`:           `[\]a][^\]]`,
+	`\Aa\z`:              `^a$`,
+	`^*`:                 `(?:^)*`,
+	`\Qa.b\E`:            `a\.b`,
+	`(?P<a>x)(?<1>y)`:    `(?<a>x)(y)`,
+	`\pL\p{^Nd}`:         `\p{L}\P{Nd}`,
+	`[[:alpha:]-_]`:      `[A-Za-z\-_]`,
+	`\x{41}\u00e9\012\a`: `Aé\x0a\x07`,
+
+	`(?i)a`: ``, `\p{Greek}`: ``, `[[:^alpha:]]`: ``, `(?=a)`: ``, `(`: ``,
+}
+
+func TestPortable(t *testing.T) {
+	for text, want := range spellings {
+		if got, _ := pattern.Portable(text); got != want {
+			t.Errorf("%s is spelt %s, want %s", text, got, want)
+		}
+		err := pattern.Check(text)
+		_, respelt := errors.AsType[*pattern.Respelling](err)
+		if canRespell := want != "" && want != text; (err == nil) != (want == text) || respelt != canRespell {
+			t.Errorf("checking %s: %v", text, err)
+		}
+	}
+}
+
+// FuzzPortable checks that a respelling passes the check, and means to Go what the pattern did.
+func FuzzPortable(f *testing.F) {
+	for text := range spellings {
+		f.Add(text, "a-1")
+	}
+	f.Fuzz(func(t *testing.T, text, subject string) {
+		portable, ok := pattern.Portable(text)
+		if !ok {
+			return
+		}
+		if err := pattern.Check(portable); err != nil {
+			t.Fatalf("%q is spelt %q, but: %v", text, portable, err)
+		}
+		before, _ := pattern.Compile(text)
+		after := regexp.MustCompile(portable)
+		sameTree := before.NumSubexp() > 0 || tree(before) == tree(after)
+		if !sameTree || before.MatchString(subject) != after.MatchString(subject) {
+			t.Errorf("%q and %q differ", text, portable)
+		}
+	})
+}
+
+var endOfText = regexp.MustCompile(`\(\?-m:|\)|\$|\\z|\(\?:`)
+
+// tree prints what Go makes of a pattern, less the ways to write its end.
+func tree(compiled *regexp.Regexp) string {
+	parsed, _ := syntax.Parse(compiled.String(), syntax.Perl)
+	return endOfText.ReplaceAllString(parsed.String(), "")
+}
