@@ -45,6 +45,8 @@ var (
 	sharedCode = regexp.MustCompile(`^\\([tnvfr]|x[0-9A-Fa-f]{2})`)
 	hexCode    = regexp.MustCompile(`^\\x\{([0-9A-Fa-f]+)\}`)
 	octalCode  = regexp.MustCompile(`^\\([0-7]{1,3})`)
+	// maybeDigit starts what is, or may be respelt as, a digit.
+	maybeDigit = regexp.MustCompile(`^(\d|\\(Q|x\{|0?[67]\d))`)
 )
 
 // take consumes a token if it comes next, and returns its submatches.
@@ -161,7 +163,7 @@ func needsEscape(r rune, inClass bool) bool {
 
 // null writes \0, which JavaScript takes unless a digit follows.
 func (s *speller) null() {
-	if strings.HasPrefix(s.rest, "8") || strings.HasPrefix(s.rest, "9") || strings.HasPrefix(s.rest, `\`) {
+	if maybeDigit.MatchString(s.rest) {
 		s.out.WriteString(`\x00`)
 	} else {
 		s.out.WriteString(`\0`)

@@ -1,6 +1,7 @@
 package decode
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/go-json-experiment/json/jsontext"
@@ -100,10 +101,12 @@ func isJSON(text string) bool {
 }
 
 func (d *Decoder) push(first phase) *container {
-	d.open = append(d.open, container{phase: first, rules: d.rules})
+	n := len(d.open)
+	d.open = slices.Grow(d.open, 1)[:n+1] // end has left it zero
+	d.open[n].phase, d.open[n].rules = first, d.rules
 	d.descend()
 	d.checkDepth(len(d.path))
-	return &d.open[len(d.open)-1]
+	return &d.open[n]
 }
 
 func (d *Decoder) end() {

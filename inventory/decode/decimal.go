@@ -6,7 +6,6 @@ import (
 	"math/big"
 	"math/bits"
 	"strconv"
-	"strings"
 )
 
 // A decimal is digits × 10^exponent with no trailing zeros in the digits, so
@@ -101,13 +100,27 @@ func asDigits(text string) string {
 
 func isDigits(text string) bool { return skipDigits(text, 0) == len(text) }
 
+// smallNumber reads the usual number, a few digits, faster than parseDecimal.
+func smallNumber(text string) (n uint64, ok bool) {
+	for i := range len(text) {
+		digit := text[i] - '0'
+		if digit > 9 {
+			return 0, false
+		}
+		n = 10*n + uint64(digit)
+	}
+	return n, len(text) < 20
+}
+
 // exactBits tells apart any two numbers of MaxNumberLength digits.
 const exactBits = 4 * MaxNumberLength
 
 // compareNumbers orders two valid JSON numbers exactly.
 func compareNumbers(a, b string) int {
-	if isDigits(a) && isDigits(b) {
-		return cmp.Or(cmp.Compare(len(a), len(b)), strings.Compare(a, b))
+	if x, ok := smallNumber(a); ok {
+		if y, ok := smallNumber(b); ok {
+			return cmp.Compare(x, y)
+		}
 	}
 	// Rounding keeps the order of two numbers, unless it makes them equal.
 	x, _ := strconv.ParseFloat(a, 64)

@@ -232,3 +232,35 @@ func FuzzInteger(f *testing.F) {
 		}
 	})
 }
+
+func BenchmarkObject(b *testing.B) {
+	var in struct {
+		Owner, Repo, State string
+		PerPage            int
+	}
+	fields := []decode.Field{
+		{Name: "owner", Required: true},
+		{Name: "repo", Required: true},
+		{Name: "state", Keeps: decode.KeepsStrings, Default: `"open"`, Rules: &decode.Rules{Enum: []string{"open", "closed"}}},
+		{Name: "per_page", Rules: &decode.Rules{Minimum: "1", Maximum: "100"}},
+	}
+	arguments := []byte(`{"owner":"octo-org","repo":"hello-world","per_page":50}`)
+	for b.Loop() {
+		d := decode.Open(arguments)
+		for d.Object(fields); d.Next(); {
+			switch d.Name() {
+			case "owner":
+				decode.String(d, &in.Owner)
+			case "repo":
+				decode.String(d, &in.Repo)
+			case "state":
+				decode.String(d, &in.State)
+			case "per_page":
+				decode.Integer(d, &in.PerPage)
+			}
+		}
+		if err := d.Close(); err != nil {
+			b.Fatal(err)
+		}
+	}
+}

@@ -24,12 +24,16 @@ const (
 
 // A Decoder reads one set of arguments.
 type Decoder struct {
-	cursor
-	rules *Rules // of the value that is read next
-
 	open []container // the objects and arrays that the cursor is in
 	path []step      // to the value that is read next
 	seen []presence  // of the fields of each open struct, outermost first
+	progress
+}
+
+// progress is the part of a Decoder that its next use starts without.
+type progress struct {
+	cursor
+	rules *Rules // of the value that is read next
 
 	problems []Problem
 	stopped  bool // nothing more can be read, or reported
@@ -72,6 +76,9 @@ func (d *Decoder) expectObject() {
 // OrEmpty returns arguments, or {} for each way in which clients send none:
 // nothing, null, "null" and "".
 func OrEmpty(arguments []byte) []byte {
+	if len(arguments) > 0 && arguments[0] == '{' {
+		return arguments
+	}
 	switch string(bytes.TrimSpace(arguments)) {
 	case ``, `null`, `"null"`, `""`:
 		return []byte("{}")
@@ -87,7 +94,8 @@ func (d *Decoder) Close() error {
 	if d.problems != nil {
 		err = &Error{Problems: d.problems, Incomplete: d.stopped}
 	}
-	*d = Decoder{open: d.open[:0], path: d.path[:0], seen: d.seen[:0]}
+	clear(d.open)
+	d.open, d.path, d.seen, d.progress = d.open[:0], d.path[:0], d.seen[:0], progress{}
 	decoders.Put(d)
 	return err
 }

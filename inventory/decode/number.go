@@ -37,6 +37,10 @@ func (d *Decoder) integer(least int64, most uint64) uint64 {
 	if !ok {
 		return 0
 	}
+	if n, ok := smallNumber(text); ok && n <= most {
+		d.reportFault(d.rules.faultInAmount(text, compareNumbers))
+		return n
+	}
 	number := parseDecimal(text)
 	magnitude, fits := number.magnitude()
 	value, limit := magnitude, most

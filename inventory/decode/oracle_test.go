@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"encoding/json"
+	"fmt"
 	"maps"
 	"math/big"
 	"net/netip"
@@ -17,6 +18,7 @@ import (
 	"github.com/google/jsonschema-go/jsonschema"
 	"pgregory.net/rapid"
 
+	"github.com/invgen/invgen/inventory/decode"
 	"github.com/invgen/invgen/inventory/internal/mcptest"
 	"github.com/invgen/invgen/inventory/internal/testcatalog/defs"
 )
@@ -173,11 +175,35 @@ func FuzzArguments(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, arguments string) {
 		agree(t, arguments)
-		if _, got := call("take", `{"raw":`+arguments+`}`); got != nil && !jsontext.Value(`{"raw":`+arguments+`}`).IsValid() {
-			t.Fatalf("%s was taken for JSON", arguments)
-		}
 		if result, _ := call("grow", arguments); result.IsError && !strings.HasPrefix(mcptest.Text(result), "error: invalid arguments:") {
 			t.Fatalf("%s: with a handwritten schema: %s", arguments, mcptest.Text(result))
+		}
+	})
+}
+
+// FuzzScanner holds the reading of JSON text to the library's, within the limits.
+func FuzzScanner(f *testing.F) {
+	for _, seed := range []string{`{"a":[1,-0.5e+3,true,false,null],"b":{}}`, ` "a long string, with \"\\\u00e9\ud83d\ude00 and é" `, `[01]`, `{"a":1,}`, "[1]\x00"} {
+		f.Add(seed)
+	}
+	anything := decode.Schema{JSON: "true"}
+	f.Fuzz(func(t *testing.T, text string) {
+		err := anything.CheckValue(text)
+		if refusal := fmt.Sprint(err); strings.Contains(refusal, "levels deep") || strings.Contains(refusal, "512 characters") {
+			return
+		}
+		if valid := jsontext.Value(text).IsValid(); valid != (err == nil) {
+			t.Fatalf("%q: valid is %t, but the error is %v", text, valid, err)
+		}
+		var got, want string
+		if err == nil && json.Unmarshal([]byte(text), &want) == nil && jsontext.Value(text).Kind() == '"' {
+			d := decode.Open([]byte(`[` + text + `]`))
+			for decode.Slice(d, new([]string)); d.Next(); {
+				decode.String(d, &got)
+			}
+			if err := d.Close(); err != nil || got != want {
+				t.Errorf("%q was read as %q, with %v", text, got, err)
+			}
 		}
 	})
 }

@@ -1,6 +1,8 @@
 package decode
 
 import (
+	"encoding/binary"
+	"math/bits"
 	"strings"
 	"unicode/utf8"
 
@@ -84,21 +86,29 @@ func (d *Decoder) key() (string, bool) {
 	return name, !d.stopped
 }
 
-// needsLook marks the bytes of a string that do not simply stand for themselves.
-var needsLook = func() (table [256]bool) {
-	for b := range table {
-		table[b] = b < ' ' || b == '"' || b == '\\' || b >= utf8.RuneSelf
+// plainLength returns how many bytes at the start of a string's text stand for
+// themselves: ASCII, but no quote, backslash or control character.
+func plainLength(text string) int {
+	const ones, highBits = 0x0101010101010101, 0x8080808080808080
+	n := 0
+	// Of eight bytes at a time, each term sets the high bit of the first that is
+	// below a space, is a quote, is a backslash, or is not ASCII.
+	for ; n+8 <= len(text); n += 8 {
+		word := binary.LittleEndian.Uint64([]byte(text[n : n+8]))
+		if marks := ((word - ' '*ones) | ((word ^ '"'*ones) - ones) | ((word ^ '\\'*ones) - ones) | word) & highBits; marks != 0 {
+			return n + bits.TrailingZeros64(marks)/8
+		}
 	}
-	return table
-}()
+	for n < len(text) && text[n] >= ' ' && text[n] < utf8.RuneSelf && text[n] != '"' && text[n] != '\\' {
+		n++
+	}
+	return n
+}
 
 // quoted consumes the string that the cursor is at, and returns its value.
 func (d *Decoder) quoted() (string, bool) {
 	text, start := d.text, d.at
-	end := start + 1
-	for end < len(text) && !needsLook[text[end]] {
-		end++
-	}
+	end := start + 1 + plainLength(text[start+1:])
 	if end < len(text) && text[end] == '"' {
 		d.at = end + 1
 		return text[start+1 : end], true

@@ -318,7 +318,8 @@ func (c *check) fitsNone(branches []*form) {
 // firstProblem words the first way in which a value does not fit a form.
 func (v *validator) firstProblem(f *form, x value) string {
 	d := v.d
-	v.d = &Decoder{isAside: true}
+	v.d = new(Decoder)
+	v.d.isAside = true
 	v.require(f, x)
 	problem := v.d.problems[0]
 	v.d = d
