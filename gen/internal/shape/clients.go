@@ -3,7 +3,6 @@ package shape
 import (
 	"cmp"
 	"fmt"
-	"go/token"
 	"regexp"
 	"slices"
 	"strings"
@@ -39,12 +38,13 @@ func (a *Analyzer) WarnOfClients(s *Shape) {
 }
 
 func (a *Analyzer) warnOfField(f *Field) {
-	warn := a.warnerAt(f.Pos, fmt.Sprintf("the argument %q", f.Name))
+	subject := "the argument"
+	warn := warner(func(rule diag.Rule, message string) { a.diags.Warnf(rule, f.Pos, "%s %q %s", subject, f.Name, message) })
 	warn.ofName(f.Name)
 	warn.ofDescription(f.Description)
 	s := f.Shape.Base()
 	for s.Kind == Slice || s.Kind == Array {
-		s, warn = s.Elem.Base(), a.warnerAt(f.Pos, fmt.Sprintf("an item of the argument %q", f.Name))
+		s, subject = s.Elem.Base(), "an item of the argument"
 	}
 	if s.Kind == Any || s.Kind == JSON {
 		warn(diag.NoType, noType+"; use a more precise Go type, or give it one with //inv:schema")
@@ -55,10 +55,6 @@ func (a *Analyzer) warnOfField(f *Field) {
 	if !s.asString {
 		warn.ofEnum(s.Enum)
 	}
-}
-
-func (a *Analyzer) warnerAt(pos token.Pos, subject string) warner {
-	return func(rule diag.Rule, message string) { a.diags.Warnf(rule, pos, "%s %s", subject, message) }
 }
 
 const noType = "has no type, so Claude Code sends it as a string, and Vertex refuses it"

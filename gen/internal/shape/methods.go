@@ -23,6 +23,10 @@ func method(t types.Type, name string) *types.Func {
 	case *types.Pointer, *types.Interface:
 		return nil
 	}
+	switch types.Unalias(t).(type) {
+	case *types.Basic, *types.Slice: // most fields are, and looking is slow
+		return nil
+	}
 	object, _, _ := types.LookupFieldOrMethod(t, true, nil, name)
 	f, ok := object.(*types.Func)
 	if !ok || f.Signature().Variadic() || tupleString(f.Signature().Params())+" "+tupleString(f.Signature().Results()) != signatures[name] {

@@ -40,7 +40,7 @@ func (w *schemaWriter) key(name string) {
 	if w.text[len(w.text)-1] != '{' {
 		w.text = append(w.text, ',')
 	}
-	w.text = append(append(w.text, quote(name)...), ':')
+	w.text = append(appendQuote(w.text, name), ':')
 }
 
 // member writes a member, unless its value is empty.
@@ -53,7 +53,8 @@ func (w *schemaWriter) member(name string, value Value) {
 
 func (w *schemaWriter) stringMember(name, text string) {
 	if text != "" {
-		w.member(name, quote(text))
+		w.key(name)
+		w.text = appendQuote(w.text, text)
 	}
 }
 

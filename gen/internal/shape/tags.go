@@ -4,7 +4,6 @@ import (
 	"go/token"
 	"go/types"
 	"reflect"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -46,21 +45,29 @@ var tagSeparators = strings.NewReplacer("_", "", "-", "")
 
 func tagValue(tag, key string) string { return reflect.StructTag(tag).Get(key) }
 
-var tagPair = regexp.MustCompile(`^ *([^\x00-\x20:",\x7f]+):("(?:[^"\\]|\\.)*")`)
-
 // tagKeys returns the keys of a struct tag, and the part from which on it is malformed.
 func tagKeys(tag string) (keys []string, malformed string) {
-	for strings.Trim(tag, " ") != "" {
-		pair := tagPair.FindStringSubmatch(tag)
-		if pair == nil {
-			return keys, strings.Trim(tag, " ")
+	isForeign := func(r rune) bool { return r <= ' ' || r == '"' || r == ',' || r == 0x7f }
+	for tag = strings.Trim(tag, " "); tag != ""; {
+		key, rest, _ := strings.Cut(tag, ":")
+		value, err := strconv.QuotedPrefix(rest)
+		if key == "" || strings.ContainsFunc(key, isForeign) || err != nil || value[0] != '"' {
+			return keys, tag
 		}
-		if _, err := strconv.Unquote(pair[2]); err != nil {
-			return keys, strings.Trim(tag, " ")
-		}
-		keys, tag = append(keys, pair[1]), tag[len(pair[0]):]
+		keys, tag = append(keys, key), strings.TrimLeft(rest[len(value):], " ")
 	}
 	return keys, ""
+}
+
+// constraintsIn returns the constraint tags that a struct tag has, in the order in which they apply.
+func constraintsIn(tag string) (present []string) {
+	keys, _ := tagKeys(tag)
+	for _, key := range constraintTags {
+		if slices.Contains(keys, key) {
+			present = append(present, key)
+		}
+	}
+	return present
 }
 
 func (a *Analyzer) applyTags(f *Field, m *member) {
@@ -73,11 +80,9 @@ func (a *Analyzer) applyTags(f *Field, m *member) {
 	if f.Shape.Base().Kind == Invalid {
 		return
 	}
-	for _, key := range constraintTags {
-		if value, ok := reflect.StructTag(m.tag).Lookup(key); ok {
-			if err := f.constrain(key, value); err != nil {
-				a.diags.Errorf(f.Pos, "%s:%q on %s: %v", key, value, m.field().Name(), err)
-			}
+	for _, key := range constraintsIn(m.tag) {
+		if err := f.constrain(key, tagValue(m.tag, key)); err != nil {
+			a.diags.Errorf(f.Pos, "%s:%q on %s: %v", key, tagValue(m.tag, key), m.field().Name(), err)
 		}
 	}
 	if s := f.Shape.Base(); s.jsonType() == "string" && !isEnforced(s.Format) {
@@ -152,9 +157,7 @@ func (a *Analyzer) checkEmbeddedTags(field *types.Var, tag string) {
 	a.checkTagKeys(tag, pos)
 	a.checkJSONName(tag, pos)
 	a.checkDescriptionTag(field, tag, ofResult)
-	for _, key := range constraintTags {
-		if _, ok := reflect.StructTag(tag).Lookup(key); ok {
-			a.diags.Errorf(pos, "the tag %q has no effect on the embedded %s, whose fields take its place; put it on one of them", key, field.Name())
-		}
+	for _, key := range constraintsIn(tag) {
+		a.diags.Errorf(pos, "the tag %q has no effect on the embedded %s, whose fields take its place; put it on one of them", key, field.Name())
 	}
 }

@@ -2,7 +2,6 @@ package shape
 
 import (
 	"go/types"
-	"reflect"
 	"slices"
 	"strings"
 
@@ -72,9 +71,9 @@ func (g *agreement) constraints(object *schema.Node, m *member, path string) {
 	t := m.field().Type()
 	field := &Field{Shape: g.outline(t, true)}
 	field.Shape.asString = m.quoted()
-	for _, key := range constraintTags {
-		text, tagged := reflect.StructTag(m.tag).Lookup(key)
-		if !tagged || key == "examples" {
+	for _, key := range constraintsIn(m.tag) {
+		text := tagValue(m.tag, key)
+		if key == "examples" {
 			continue
 		}
 		holds := func(node *schema.Node) bool { return node.Get(key) != nil }

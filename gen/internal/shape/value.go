@@ -22,9 +22,11 @@ import (
 	"github.com/invgen/invgen/inventory/decode"
 )
 
-func quote(text string) Value {
-	quoted, _ := jsontext.AppendQuote(nil, text) // invalid UTF-8 is replaced
-	return Value(quoted)
+func quote(text string) Value { return Value(appendQuote(nil, text)) }
+
+func appendQuote(out []byte, text string) []byte {
+	out, _ = jsontext.AppendQuote(out, text) // invalid UTF-8 is replaced
+	return out
 }
 
 // Unquote returns the text of a string, and false for any other value.
@@ -49,11 +51,11 @@ func integerSize(t types.Type) (bits int, unsigned bool) {
 // scalar reads the text of a tag as a value of the shape.
 func (s *Shape) scalar(text string) (Value, error) {
 	trimmed := strings.TrimSpace(text)
-	misfit := fmt.Errorf("%q is not a value of type %s", text, TypeString(s.typ))
+	misfit := func() error { return fmt.Errorf("%q is not a value of type %s", text, TypeString(s.typ)) }
 	switch s.Kind {
 	case Bool:
 		if trimmed != "true" && trimmed != "false" {
-			return "", misfit
+			return "", misfit()
 		}
 		return Value(trimmed), nil
 	case Integer:
@@ -64,11 +66,12 @@ func (s *Shape) scalar(text string) (Value, error) {
 		if n, err := strconv.ParseInt(trimmed, 10, bits); !unsigned && err == nil {
 			return Value(strconv.FormatInt(n, 10)), nil
 		}
-		return "", misfit
+		return "", misfit()
 	case Float32, Float64, Number:
 		f, err := strconv.ParseFloat(trimmed, 64)
-		if err != nil || math.IsNaN(f) || math.IsInf(f, 0) || s.Kind == Float32 && math.Abs(f) > math.MaxFloat32 {
-			return "", misfit
+		overflows := s.Kind == Float32 && math.Abs(f) > math.MaxFloat32
+		if err != nil || math.IsNaN(f) || math.IsInf(f, 0) || overflows {
+			return "", misfit()
 		}
 		if s.Kind == Number && len(trimmed) <= decode.MaxNumberLength && jsontext.Value(trimmed).IsValid() {
 			return Value(trimmed), nil
