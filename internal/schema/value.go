@@ -6,6 +6,8 @@ import (
 	"strings"
 
 	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/invgen/invgen/internal/decimal"
 )
 
 // Exact arithmetic on longer numbers than these could take any amount of memory.
@@ -61,10 +63,8 @@ func (n *Node) appendTo(out []byte, canonical bool) []byte {
 		}
 		return append(out, '}')
 	}
-	if canonical {
-		if number := n.Number(); number != nil {
-			return append(out, number.RatString()...)
-		}
+	if canonical && n.Kind() == '0' {
+		return append(out, decimal.Parse(n.text).String()...)
 	}
 	return append(out, n.Text()...)
 }

@@ -8,6 +8,7 @@ import (
 	"regexp"
 	"strings"
 
+	"github.com/invgen/invgen/internal/decimal"
 	"github.com/invgen/invgen/internal/pattern"
 	"github.com/invgen/invgen/internal/schema"
 )
@@ -212,7 +213,7 @@ func (c *compiler) scalars(f *form, node *schema.Node) {
 	f.Minimum, f.above = c.bounds(node, "minimum", "exclusiveMinimum")
 	f.Maximum, f.below = c.bounds(node, "maximum", "exclusiveMaximum")
 	if step := c.get(node, "multipleOf", typeNumber); step != nil {
-		if f.step, f.stepText = step.Number(), step.Text(); f.step == nil || f.step.Sign() <= 0 {
+		if f.step = step.Text(); decimal.Parse(f.step).Sign() <= 0 {
 			c.fail(step, "must be above zero")
 		}
 	}
@@ -250,11 +251,11 @@ func (c *compiler) count(node *schema.Node, keyword string) (n int, isSet bool) 
 	if value == nil {
 		return 0, false
 	}
-	number := parseDecimal(value.Text())
-	if number.negative {
+	number := decimal.Parse(value.Text())
+	if number.Negative {
 		c.fail(value, "must be zero or more")
 	}
-	if magnitude, fits := number.magnitude(); fits && magnitude < math.MaxInt32 {
+	if magnitude, fits := number.Magnitude(); fits && magnitude < math.MaxInt32 {
 		return int(magnitude), true
 	}
 	return math.MaxInt32, true

@@ -8,6 +8,7 @@ import (
 
 	"github.com/go-json-experiment/json/jsontext"
 
+	"github.com/invgen/invgen/internal/decimal"
 	"github.com/invgen/invgen/internal/schema"
 )
 
@@ -178,9 +179,15 @@ func (v value) has(name string) bool {
 // key returns the text that [schema.Node.Key] does, which equal values share.
 func (v value) key() string {
 	text := v.text()
-	switch kind := v.kind(); {
-	case kind == '"' && !strings.Contains(text, `\`), kind == '0' && isDigits(text), kind == 't', kind == 'f', kind == 'n':
+	switch v.kind() {
+	case '0':
+		return decimal.Parse(text).String()
+	case 't', 'f', 'n':
 		return text
+	case '"':
+		if !strings.Contains(text, `\`) {
+			return text
+		}
 	}
 	node, _ := schema.Parse([]byte(text)) // it was checked when it was read
 	return node.Key()

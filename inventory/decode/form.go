@@ -1,10 +1,11 @@
 package decode
 
 import (
-	"math/big"
 	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/invgen/invgen/internal/decimal"
 )
 
 // A form is a compiled schema, or one that is part of another. A nil form takes any value.
@@ -17,8 +18,7 @@ type form struct {
 
 	Rules
 	above, below string // exclusive bounds
-	step         *big.Rat
-	stepText     string
+	step         string // its multipleOf
 
 	prefix                   []*form
 	items, unevaluatedItems  *form
@@ -150,7 +150,7 @@ func typeOf(text string) typeSet {
 	case 'n':
 		return typeNull
 	}
-	if isDigits(text) || parseDecimal(text).isWhole() {
+	if isDigits(text) || decimal.Parse(text).IsWhole() {
 		return typeInteger
 	}
 	return typeFraction

@@ -1,9 +1,12 @@
 package decode
 
 import (
+	"cmp"
 	"encoding/json"
 	"strconv"
 	"strings"
+
+	"github.com/invgen/invgen/internal/decimal"
 )
 
 type integer interface {
@@ -41,14 +44,14 @@ func (d *Decoder) integer(least int64, most uint64) uint64 {
 		d.reportFault(d.rules.faultInAmount(text, compareNumbers))
 		return n
 	}
-	number := parseDecimal(text)
-	magnitude, fits := number.magnitude()
+	number := decimal.Parse(text)
+	magnitude, fits := number.Magnitude()
 	value, limit := magnitude, most
-	if number.negative {
+	if number.Negative {
 		value, limit = -magnitude, -uint64(least)
 	}
 	switch {
-	case !number.isWhole():
+	case !number.IsWhole():
 		d.reportFault(mustBe("an integer", brief(text)))
 	case !fits || magnitude > limit:
 		d.report("is out of range: must be from %d to %d, got %s", least, most, brief(text))
@@ -111,3 +114,50 @@ func numberIn(text string) (string, bool) {
 	number := strings.Trim(text, jsonSpace)
 	return number, number != "" && numberLength(number) == len(number)
 }
+
+// smallNumber reads the usual number, a few digits, faster than package decimal.
+func smallNumber(text string) (n uint64, ok bool) {
+	for i := range len(text) {
+		digit := text[i] - '0'
+		if digit > 9 {
+			return 0, false
+		}
+		n = 10*n + uint64(digit)
+	}
+	return n, len(text) < 20
+}
+
+// compareNumbers orders two valid JSON numbers exactly.
+func compareNumbers(a, b string) int {
+	x, aIsSmall := smallNumber(a)
+	y, bIsSmall := smallNumber(b)
+	if aIsSmall && bIsSmall {
+		return cmp.Compare(x, y)
+	}
+	return decimal.Parse(a).Compare(decimal.Parse(b))
+}
+
+// exactFloat returns a number as a float64, if that prints as the same number again.
+func exactFloat(text string) (float64, bool) {
+	const alwaysExact = 15 // digits
+	f, err := strconv.ParseFloat(text, 64)
+	if len(text) <= alwaysExact && !strings.ContainsAny(text, "eE") {
+		return f, true
+	}
+	return f, err == nil && compareNumbers(text, strconv.FormatFloat(f, 'e', -1, 64)) == 0
+}
+
+// asDigits spells a whole number as Go's integers are read: 42 for 4.2e1. It
+// leaves one that no integer type holds as it is.
+func asDigits(text string) string {
+	if isDigits(text) {
+		return text
+	}
+	number := decimal.Parse(text)
+	if _, fits := number.Magnitude(); fits {
+		return number.String()
+	}
+	return text
+}
+
+func isDigits(text string) bool { return skipDigits(text, 0) == len(text) }

@@ -1,10 +1,10 @@
 package decode
 
 import (
-	"fmt"
-	"math/big"
 	"slices"
 	"strings"
+
+	"github.com/invgen/invgen/internal/decimal"
 )
 
 // A validator checks values against forms. It remembers what was costly to find
@@ -159,18 +159,9 @@ func (c *check) number() {
 	if f.below != "" && compareNumbers(text, f.below) >= 0 {
 		c.note(mustBe("less than "+f.below, brief(text)))
 	}
-	if f.step != nil && !isMultiple(text, f.step) {
-		c.note(mustBe("a multiple of "+f.stepText, brief(text)))
+	if f.step != "" && !decimal.Parse(text).IsMultipleOf(decimal.Parse(f.step)) {
+		c.note(mustBe("a multiple of "+f.step, brief(text)))
 	}
-}
-
-// isMultiple is false for a number too long to write out.
-func isMultiple(text string, step *big.Rat) bool {
-	if exponent := parseDecimal(text).exponent; max(exponent, -exponent) > MaxNumberLength {
-		return false
-	}
-	number, ok := new(big.Rat).SetString(text)
-	return ok && number.Quo(number, step).IsInt()
 }
 
 func (c *check) array() {
@@ -298,11 +289,12 @@ func (c *check) fitsNone(branches []*form) {
 		c.d.reportFault(faultInType(types, c.x))
 		return
 	}
-	if likely := c.likely(branches, c.x); len(likely) == 1 {
-		c.require(likely[0], c.x)
-		return
-	} else if likely != nil {
+	if likely := c.likely(branches, c.x); likely != nil {
 		branches = likely
+	}
+	if len(branches) == 1 {
+		c.require(branches[0], c.x)
+		return
 	}
 	if c.d.isAside {
 		c.d.report("fits none of its forms")
@@ -323,7 +315,7 @@ func (v *validator) firstProblem(f *form, x value) string {
 	v.require(f, x)
 	problem := v.d.problems[0]
 	v.d = d
-	return strings.TrimSpace(fmt.Sprint(problem.Path, " ", problem.Message))
+	return strings.TrimSpace(problem.Path + " " + problem.Message)
 }
 
 // likely returns the branches of a union that take the value's type, and whose

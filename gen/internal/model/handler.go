@@ -185,7 +185,7 @@ func (h *Handler) match(kind inventory.Kind, form handlerForm) (fault string) {
 	}
 
 	typedShape := kind == inventory.KindTool && len(results) == 3 && isSDKPointer(results[0], form.result) && h.TakesRequest && h.In != nil
-	if len(results) != 2 && !typedShape || !isError(results[len(results)-1]) {
+	if hasResult := len(results) == 2 || typedShape; !hasResult || !isError(results[len(results)-1]) {
 		return "does not return a result and an error"
 	}
 	h.out = results[len(results)-2]

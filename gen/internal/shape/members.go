@@ -133,7 +133,7 @@ func candidate(fields *types.Struct, i int, parent member) (m member, inner type
 	_, isStruct := pointee(field.Type()).Underlying().(*types.Struct)
 	embedsStruct := field.Embedded() && isStruct
 	json := reflect.StructTag(tag).Get("json")
-	if json == "-" || !field.Exported() && !embedsStruct {
+	if isVisible := field.Exported() || embedsStruct; json == "-" || !isVisible {
 		return member{}, nil
 	}
 	options := strings.Split(json, ",")

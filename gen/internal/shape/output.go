@@ -128,7 +128,8 @@ func encodable(t types.Type) bool {
 		return basicKind(u) != Invalid || u.Kind() == types.Invalid
 	case *types.Map:
 		key, ok := u.Key().Underlying().(*types.Basic)
-		return ok && key.Info()&(types.IsString|types.IsInteger) != 0 || marshalsText(u.Key())
+		isPlain := ok && key.Info()&(types.IsString|types.IsInteger) != 0
+		return isPlain || marshalsText(u.Key())
 	case *types.Chan, *types.Signature:
 		return false
 	}
@@ -190,8 +191,7 @@ func isBytes(t types.Type) bool {
 
 func (w *outputWriter) contents(t types.Type, kind string) {
 	cycle := slices.ContainsFunc(w.enclosing, func(outer types.Type) bool { return types.Identical(outer, t) })
-	_, isStruct := t.Underlying().(*types.Struct)
-	if cycle || len(w.text) > maxOutputBytes || isStruct && (w.levels == 0 || !w.checkTags(t) || slices.ContainsFunc(w.membersOf(t), reshaped)) {
+	if cycle || len(w.text) > maxOutputBytes || !w.canLookInto(t) {
 		if kind == "object" {
 			w.member("properties", "{}")
 		} else {
@@ -222,13 +222,20 @@ func (w *outputWriter) contents(t types.Type, kind string) {
 	}
 }
 
+func (w *outputWriter) canLookInto(t types.Type) bool {
+	if _, isStruct := t.Underlying().(*types.Struct); !isStruct {
+		return true
+	}
+	return w.levels > 0 && w.checkTags(t) && !slices.ContainsFunc(w.membersOf(t), reshaped)
+}
+
 // checkTags reports the slips in a struct's tags, and whether its members' names
 // are certain. The encoder takes some names that encoding/json does not.
 func (w *outputWriter) checkTags(t types.Type) (certain bool) {
 	certain = true
 	w.checkEmbeddedNumber(t, w.pos)
 	eachField(t, func(field *types.Var, tag string, _ bool) {
-		if tag == "" || !field.Exported() && !field.Embedded() {
+		if isVisible := field.Exported() || field.Embedded(); tag == "" || !isVisible {
 			return
 		}
 		_, ok := jsonName(tag)

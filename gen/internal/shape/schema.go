@@ -260,7 +260,7 @@ func (s *Shape) addTypeBounds(rules *Rules) {
 	if unsigned {
 		least, most = 0, 2*most+1
 	}
-	if rules.Minimum == "" && (unsigned || bits < 64) {
+	if hasMinimum := unsigned || bits < 64; rules.Minimum == "" && hasMinimum {
 		rules.Minimum = Value(strconv.FormatInt(least, 10))
 	}
 	if rules.Maximum == "" && bits < 64 {

@@ -161,7 +161,7 @@ func (s *Shape) defaultValue(text string) (Value, error) {
 	if err == nil {
 		err = s.admits(value)
 	}
-	if err == nil && (s.Elem != nil || s.Object != nil) {
+	if isComposite := s.Elem != nil || s.Object != nil; err == nil && isComposite {
 		err = s.checkScalars(jsontext.Value(value))
 	}
 	if err != nil {
