@@ -32,15 +32,16 @@ func TestSuite(t *testing.T) {
 	for _, revision := range []string{currentRevision, previousRevision} {
 		t.Run(revision, func(t *testing.T) {
 			var direct sync.Map // the methods that were answered without the SDK
-			handler, err := mcphttp.NewHandler(newInventory(t), deps, mcphttp.Options{
-				Observe: func(r *http.Request) (context.Context, func(mcphttp.Event)) {
-					return r.Context(), func(event mcphttp.Event) {
-						if event.Direct {
-							direct.Store(event.Method, true)
-						}
-					}
-				},
-			})
+			inv, err := generated.NewBuilder().WithObserver(func(ctx context.Context, m *inventory.Message) (context.Context, func(inventory.Outcome)) {
+				if m.Direct {
+					direct.Store(m.Method, true)
+				}
+				return ctx, nil
+			}).Build()
+			if err != nil {
+				t.Fatal(err)
+			}
+			handler, err := mcphttp.NewHandler(inv, deps, mcphttp.Options{})
 			if err != nil {
 				t.Fatal(err)
 			}

@@ -8,36 +8,52 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/invgen/invgen/internal/suggest"
+	"github.com/invgen/invgen/inventory/internal/dispatch"
+	"github.com/invgen/invgen/inventory/internal/selection"
 )
 
-// A Builder collects what an [Inventory] is to offer. Calls add up, in any
-// order, and mistakes wait for [Builder.Build]. It is not safe for concurrent use.
+// A Builder collects what an [Inventory] is to offer. The generated package's
+// NewBuilder returns one. Calls add up, in any order, and mistakes wait for
+// [Builder.Build]. It is not safe for concurrent use.
 type Builder[D any] struct {
-	catalog  *Catalog
-	handlers *Handlers[D]
-	draft    draft
-	policy   policy
-	// picksTools is set by WithTools, which adds to the default toolsets.
-	picksTools   bool
-	descriptions map[string]string
-	storage      [inlineWords]uint64
+	seat[D]
+	names    []selection.Setting
+	policy   selection.Policy
+	modes    selection.Modes
+	settings dispatch.Settings
+	changes  changes
+	errs     []error
+
+	// storage saves names an allocation, in all but long configurations.
+	storage [12]selection.Setting
 }
 
-// NewBuilder returns a builder for a generated catalog. Programs call the
-// generated package's NewBuilder instead.
-func NewBuilder[D any](catalog *Catalog, handlers *Handlers[D]) *Builder[D] {
-	b := &Builder[D]{catalog: catalog, handlers: handlers}
-	room := arena(b.storage[:])
-	b.draft.choice = newChoice(catalog, &room)
-	b.policy.scopes = room.take(len(catalog.Scopes))
-	return b
+type seat[D any] = dispatch.Seat[D]
+
+func (b *Builder[D]) add(role selection.Role, name string) {
+	if b.names == nil {
+		b.names = b.storage[:0]
+	}
+	b.names = append(b.names, selection.Setting{Role: role, Name: name})
+}
+
+func (b *Builder[D]) refuse(format string, args ...any) {
+	b.errs = append(b.errs, fmt.Errorf(format, args...))
 }
 
 // WithToolsets turns on toolsets, in place of the default ones.
 func (b *Builder[D]) WithToolsets(toolsets ...ToolsetID[D]) *Builder[D] {
 	for _, id := range toolsets {
-		b.draft.addToolset(b.catalog, id.Name)
+		b.add(selection.Toolset, id.Name)
+	}
+	return b
+}
+
+// WithOptionalToolsets lets an HTTP request ask for toolsets that are off. It
+// can ask for nothing else that is.
+func (b *Builder[D]) WithOptionalToolsets(toolsets ...ToolsetID[D]) *Builder[D] {
+	for _, id := range toolsets {
+		b.add(selection.OptionalToolset, id.Name)
 	}
 	return b
 }
@@ -45,8 +61,7 @@ func (b *Builder[D]) WithToolsets(toolsets ...ToolsetID[D]) *Builder[D] {
 // WithTools turns on tools beside the toolsets.
 func (b *Builder[D]) WithTools(tools ...ToolID[D]) *Builder[D] {
 	for _, id := range tools {
-		b.picksTools = true
-		b.draft.addTool(b.catalog, b.draft.items, id.Name)
+		b.add(selection.AddedTool, id.Name)
 	}
 	return b
 }
@@ -54,27 +69,38 @@ func (b *Builder[D]) WithTools(tools ...ToolID[D]) *Builder[D] {
 // WithExcludeTools hides tools, whatever else is on.
 func (b *Builder[D]) WithExcludeTools(tools ...ToolID[D]) *Builder[D] {
 	for _, id := range tools {
-		b.draft.addTool(b.catalog, b.draft.excluded, id.Name)
+		b.add(selection.ExcludedTool, id.Name)
 	}
 	return b
 }
 
 // WithReadOnly hides every item that does more than read. Once on, it stays on.
 func (b *Builder[D]) WithReadOnly(on bool) *Builder[D] {
-	b.draft.readOnly = b.draft.readOnly || on
+	if on {
+		b.modes.LimitAccess(Read)
+	}
+	return b
+}
+
+// WithMaxAccess hides every item of a stronger access. Of several, the strictest holds.
+func (b *Builder[D]) WithMaxAccess(access Access) *Builder[D] {
+	if access.Strength() == 0 {
+		b.refuse("the maximum access %q is not read, write or destructive", access)
+	}
+	b.modes.LimitAccess(access)
 	return b
 }
 
 // WithInsidersMode shows insiders items and turns on insiders flags. Once on, it stays on.
 func (b *Builder[D]) WithInsidersMode(on bool) *Builder[D] {
-	b.draft.insiders = b.draft.insiders || on
+	b.modes.Insiders = b.modes.Insiders || on
 	return b
 }
 
 // WithFeatures turns on feature flags.
 func (b *Builder[D]) WithFeatures(features ...FeatureID[D]) *Builder[D] {
 	for _, id := range features {
-		b.draft.addFeature(b.catalog, id.Name)
+		b.add(selection.Feature, id.Name)
 	}
 	return b
 }
@@ -83,14 +109,27 @@ func (b *Builder[D]) WithFeatures(features ...FeatureID[D]) *Builder[D] {
 // named. It is asked about a flag at most once in a selection. An error hides
 // the items that depend on the flag, either way.
 func (b *Builder[D]) WithFeatureChecker(checker func(ctx context.Context, flag string) (bool, error)) *Builder[D] {
-	b.policy.checker = checker
+	b.policy.Checker = checker
 	return b
 }
 
 // WithFilter adds a function that must agree, on every request, for a tool to
-// be visible. An error hides the tool.
+// be visible. An error hides the tool. It is not asked about prompts or
+// resources: see [Builder.WithItemFilter].
 func (b *Builder[D]) WithFilter(filter func(context.Context, *Tool) (bool, error)) *Builder[D] {
-	b.policy.filters = append(slices.Clip(b.policy.filters), filter)
+	if filter == nil {
+		b.refuse("a filter is nil")
+	}
+	b.policy.ToolFilters = append(slices.Clip(b.policy.ToolFilters), filter)
+	return b
+}
+
+// WithItemFilter is [Builder.WithFilter] for every kind of item.
+func (b *Builder[D]) WithItemFilter(filter func(context.Context, *Item) (bool, error)) *Builder[D] {
+	if filter == nil {
+		b.refuse("a filter is nil")
+	}
+	b.policy.ItemFilters = append(slices.Clip(b.policy.ItemFilters), filter)
 	return b
 }
 
@@ -98,114 +137,186 @@ func (b *Builder[D]) WithFilter(filter func(context.Context, *Tool) (bool, error
 // Once it is called the scopes are known, even if there are none. Scopes that
 // the catalog does not declare are ignored.
 func (b *Builder[D]) WithTokenScopes(scopes []string) *Builder[D] {
-	b.policy.scopesKnown = true
-	for name := range splitNames(scopes) {
-		b.catalog.grant(b.policy.scopes, []string{name})
+	if len(scopes) == 0 {
+		b.add(selection.TokenScopes, "")
 	}
+	for _, scope := range scopes {
+		b.add(selection.TokenScopes, scope)
+	}
+	return b
+}
+
+// WithConfig adds a selection that was given as text.
+func (b *Builder[D]) WithConfig(config Config) *Builder[D] {
+	addEach := func(role selection.Role, texts []string) {
+		for name := range selection.SplitNames(texts...) {
+			b.add(role, name)
+		}
+	}
+	addEach(selection.Toolset, config.Toolsets)
+	addEach(selection.OptionalToolset, config.OptionalToolsets)
+	addEach(selection.Tool, config.Tools)
+	addEach(selection.ExcludedTool, config.ExcludeTools)
+	addEach(selection.Feature, config.Features)
+	if config.MaxAccess != "" {
+		b.WithMaxAccess(accessNamed(string(config.MaxAccess)))
+	}
+	if config.Search {
+		b.WithToolSearch()
+	}
+	if config.NoOutputSchemas {
+		b.WithoutOutputSchemas()
+	}
+	return b.WithReadOnly(config.ReadOnly).WithInsidersMode(config.Insiders)
+}
+
+// WithToolSearch turns on search mode. A list then has the pinned tools, if they
+// are visible, and at most four others, which find and call the rest.
+func (b *Builder[D]) WithToolSearch(pinned ...ToolID[D]) *Builder[D] {
+	b.modes.Search = true
+	for _, id := range pinned {
+		b.add(selection.PinnedTool, id.Name)
+	}
+	return b
+}
+
+// WithToolRanker replaces the ranking of search mode. The ranker gets the tools
+// that the caller may see, and returns those that match, best first. An exact
+// name or alias still comes before them.
+func (b *Builder[D]) WithToolRanker(ranker func(ctx context.Context, query string, tools []*Tool) ([]*Tool, error)) *Builder[D] {
+	b.settings.Ranker = ranker
 	return b
 }
 
 // WithDescriptions replaces the descriptions of items. Each key is an item's
 // name or alias, and an unknown one is an error.
 func (b *Builder[D]) WithDescriptions(descriptions map[string]string) *Builder[D] {
-	if b.descriptions == nil {
-		b.descriptions = map[string]string{}
+	if b.changes.descriptions == nil {
+		b.changes.descriptions = map[string]string{}
 	}
-	maps.Copy(b.descriptions, descriptions)
+	maps.Copy(b.changes.descriptions, descriptions)
 	return b
 }
 
-// WithConfig adds a selection that was given as text.
-func (b *Builder[D]) WithConfig(config Config) *Builder[D] {
-	b.draft.addConfig(b.catalog, &config)
+// WithoutOutputSchemas leaves output schemas out of lists. Results do not change.
+func (b *Builder[D]) WithoutOutputSchemas() *Builder[D] {
+	b.changes.noOutputSchemas = true
+	return b
+}
+
+// WithExtraTools adds tools that are known only at run time. They obey the same
+// rules as generated ones, and Build checks them as the generator would.
+func (b *Builder[D]) WithExtraTools(tools ...ExtraTool) *Builder[D] {
+	b.changes.extraTools = append(b.changes.extraTools, tools...)
+	return b
+}
+
+// WithParameter adds an argument to tools whose handlers do not declare it.
+func (b *Builder[D]) WithParameter(parameter Parameter) *Builder[D] {
+	b.changes.parameters = append(b.changes.parameters, parameter)
+	return b
+}
+
+// WithConfirmation asks the user before each call of a tool with that access or
+// a stronger one. Of several, the one that asks most holds.
+func (b *Builder[D]) WithConfirmation(access Access) *Builder[D] {
+	if access.Strength() == 0 {
+		b.refuse("the access %q to confirm is not read, write or destructive", access)
+	}
+	if b.settings.Confirm == "" || access.Strength() < b.settings.Confirm.Strength() {
+		b.settings.Confirm = access
+	}
+	return b
+}
+
+// Limits bound what one caller can cost. A zero field sets no limit. The fields are:
+//
+//	Timeout        time.Duration // of each handler that has no //inv:timeout
+//	Rate           float64       // calls, prompts, reads and completions a second, for each caller
+//	Burst          int           // of those at once; by default, one second's worth
+//	MaxResultBytes int
+type Limits = dispatch.Limits
+
+// WithLimits sets limits. Of two for one thing, the stricter holds.
+func (b *Builder[D]) WithLimits(limits Limits) *Builder[D] {
+	nonNegative := limits.Timeout >= 0 && limits.Rate >= 0 && limits.Burst >= 0 && limits.MaxResultBytes >= 0
+	if !nonNegative {
+		b.refuse("a limit is negative: %+v", limits)
+	}
+	held := &b.settings.Limits
+	held.Timeout = stricter(held.Timeout, limits.Timeout)
+	held.Rate = stricter(held.Rate, limits.Rate)
+	held.Burst = stricter(held.Burst, limits.Burst)
+	held.MaxResultBytes = stricter(held.MaxResultBytes, limits.MaxResultBytes)
+	return b
+}
+
+func stricter[T ~int | ~int64 | ~float64](a, b T) T {
+	if a == 0 || b == 0 {
+		return a + b
+	}
+	return min(a, b)
+}
+
+// WithObserver adds an observer of every message. The first of several is the outermost.
+func (b *Builder[D]) WithObserver(observer Observer) *Builder[D] {
+	if observer == nil {
+		b.refuse("an observer is nil")
+	}
+	b.settings.Observers = append(slices.Clip(b.settings.Observers), observer)
 	return b
 }
 
 // WithLogger sets where panics and the errors of filters are logged. The
 // default is [slog.Default].
 func (b *Builder[D]) WithLogger(logger *slog.Logger) *Builder[D] {
-	b.policy.logger = logger
+	b.settings.Logger = logger
 	return b
 }
 
-// Build checks the names and returns the inventory. An unknown tool is
+// Errors for names that the catalog lacks. Each is wrapped with the names, and
+// a suggestion where one is near.
+var (
+	ErrUnknownTools    = selection.ErrUnknownTools
+	ErrUnknownFeatures = selection.ErrUnknownFeatures
+)
+
+// Build returns the inventory, or every mistake. An unknown tool is
 // [ErrUnknownTools] and an unknown flag [ErrUnknownFeatures]. An unknown
 // toolset is only collected: see [Inventory.UnrecognizedToolsets].
 func (b *Builder[D]) Build() (*Inventory[D], error) {
-	catalog, err := b.check()
-	if err != nil {
+	program := dispatch.ProgramOf(b)
+	if program == nil {
+		return nil, errors.New("the builder has no catalog; get it from the generated package's NewBuilder")
+	}
+	if program.Err != nil {
+		return nil, program.Err
+	}
+	inv := new(Inventory[D])
+	plan := dispatch.Start(&inv.built, program)
+	plan.Origin, plan.Settings = program.Index.Catalog, b.settings
+	plan.Selection.Policy, plan.Selection.Modes = b.policy, b.modes
+
+	index, changeErr := b.changes.apply(program.Index, plan)
+	var nameErr error
+	inv.unrecognized, nameErr = plan.Selection.Choose(index, b.names)
+	if err := errors.Join(nameErr, changeErr, checkPlan(plan), errors.Join(b.errs...)); err != nil {
 		return nil, err
 	}
-	inv := &Inventory[D]{
-		handlers:     b.handlers,
-		unrecognized: slices.Clip(b.draft.unknownToolsets),
-		unlimited:    !b.draft.complete && !b.picksTools,
-	}
-	room := arena(inv.storage[:])
-	inv.selection = selection{catalog: catalog, choice: newChoice(catalog, &room), policy: b.policy}
-	inv.selection.add(&b.draft.choice)
-	if !b.draft.complete {
-		inv.selection.turnOn(catalog, defaultToolsets)
-	}
-	inv.selection.scopes = room.take(len(catalog.Scopes))
-	inv.selection.scopes.union(b.policy.scopes)
 	return inv, nil
 }
 
-// check returns the catalog with its descriptions replaced, or every mistake.
-func (b *Builder[D]) check() (*Catalog, error) {
-	catalog, descriptionErr := describe(b.catalog, b.descriptions)
-	var filterErr error
-	for _, filter := range b.policy.filters {
-		if filter == nil {
-			filterErr = errors.New("a filter is nil")
+func checkPlan(plan *dispatch.Plan) (err error) {
+	if plan.Limits.Burst > 0 && plan.Limits.Rate == 0 {
+		err = errors.New("the limits have a Burst but no Rate, so they would limit nothing")
+	}
+	if !plan.Selection.Search {
+		return err
+	}
+	for _, name := range dispatch.SearchToolNames {
+		if !plan.Selection.Typed(KindTool, name).Empty() {
+			err = errors.Join(err, fmt.Errorf("search mode needs the name %q, which a tool or an alias has", name))
 		}
 	}
-	return catalog, errors.Join(
-		unknownNames(ErrUnknownTools, b.draft.unknownTools, func() []string {
-			return namesOf(catalog.Tools, func(t *Tool) string { return t.Name })
-		}),
-		unknownNames(ErrUnknownFeatures, b.draft.unknownFeatures, func() []string {
-			return namesOf(catalog.Features, func(f *Feature) string { return f.Name })
-		}),
-		descriptionErr,
-		filterErr,
-	)
-}
-
-// describe returns a copy of the catalog with other descriptions.
-func describe(original *Catalog, descriptions map[string]string) (*Catalog, error) {
-	if len(descriptions) == 0 {
-		return original, nil
-	}
-	c := *original
-	c.Tools, c.Prompts = slices.Clone(c.Tools), slices.Clone(c.Prompts)
-	c.Resources, c.Templates = slices.Clone(c.Resources), slices.Clone(c.Templates)
-
-	var errs []error
-	keyOf := map[int]string{}
-	for _, key := range slices.Sorted(maps.Keys(descriptions)) {
-		known := false
-		for _, kind := range kinds {
-			variants := c.named(kind, key, true)
-			for i := variants.start; i < variants.end; i++ {
-				if other, twice := keyOf[i]; twice && i == variants.start {
-					errs = append(errs, fmt.Errorf("descriptions for both %q and %q, which are one item", other, key))
-				}
-				c.item(i).Description, keyOf[i], known = descriptions[key], key, true
-			}
-		}
-		if !known {
-			errs = append(errs, fmt.Errorf("description for unknown item %q%s", key, suggest.Hint(key, c.itemNames())))
-		}
-	}
-	return &c, errors.Join(errs...)
-}
-
-func (c *Catalog) itemNames() []string {
-	names := make([]string, c.size())
-	for i := range names {
-		names[i] = c.item(i).Name
-	}
-	return names
+	return err
 }

@@ -161,7 +161,7 @@ func TestConfigFromFlagsAndEnvironment(t *testing.T) {
 		return fmt.Sprint(config)
 	}
 	env := map[string]string{"APP_TOOLSETS": "all", "APP_TOOLS": " a, b\r", "APP_EXCLUDE_TOOLS": "c", "APP_FEATURES": "f", "APP_READ_ONLY": "Yes", "APP_INSIDERS": "0"}
-	mcptest.Equal(t, "environment", load(env), "{[all] [a b] [c] [f] true false}")
-	mcptest.Equal(t, "both", load(env, "--toolsets=x", "--toolsets", "y,z", "--exclude-tools=d", "--read-only=false", "--insiders"), "{[x y z] [a b] [d c] [f] true true}")
+	mcptest.Equal(t, "environment", load(env), "{[all] [a b] [c] [f] true false []  false false}")
+	mcptest.Equal(t, "both", load(env, "--toolsets=x", "--toolsets", "y,z", "--exclude-tools=d", "--read-only=false", "--insiders"), "{[x y z] [a b] [d c] [f] true true []  false false}")
 	mcptest.Equal(t, "a typo", load(map[string]string{"APP_READ_ONLY": "ture"}), `APP_READ_ONLY: "ture" is neither true nor false`)
 }

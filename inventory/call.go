@@ -3,101 +3,77 @@ package inventory
 import (
 	"context"
 	"encoding/json"
-	"errors"
-	"slices"
 
-	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
-	"github.com/invgen/invgen/inventory/decode"
+	"github.com/invgen/invgen/inventory/internal/dispatch"
 )
 
-// A Call is a call of a visible tool, on its way to the handler.
-type Call struct {
-	Tool *Tool
-	// Name is what the caller asked for, which may be an alias.
-	Name string
-	// Arguments are as they were sent, not yet validated.
-	Arguments json.RawMessage
-
-	index   int
-	request *mcp.CallToolRequest
-}
-
-// Request returns the SDK's request, with the tool's own name, if the tool's
-// handler takes it. Otherwise it returns nil.
-func (c *Call) Request() *mcp.CallToolRequest {
-	if !c.Tool.TakesRequest {
-		return nil
-	}
-	req, params := *c.request, *c.request.Params
-	params.Name, params.Arguments = c.Tool.Name, decode.OrEmpty(c.Arguments)
-	req.Params = &params
-	return &req
-}
+// A Call is a call of a visible tool, on its way to the handler. Its fields are:
+//
+//	Tool       *Tool
+//	Name       string              // as the caller asked for it, which may be an alias
+//	Arguments  json.RawMessage     // as sent, less any parameters; middleware may replace them
+//	Client     Client              // the protocol revision and the capabilities
+//	ClientInfo *mcp.Implementation // what the client calls itself, or nil
+//	Subject    string              // who is calling, if the token says
+//
+// Its methods are:
+//
+//	Meta(key string) json.RawMessage       // a member of the request's _meta
+//	Parameter(name string) json.RawMessage // the checked value of a [Parameter]
+//	Request() *mcp.CallToolRequest         // the SDK's request, whose session sends progress
+//	Ask(key string, question *mcp.ElicitParams) (*mcp.ElicitResult, error)
+//
+// Ask puts a question to the user. The first time, it returns an error that the
+// caller must return as it is; the call then starts again, and Ask has the answer.
+type Call = dispatch.Call
 
 // A ToolHandler runs a call. Its error becomes a result with isError, unless it
-// is a [*jsonrpc.Error].
-type ToolHandler func(context.Context, *Call) (*mcp.CallToolResult, error)
+// is a *jsonrpc.Error. It is a
+//
+//	func(context.Context, *Call) (*mcp.CallToolResult, error)
+type ToolHandler = dispatch.ToolHandler
 
-// ToolMiddleware wraps the calls of every generated tool, after access is
-// decided and before arguments are decoded. The first of several is the outermost.
-type ToolMiddleware func(next ToolHandler) ToolHandler
+// ToolMiddleware wraps the calls of every tool, after access is decided and
+// before arguments are decoded. The first of several is the outermost. It is a
+//
+//	func(next ToolHandler) ToolHandler
+type ToolMiddleware = dispatch.ToolMiddleware
 
-func (d *dispatcher) chain(middleware []ToolMiddleware) error {
-	d.runTool = func(ctx context.Context, call *Call) (*mcp.CallToolResult, error) {
-		if call.Tool != &d.catalog.Tools[call.index] {
-			return nil, errors.New("middleware passed on a call of another tool")
-		}
-		return d.handlers.callTool(ctx, call.index, call)
+// CallFrom returns the call that a handler or middleware is running for. It is
+// nil in any other context, such as a prompt's.
+func CallFrom(ctx context.Context) *Call { return dispatch.CallFrom(ctx) }
+
+// A View is what one caller sees. It is safe for concurrent use.
+type View struct{ vantage dispatch.Vantage }
+
+// ViewFrom returns the view of the caller that a handler or middleware is
+// running for. It is nil in any other context.
+func ViewFrom(ctx context.Context) *View {
+	vantage, ok := dispatch.VantageFrom(ctx)
+	if !ok {
+		return nil
 	}
-	for _, wrap := range slices.Backward(middleware) {
-		if wrap == nil {
-			return errors.New("a tool middleware is nil")
-		}
-		d.runTool = wrap(d.runTool)
-	}
-	return nil
+	return &View{vantage}
 }
 
-// handleTool is the SDK's handler for every tool. Access is decided here, on
-// the very message that runs.
-func (d *dispatcher) handleTool(ctx context.Context, req *mcp.CallToolRequest) (*mcp.CallToolResult, error) {
-	if view := d.view(ctx); view != nil && view.called {
-		return view.result, view.err
-	}
-	p := d.begin(ctx, req)
-	variants := d.catalog.named(KindTool, req.Params.Name, false)
-	return d.callTool(ctx, &p, variants, &Call{Name: req.Params.Name, Arguments: req.Params.Arguments, request: req})
-}
-
-func (d *dispatcher) callTool(ctx context.Context, p *pass, variants span, call *Call) (result *mcp.CallToolResult, err error) {
-	if call.index, err = p.resolveName(KindTool, call.Name, variants); err != nil {
+// Tools returns the tools that the caller may call, sorted by name. If a check
+// fails, the other tools come with its error. The checks run in the context of
+// the caller's request, whatever ctx holds.
+func (v *View) Tools(ctx context.Context) ([]*Tool, error) {
+	if err := ctx.Err(); err != nil {
 		return nil, err
 	}
-	tool := &d.catalog.Tools[call.index]
-	call.Tool = tool
-
-	defer func() {
-		if cause := recover(); cause != nil {
-			logPanic(ctx, d.selection.log(), tool.Name, cause)
-			result, err = toolError(errPanicked), nil
-		}
-	}()
-	if result, err = d.runTool(ctx, call); err == nil {
-		result, err = detach(result)
-	}
-	//nolint:errorlint // As in the SDK: a wrapped one is some other server's error, not this call's.
-	if coded, passes := err.(*jsonrpc.Error); passes {
-		return nil, sendable(coded, coded.Message)
-	} else if err != nil {
-		return toolError(err), nil
-	}
-	return result, nil
+	return v.vantage.Tools()
 }
 
-func toolError(err error) *mcp.CallToolResult {
-	var result mcp.CallToolResult
-	result.SetError(err)
-	return &result
+// Call calls a tool as the caller would: through the same rules, observers,
+// limits, middleware and confirmation. Such calls may be nested 8 deep.
+//
+// The error is what a client would get as a protocol error. Return it as it is,
+// and the caller gets the same, with any 403 challenge. Do so too with a result
+// that asks for input: the next round hands the answers on.
+func (v *View) Call(ctx context.Context, name string, arguments json.RawMessage) (*mcp.CallToolResult, error) {
+	return v.vantage.Call(ctx, name, arguments)
 }

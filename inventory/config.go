@@ -1,17 +1,21 @@
 package inventory
 
 import (
+	"errors"
 	"flag"
 	"fmt"
-	"iter"
+	"os"
+	"slices"
 	"strconv"
 	"strings"
 
+	"github.com/invgen/invgen/internal/suggest"
 	"github.com/invgen/invgen/inventory/internal/onoff"
+	"github.com/invgen/invgen/inventory/internal/selection"
 )
 
-// A Config is a selection given as text, from flags, the environment or
-// headers. Names are trimmed, may be comma-separated, and match in any case.
+// A Config is a selection given as text, from flags or the environment. Names
+// are trimmed, may be comma-separated, and match in any case.
 type Config struct {
 	// Toolsets may hold "all", "default", and NAME:read for a toolset's read items.
 	Toolsets []string
@@ -21,6 +25,12 @@ type Config struct {
 	Features     []string
 	ReadOnly     bool
 	Insiders     bool
+	// OptionalToolsets are off until an HTTP request asks for them.
+	OptionalToolsets []string
+	// MaxAccess, if not empty, hides the items of a stronger access.
+	MaxAccess       Access
+	Search          bool
+	NoOutputSchemas bool
 }
 
 // A setting is one field of a Config, as flags and the environment name it.
@@ -31,37 +41,109 @@ type setting struct {
 
 func (c *Config) settings() []setting {
 	return []setting{
-		{"toolsets", "toolsets to turn on: comma-separated `names`, all, default, or NAME:read", (*nameList)(&c.Toolsets)},
-		{"tools", "tools to turn on: comma-separated `names`", (*nameList)(&c.Tools)},
+		{"toolsets", "toolsets to turn on: comma-separated `names`, all, default, or NAME:read", (*choiceList)(&c.Toolsets)},
+		{"optional-toolsets", "toolsets that an HTTP request may ask for: comma-separated `names`, or all", (*nameList)(&c.OptionalToolsets)},
+		{"tools", "tools to turn on: comma-separated `names`", (*choiceList)(&c.Tools)},
 		{"exclude-tools", "tools to hide whatever else is on: comma-separated `names`", (*nameList)(&c.ExcludeTools)},
 		{"features", "feature flags to turn on: comma-separated `names`", (*nameList)(&c.Features)},
 		{"read-only", "offer only what reads", (*latch)(&c.ReadOnly)},
+		{"max-access", "hide what has a stronger `access`: read, write or destructive", (*accessLimit)(&c.MaxAccess)},
 		{"insiders", "turn on insiders mode", (*latch)(&c.Insiders)},
+		{"search", "list a few tools that find and call the rest", (*latch)(&c.Search)},
+		{"no-output-schemas", "leave output schemas out of lists", (*latch)(&c.NoOutputSchemas)},
 	}
 }
 
-// BindFlags defines --toolsets, --tools, --exclude-tools, --features,
-// --read-only and --insiders. A repeated flag adds to the earlier ones.
+// Parse reads a server's whole command line and its environment: it calls
+// [Config.BindFlags], parses args, and calls [Config.LoadEnv]. Define the
+// program's own flags first.
+//
+// An argument that is not a flag is a usage error, since package flag would
+// ignore every flag after it. Errors are handled as the flag set says.
+func (c *Config) Parse(flags *flag.FlagSet, args []string, envPrefix string) error {
+	c.BindFlags(flags)
+	if err := flags.Parse(args); err != nil {
+		return err
+	}
+	err := c.LoadEnv(envPrefix, os.Getenv)
+	if flags.NArg() > 0 {
+		err = fmt.Errorf("unexpected argument %q; this program takes only flags, and a list with spaces needs quotes", flags.Arg(0))
+	}
+	if err == nil {
+		return nil
+	}
+	fmt.Fprintln(flags.Output(), err)
+	switch flags.ErrorHandling() {
+	case flag.ExitOnError:
+		os.Exit(2)
+	case flag.PanicOnError:
+		panic(err)
+	}
+	return err
+}
+
+// BindFlags defines a flag for each field, such as --toolsets and --read-only.
+// A repeated flag adds to the earlier ones. It leaves alone a name that the
+// program has defined itself.
 func (c *Config) BindFlags(flags *flag.FlagSet) {
 	for _, s := range c.settings() {
-		flags.Var(s.value, s.name, s.usage)
+		if flags.Lookup(s.name) == nil {
+			flags.Var(s.value, s.name, s.usage)
+		}
 	}
 }
 
-// LoadEnv reads the variables PREFIX_TOOLSETS, _TOOLS, _EXCLUDE_TOOLS,
-// _FEATURES, _READ_ONLY and _INSIDERS through getenv, which is usually
-// [os.Getenv]. Call it after the flags are parsed: a list that they have set
-// wins, except that exclusions add up and read-only mode stays on.
+// LoadEnv reads a variable for each field, such as PREFIX_TOOLSETS and
+// PREFIX_READ_ONLY, through getenv, which is usually [os.Getenv]. Call it after
+// the flags are parsed: a list that they have set wins, except that exclusions
+// add up, and the stricter access holds. A variable that is nearly one of these
+// is an error, since ignoring it could offer more than was meant.
 func (c *Config) LoadEnv(prefix string, getenv func(string) string) error {
+	var suffixes []string
 	for _, s := range c.settings() {
-		variable := prefix + "_" + strings.ToUpper(strings.ReplaceAll(s.name, "-", "_"))
-		text := strings.TrimSpace(getenv(variable))
-		list, isList := s.value.(*nameList)
-		if text == "" || isList && len(*list) > 0 && list != (*nameList)(&c.ExcludeTools) {
+		suffix := strings.ToUpper(strings.ReplaceAll(s.name, "-", "_"))
+		suffixes = append(suffixes, suffix)
+		text := strings.TrimSpace(getenv(prefix + "_" + suffix))
+		if text == "" || c.setByFlag(s) {
 			continue
 		}
 		if err := s.value.Set(text); err != nil {
-			return fmt.Errorf("%s: %w", variable, err)
+			return fmt.Errorf("%s_%s: %w", prefix, suffix, err)
+		}
+	}
+	return checkVariables(prefix+"_", suffixes, getenv)
+}
+
+func (c *Config) setByFlag(s setting) bool {
+	switch list := s.value.(type) {
+	case *choiceList:
+		return len(*list) > 0
+	case *nameList:
+		return len(*list) > 0 && list != (*nameList)(&c.ExcludeTools)
+	}
+	return false
+}
+
+// checkVariables refuses a variable that is a slip for one of ours.
+func checkVariables(prefix string, suffixes []string, getenv func(string) string) error {
+	// getenv cannot list its variables, so it is asked about the process's, and about the likeliest slips.
+	slips := []string{"EXCLUDED_TOOLS"}
+	for _, suffix := range suffixes {
+		slips = append(slips, strings.ReplaceAll(suffix, "_", ""), strings.TrimSuffix(suffix, "S"))
+	}
+	for _, entry := range os.Environ() {
+		name, _, _ := strings.Cut(entry, "=")
+		if suffix, ours := strings.CutPrefix(name, prefix); ours {
+			slips = append(slips, suffix)
+		}
+	}
+	for _, slip := range slips {
+		if slices.Contains(suffixes, slip) || getenv(prefix+slip) == "" {
+			continue
+		}
+		// Two edits reach from TOOLS to other words, such as TLS and POOLS, so the start must agree.
+		if meant, near := suggest.Nearest(slip, suffixes); near && len(slip) > 3 && strings.EqualFold(slip[:2], meant[:2]) {
+			return fmt.Errorf("%s%s is not a setting; did you mean %s%s?", prefix, slip, prefix, meant)
 		}
 	}
 	return nil
@@ -72,9 +154,21 @@ type nameList []string
 func (l *nameList) String() string { return strings.Join(*l, ",") }
 
 func (l *nameList) Set(text string) error {
-	for name := range splitNames([]string{text}) {
-		*l = append(*l, name)
+	*l = slices.AppendSeq(*l, selection.SplitNames(text))
+	return nil
+}
+
+// A choiceList is a list that would mean the default toolsets if it were empty.
+type choiceList []string
+
+func (l *choiceList) String() string { return (*nameList)(l).String() }
+
+func (l *choiceList) Set(text string) error {
+	names := slices.Collect(selection.SplitNames(text))
+	if names == nil {
+		return errors.New("the list is empty; name something, or leave it out to get the default toolsets")
 	}
+	*l = append(*l, names...)
 	return nil
 }
 
@@ -91,17 +185,20 @@ func (l *latch) Set(text string) error {
 	return err
 }
 
-// splitNames yields each name in texts.
-func splitNames(texts []string) iter.Seq[string] {
-	return func(yield func(string) bool) {
-		for _, text := range texts {
-			for more := true; more; {
-				var name string
-				name, text, more = strings.Cut(text, ",")
-				if name = strings.TrimSpace(name); name != "" && !yield(name) {
-					return
-				}
-			}
-		}
+// An accessLimit keeps the strictest access that it is set to.
+type accessLimit Access
+
+func (l *accessLimit) String() string { return string(*l) }
+
+func (l *accessLimit) Set(text string) error {
+	access := accessNamed(text)
+	if access.Strength() == 0 {
+		return fmt.Errorf("%.40q is not read, write or destructive", text)
 	}
+	modes := selection.Modes{MaxAccess: accessNamed(string(*l))}
+	modes.LimitAccess(access)
+	*l = accessLimit(modes.MaxAccess)
+	return nil
 }
+
+func accessNamed(text string) Access { return Access(strings.ToLower(strings.TrimSpace(text))) }

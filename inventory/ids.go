@@ -20,5 +20,5 @@ func (id ToolsetID[D]) ReadOnly() ToolsetID[D] {
 // A FeatureID names a feature flag of a generated catalog.
 type FeatureID[D any] struct{ Name string }
 
-// A ScopeID names a scope of a generated catalog.
+// A ScopeID names a scope of a generated catalog. Package invtest takes them.
 type ScopeID[D any] struct{ Name string }

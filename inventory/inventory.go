@@ -2,96 +2,120 @@ package inventory
 
 import (
 	"context"
-	"errors"
 	"slices"
+
+	"github.com/invgen/invgen/inventory/internal/dispatch"
+	"github.com/invgen/invgen/inventory/internal/selection"
 )
 
 // An Inventory is a selection from a catalog. It is immutable and safe to share.
 //
 // Its methods that take a context follow the scopes in it, from a [Grant] or
-// the SDK's bearer middleware, and know nothing of the client. They hide an
-// item whose Enabled function, filter or flag fails, and return the other
-// items together with that error.
+// the SDK's bearer middleware. They know no client and no dependencies, so they
+// leave out an item that requires something of the client, or whose Enabled
+// function is a method. They hide an item whose Enabled function, filter or flag
+// fails, and return the other items together with that error.
 type Inventory[D any] struct {
-	selection    selection
-	handlers     *Handlers[D]
+	built[D]
 	unrecognized []string
-	// unlimited is set if no toolsets or tools were named, which lets a request choose among all.
-	unlimited bool
-	storage   [inlineWords]uint64
+}
+
+type built[D any] = dispatch.Built[D]
+
+func (inv *Inventory[D]) selection() *selection.Selection {
+	return &dispatch.PlanOf(&inv.built).Selection
+}
+
+func begin(ctx context.Context, s *selection.Selection) selection.Pass {
+	caller := selection.CallerIn(ctx)
+	return s.Begin(ctx, &caller)
 }
 
 // AvailableTools returns the visible tools, sorted by name.
 func (inv *Inventory[D]) AvailableTools(ctx context.Context) ([]*Tool, error) {
-	return available(ctx, &inv.selection, KindTool, inv.selection.catalog.Tools)
+	return available(ctx, inv.selection(), KindTool, inv.Catalog().Tools)
 }
 
 // AvailablePrompts returns the visible prompts, sorted by name.
 func (inv *Inventory[D]) AvailablePrompts(ctx context.Context) ([]*Prompt, error) {
-	return available(ctx, &inv.selection, KindPrompt, inv.selection.catalog.Prompts)
+	return available(ctx, inv.selection(), KindPrompt, inv.Catalog().Prompts)
 }
 
 // AvailableResources returns the visible resources, sorted by name.
 func (inv *Inventory[D]) AvailableResources(ctx context.Context) ([]*Resource, error) {
-	return available(ctx, &inv.selection, KindResource, inv.selection.catalog.Resources)
+	return available(ctx, inv.selection(), KindResource, inv.Catalog().Resources)
 }
 
 // AvailableResourceTemplates returns the visible templates, sorted by name.
 func (inv *Inventory[D]) AvailableResourceTemplates(ctx context.Context) ([]*ResourceTemplate, error) {
-	return available(ctx, &inv.selection, KindTemplate, inv.selection.catalog.Templates)
+	return available(ctx, inv.selection(), KindTemplate, inv.Catalog().Templates)
 }
 
-func available[T any](ctx context.Context, s *selection, kind Kind, table []T) ([]*T, error) {
-	var storage [inlineWords]uint64
-	room := arena(storage[:])
-	items, visible := s.catalog.all(kind), room.take(s.catalog.size())
-	p := s.begin(ctx, Client{})
-	for w := range items.words() {
-		visible[w] = p.visible(w, items.mask(w))
+func available[T any](ctx context.Context, s *selection.Selection, kind Kind, table []T) ([]*T, error) {
+	var storage [8]uint64
+	pass, items := begin(ctx, s), s.All(kind)
+	visible := pass.Visible(items, storage[:])
+	found := make([]*T, 0, visible.Count())
+	for item := range visible.Members() {
+		found = append(found, &table[item-items.Start])
 	}
-	found, n := make([]*T, visible.count()), 0
-	for w, word := range visible {
-		for ; word != 0; word &= word - 1 {
-			found[n] = &table[lowest(w, word)-items.start]
-			n++
-		}
-	}
-	return found, errors.Join(p.errs...)
+	return found, pass.Err()
 }
 
-// Catalog returns everything that could be offered, visible or not, with any
-// replaced descriptions. The caller must not change it.
-func (inv *Inventory[D]) Catalog() *Catalog { return inv.selection.catalog }
+// ListedTools returns what tools/list shows: the available tools, or in search
+// mode the pinned ones and those that find and call the rest.
+func (inv *Inventory[D]) ListedTools(ctx context.Context) ([]*Tool, error) {
+	s := inv.selection()
+	if !s.Search {
+		return inv.AvailableTools(ctx)
+	}
+	pass := begin(ctx, s)
+	visible := pass.Visible(s.All(KindTool), nil)
+	return dispatch.SearchList(s, s.Catalog, visible), pass.Err()
+}
+
+// SearchTools returns at most limit of the available tools that match a query,
+// best first, as search mode would find them. toolset, if not empty, narrows the search.
+func (inv *Inventory[D]) SearchTools(ctx context.Context, query, toolset string, limit int) ([]*Tool, error) {
+	s := inv.selection()
+	pass := begin(ctx, s)
+	visible := pass.Visible(s.All(KindTool), nil)
+	page := dispatch.Query{Text: query, Toolset: toolset, Limit: min(max(limit, 0), len(s.Items))}
+	found, _, err := dispatch.PlanOf(&inv.built).Find(ctx, visible, page)
+	if err != nil {
+		return nil, err
+	}
+	return found, pass.Err()
+}
+
+// Catalog returns everything that could be offered, visible or not, as the
+// builder changed it. The caller must not change it.
+func (inv *Inventory[D]) Catalog() *Catalog { return inv.selection().Catalog }
 
 // EnabledToolsets returns the toolsets that are on, in full or for reading, sorted by name.
-func (inv *Inventory[D]) EnabledToolsets() []*Toolset {
-	var enabled []*Toolset
-	for i := range inv.selection.toolsets.members() {
-		enabled = append(enabled, &inv.selection.catalog.Toolsets[i])
-	}
-	return enabled
-}
+func (inv *Inventory[D]) EnabledToolsets() []*Toolset { return inv.selection().EnabledToolsets() }
 
 // UnrecognizedToolsets returns the toolset names that the catalog lacks, for
 // the operator to be told about. They turn nothing on.
 func (inv *Inventory[D]) UnrecognizedToolsets() []string { return slices.Clone(inv.unrecognized) }
 
-// Instructions returns the server's instructions for the toolsets that are on.
-func (inv *Inventory[D]) Instructions() string { return inv.selection.instructions() }
+// Instructions returns the server's instructions for the toolsets that are on
+// and have something that some caller could see.
+func (inv *Inventory[D]) Instructions() string {
+	s := inv.selection()
+	return s.Instructions(s.Reachable())
+}
 
 // MissingScopes returns the tools that only scopes hide, and a smallest set of
 // further scopes that would show every item that only scopes hide.
 func (inv *Inventory[D]) MissingScopes(ctx context.Context) (hidden []*Tool, scopes []string, err error) {
-	c := inv.selection.catalog
-	p := inv.selection.begin(ctx, Client{})
-	items := make(Set, wordsFor(c.size()))
-	for w := range items {
-		items[w] = p.allowed(w, p.underScoped(w, p.offered(w, span{0, c.size()}.mask(w))))
-	}
-	for i := range items.members() {
-		if i < len(c.Tools) {
-			hidden = append(hidden, &c.Tools[i])
+	tools := inv.Catalog().Tools
+	pass := begin(ctx, inv.selection())
+	items, scopes := pass.UnderScoped()
+	for item := range items.Members() {
+		if item < len(tools) {
+			hidden = append(hidden, &tools[item])
 		}
 	}
-	return hidden, p.missingScopes(items), errors.Join(p.errs...)
+	return hidden, scopes, pass.Err()
 }

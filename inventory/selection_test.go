@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"maps"
 	"math/rand/v2"
+	"net/http"
 	"slices"
 	"strings"
 	"testing"
@@ -16,9 +17,11 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 	"pgregory.net/rapid"
 
-	"github.com/invgen/invgen/internal/index"
 	"github.com/invgen/invgen/inventory"
+	"github.com/invgen/invgen/inventory/bind"
+	"github.com/invgen/invgen/inventory/catalog"
 	"github.com/invgen/invgen/inventory/internal/mcptest"
+	"github.com/invgen/invgen/inventory/mcphttp"
 )
 
 func TestMain(m *testing.M) { mcptest.Main(m) }
@@ -27,7 +30,7 @@ func TestMain(m *testing.M) { mcptest.Main(m) }
 type world struct {
 	*rand.Rand
 	catalog  *inventory.Catalog
-	handlers inventory.Handlers[struct{}]
+	handlers bind.Handlers[struct{}]
 
 	config   inventory.Config
 	scopes   []string        // nil if unknown
@@ -84,8 +87,9 @@ func newWorld(t *rapid.T, maxScopes int) *world {
 	}
 	for _, name := range numbered("prompt", size("prompts", 70)) {
 		c.Prompts = append(c.Prompts, inventory.Prompt{Item: w.item(name, w.some(flags, 1), toolsets, scopes)})
+		w.handlers.Prompts = append(w.handlers.Prompts, bind.Prompt[struct{}]{})
 	}
-	index.Fill(c)
+	catalog.ExpandScopes(c.Scopes)
 
 	w.config = w.randomConfig()
 	if w.oneIn(2) {
@@ -126,9 +130,9 @@ func (w *world) item(name string, features, toolsets, scopes []string) inventory
 
 func (w *world) addTool(item inventory.Item) {
 	w.catalog.Tools = append(w.catalog.Tools, inventory.Tool{Item: item, InputSchema: `{"type":"object"}`})
-	w.handlers.Tools = append(w.handlers.Tools, func(context.Context, *struct{}, *inventory.Call) (*mcp.CallToolResult, error) {
+	w.handlers.Tools = append(w.handlers.Tools, bind.Tool[struct{}]{Run: func(context.Context, *struct{}, *inventory.Call) (*mcp.CallToolResult, error) {
 		return &mcp.CallToolResult{Content: []mcp.Content{&mcp.TextContent{Text: item.Description}}}, nil
-	})
+	}})
 }
 
 func (w *world) randomConfig() inventory.Config {
@@ -156,7 +160,7 @@ func (w *world) randomConfig() inventory.Config {
 }
 
 func (w *world) build(extraScopes ...string) *inventory.Inventory[struct{}] {
-	b := inventory.NewBuilder(w.catalog, &w.handlers).WithConfig(w.config).WithLogger(new(mcptest.Log).Logger())
+	b := bind.NewBuilder(w.catalog, &w.handlers).WithConfig(w.config).WithLogger(new(mcptest.Log).Logger())
 	if w.scopes != nil {
 		b.WithTokenScopes(w.scopes).WithTokenScopes(extraScopes)
 	}
@@ -241,7 +245,7 @@ func (w *world) allows(config inventory.Config, scopes []string, item *inventory
 }
 
 func (w *world) visible(scopes []string) (descriptions []string) {
-	for _, item := range index.Items(w.catalog) {
+	for _, item := range w.catalog.Items() {
 		if w.chosen(w.config, item) && w.allows(w.config, scopes, item) {
 			descriptions = append(descriptions, item.Description)
 		}
@@ -274,7 +278,7 @@ func TestSelectionAgreesWithTheModel(t *testing.T) {
 		sameLists(t, "available", w.visible(w.scopes), available(t.Context(), inv))
 
 		var explained []string
-		for _, item := range slices.CompactFunc(index.Items(w.catalog), func(a, b *inventory.Item) bool { return a.Name == b.Name }) {
+		for _, item := range slices.CompactFunc(w.catalog.Items(), func(a, b *inventory.Item) bool { return a.Name == b.Name }) {
 			explanations, _ := inv.Explain(t.Context(), item.Name)
 			for _, e := range explanations {
 				if e.Visible() {
@@ -287,52 +291,84 @@ func TestSelectionAgreesWithTheModel(t *testing.T) {
 }
 
 func TestRequestsStayUnderTheCeiling(t *testing.T) {
+	answered := 0
 	rapid.Check(t, func(t *rapid.T) {
 		w := newWorld(t, 130)
-		ctx, granted := t.Context(), w.scopes
-		if w.scopes = nil; granted != nil {
-			ctx = inventory.ContextWithGrant(ctx, &inventory.Grant{Scopes: granted})
-		}
-		opts := inventory.GatewayOptions{AllowInsiders: w.oneIn(2)}
+		granted := &inventory.Grant{Scopes: w.scopes, Unknown: w.scopes == nil}
+		w.scopes, w.config.OptionalToolsets = nil, w.randomConfig().Toolsets
+		opts := mcphttp.Options{AllowInsiders: w.oneIn(2), Auth: mcptest.Granting(granted)}
 		request, path := w.randomConfig(), ""
 		if len(w.catalog.Toolsets) > 0 && w.oneIn(3) {
 			path = w.catalog.Toolsets[w.IntN(len(w.catalog.Toolsets))].Name
 		}
 
 		operator := w.config
+		if !w.oneIn(5) { // most requests name only what they could get
+			unavailable := func(name string) bool {
+				return !slices.ContainsFunc(w.catalog.Tools, func(tool inventory.Tool) bool {
+					return w.names([]string{name}, &tool.Item) && w.chosen(operator, &tool.Item) && w.allows(operator, nil, &tool.Item)
+				})
+			}
+			request.Tools, request.ExcludeTools = slices.DeleteFunc(request.Tools, unavailable), slices.DeleteFunc(request.ExcludeTools, unavailable)
+		}
 		merged := inventory.Config{
 			ExcludeTools: slices.Concat(operator.ExcludeTools, request.ExcludeTools),
 			Features:     slices.Concat(operator.Features, slices.DeleteFunc(slices.Clone(request.Features), func(f string) bool { return !w.feature(f).OptIn })),
 			ReadOnly:     operator.ReadOnly || request.ReadOnly,
 			Insiders:     operator.Insiders || request.Insiders && opts.AllowInsiders,
 		}
-		limited, chooses := len(operator.Toolsets)+len(operator.Tools) > 0, len(request.Toolsets)+len(request.Tools) > 0
+		optional, chooses := inventory.Config{Toolsets: operator.OptionalToolsets}, len(request.Toolsets)+len(request.Tools) > 0
+		mayAsk := len(optional.Toolsets) > 0 && chooses || len(optional.Toolsets) > 0 && path != ""
 		want := map[string]string{}
 		for i := range w.catalog.Tools {
 			item := &w.catalog.Tools[i].Item
-			if (!limited && (chooses || path != "") || w.chosen(operator, item)) && (!chooses || w.chosen(request, item)) &&
-				(path == "" || slices.Contains(item.Toolsets, path)) && w.allows(merged, granted, item) {
+			offered := w.chosen(operator, item) || mayAsk && w.chosen(optional, item)
+			asked := !chooses || w.chosen(request, item)
+			within := path == "" || slices.Contains(item.Toolsets, path)
+			if offered && asked && within && w.allows(merged, granted.Scopes, item) {
 				want[item.Name] = item.Description
 			}
 		}
 
-		view := mcptest.Must(mcptest.Must(w.build().NewGateway(struct{}{}, opts)).View(ctx, path, request))
-		var tools []mcp.Tool
-		if err := json.Unmarshal(view.AppendTools(ctx, nil, inventory.Client{}), &tools); err != nil {
+		handler := mcptest.Must(mcphttp.NewHandler(w.build(), struct{}{}, opts))
+		send := func(r mcptest.Request) mcptest.Response {
+			if path != "" {
+				r = r.At("/x/" + path)
+			}
+			return r.With(
+				"X-MCP-Toolsets: "+strings.Join(request.Toolsets, ","), "X-MCP-Tools: "+strings.Join(request.Tools, ","),
+				"X-MCP-Exclude-Tools: "+strings.Join(request.ExcludeTools, ","), "X-MCP-Features: "+strings.Join(request.Features, ","),
+				fmt.Sprint("X-MCP-Readonly: ", request.ReadOnly), fmt.Sprint("X-MCP-Insiders: ", request.Insiders),
+			).Send(handler)
+		}
+		answer := send(mcptest.ListTools(mcptest.OldProtocol))
+		if answer.Code == http.StatusBadRequest {
+			// Only names that the operator keeps from the caller are refused, and they would have added nothing.
+			if !strings.HasPrefix(answer.Body.String(), "unknown tool") {
+				t.Fatal(answer)
+			}
+			return
+		}
+		answered++
+		var list mcp.ListToolsResult
+		if err := json.Unmarshal(answer.Decode(0).Result, &list); err != nil {
 			t.Fatal(err)
 		}
 		var listed, called []string
-		for _, tool := range tools {
+		for _, tool := range list.Tools {
 			listed = append(listed, tool.Description)
 		}
 		for _, tool := range w.catalog.Tools {
-			if result := view.CallTool(ctx, inventory.Client{}, tool.Name, nil); result != nil {
-				called = append(called, mcptest.Text(result))
+			if answer := send(mcptest.CallTool(mcptest.OldProtocol, tool.Name, "{}")); answer.Decode(0).Error == nil {
+				called = append(called, answer.String())
 			}
 		}
 		sameLists(t, "listed", slices.Sorted(maps.Values(want)), listed)
 		sameLists(t, "called", listed, slices.Compact(called))
 	})
+	if answered == 0 {
+		t.Error("every request was refused, so no view was checked")
+	}
 }
 
 func TestMissingScopesAreEnoughAndFewest(t *testing.T) {
@@ -350,7 +386,7 @@ func TestMissingScopesAreEnoughAndFewest(t *testing.T) {
 
 		// No smaller set of the scopes that the hidden items lack would do.
 		var named []string
-		for _, item := range index.Items(w.catalog) {
+		for _, item := range w.catalog.Items() {
 			for _, group := range item.Scopes {
 				if slices.Contains(everything, item.Description) && !w.satisfied(w.scopes, item) && !w.satisfied(w.scopes, &inventory.Item{Scopes: [][]string{group}}) {
 					named = append(named, group...)

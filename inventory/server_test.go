@@ -212,8 +212,9 @@ func TestRegisterAllBesideHandwrittenTools(t *testing.T) {
 	handwritten(server, "zebra")
 	session := mcptest.Connect(t, server, nil)
 
-	mcptest.Equal(t, "list", mcptest.ToolNames(t, session), "aardvark browse echo enter read_note search wipe write_note zebra")
-	mcptest.Equal(t, "a handwritten tool with an unchosen tool's name", mcptest.Call(t, session, "wipe", ""), "handwritten")
+	mcptest.Equal(t, "list", mcptest.ToolNames(t, session), "aardvark browse echo enter read_note search write_note zebra")
+	mcptest.Equal(t, "a handwritten tool with a hidden tool's name", mcptest.Call(t, session, "wipe", ""), `refused: unknown tool "wipe"`)
+	mcptest.Equal(t, "another handwritten tool", mcptest.Call(t, session, "zebra", ""), "handwritten")
 	mcptest.Equal(t, "a value from the registration's context", mcptest.Call(t, session, "enter", ""), "entered")
 	for on, want := range map[bool]string{false: "Finds exact matches. exact private", true: "Finds near matches. fuzzy private"} {
 		fuzzy.Store(on)

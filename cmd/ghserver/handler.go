@@ -1,18 +1,21 @@
 package main
 
 import (
-	"context"
-	"fmt"
 	"log/slog"
 	"net/http"
 
 	"github.com/modelcontextprotocol/go-sdk/oauthex"
 
+	"github.com/invgen/invgen/generated"
 	"github.com/invgen/invgen/inventory/mcphttp"
 )
 
 // newHandler returns the MCP endpoint, which gives each request its own view.
 func newHandler(s httpSettings, client *http.Client, logger *slog.Logger) (*mcphttp.Handler, error) {
+	// As on GitHub's own server, a request may choose among all toolsets unless the operator has chosen.
+	if chosen := &s.selection; len(chosen.Toolsets)+len(chosen.Tools)+len(chosen.OptionalToolsets) == 0 {
+		chosen.OptionalToolsets = []string{generated.ToolsetAll.Name}
+	}
 	svc, err := newService(s.settings, client, logger)
 	if err != nil {
 		return nil, err
@@ -32,17 +35,5 @@ func newHandler(s httpSettings, client *http.Client, logger *slog.Logger) (*mcph
 			BearerMethodsSupported: []string{"header"},
 		}
 	}
-	if s.logRequests {
-		opts.Observe = func(r *http.Request) (context.Context, func(mcphttp.Event)) {
-			return r.Context(), func(e mcphttp.Event) { logRequest(logger, e) }
-		}
-	}
 	return mcphttp.NewHandler(svc.inventory, svc.deps, opts)
-}
-
-// logRequest leaves out an error's text, which may quote private arguments.
-func logRequest(logger *slog.Logger, e mcphttp.Event) {
-	clip := func(sent string) string { return fmt.Sprintf("%.128s", sent) }
-	logger.Info("request", "method", clip(e.Method), "name", clip(e.Name),
-		"status", e.Status, "failed", e.Err != nil || e.Status >= http.StatusBadRequest, "duration", e.Duration)
 }

@@ -28,7 +28,11 @@ type service struct {
 
 // newService sends no request, so it fails only on account of the settings.
 func newService(s settings, client *http.Client, logger *slog.Logger) (*service, error) {
-	inv, err := generated.NewBuilder().WithConfig(s.selection).WithLogger(logger).Build()
+	builder := generated.NewBuilder().WithConfig(s.selection).WithLogger(logger)
+	if s.logRequests {
+		builder.WithObserver(inventory.AuditLog(logger))
+	}
+	inv, err := builder.Build()
 	if err != nil {
 		return nil, err
 	}

@@ -15,8 +15,9 @@ import (
 
 // settings holds what both commands take from flags and the environment.
 type settings struct {
-	selection inventory.Config
-	host      string
+	selection   inventory.Config
+	host        string
+	logRequests bool
 }
 
 // parse adds the shared flags to a command's own, and reads them all. What the
@@ -24,6 +25,7 @@ type settings struct {
 func (s *settings) parse(flags *flag.FlagSet, args []string, p process) error {
 	s.selection.BindFlags(flags)
 	flags.StringVar(&s.host, "gh-host", "", "the GitHub `host`: github.com (the default), NAME.ghe.com or an Enterprise Server")
+	flags.BoolVar(&s.logRequests, "log-requests", false, "write the audit log: a line for each message")
 
 	flags.SetOutput(io.Discard) // the error is printed once, by run
 	switch err := flags.Parse(args); {
@@ -54,7 +56,6 @@ type httpSettings struct {
 	allowedOrigins []string
 	publicURL      string
 	scopeChallenge bool
-	logRequests    bool
 	drainTimeout   time.Duration
 }
 
@@ -66,7 +67,6 @@ func (s *httpSettings) parse(args []string, p process) error {
 	flags.Func("allowed-origins", "web pages that may call: comma-separated `origins`, or *", appendTo(&s.allowedOrigins))
 	flags.StringVar(&s.publicURL, "public-url", "", "the `URL` that clients use, to publish in the OAuth resource metadata")
 	flags.BoolVar(&s.scopeChallenge, "scope-challenge", false, "ask OAuth clients for the scopes that a call lacks; needs --public-url")
-	flags.BoolVar(&s.logRequests, "log-requests", false, "log a line for each request")
 	flags.DurationVar(&s.drainTimeout, "drain-timeout", 25*time.Second, "how long requests may go on after SIGTERM")
 	if err := s.settings.parse(flags, args, p); err != nil {
 		return err

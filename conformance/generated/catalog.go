@@ -34,7 +34,6 @@ var catalog = inventory.Catalog{
 			InputSchema: `{"type":"object","properties":{` +
 				`"message":{"type":"string","description":"What to tell the user."}` +
 				`},"required":["message"],"additionalProperties":false}`,
-			TakesRequest: true,
 		},
 		{
 			Item: inventory.Item{
@@ -42,8 +41,7 @@ var catalog = inventory.Catalog{
 				Description: "Shows a form with a default for a field of each type.",
 				Access:      inventory.Read,
 			},
-			InputSchema:  `{"type":"object","properties":{}}`,
-			TakesRequest: true,
+			InputSchema: `{"type":"object","properties":{}}`,
 		},
 		{
 			Item: inventory.Item{
@@ -51,8 +49,7 @@ var catalog = inventory.Catalog{
 				Description: "Shows a form with each way of offering a choice.",
 				Access:      inventory.Read,
 			},
-			InputSchema:  `{"type":"object","properties":{}}`,
-			TakesRequest: true,
+			InputSchema: `{"type":"object","properties":{}}`,
 		},
 		{
 			Item: inventory.Item{
@@ -84,8 +81,7 @@ var catalog = inventory.Catalog{
 				Description: "Asks only what the client has declared that it can answer.",
 				Access:      inventory.Read,
 			},
-			InputSchema:  `{"type":"object","properties":{}}`,
-			TakesRequest: true,
+			InputSchema: `{"type":"object","properties":{}}`,
 		},
 		{
 			Item: inventory.Item{
@@ -94,8 +90,7 @@ var catalog = inventory.Catalog{
 				Access:      inventory.Read,
 				Requires:    inventory.Client{FormElicitation: true},
 			},
-			InputSchema:  `{"type":"object","properties":{}}`,
-			TakesRequest: true,
+			InputSchema: `{"type":"object","properties":{}}`,
 		},
 		{
 			Item: inventory.Item{
@@ -103,8 +98,7 @@ var catalog = inventory.Catalog{
 				Description: "Lists the client's folders.",
 				Access:      inventory.Read,
 			},
-			InputSchema:  `{"type":"object","properties":{}}`,
-			TakesRequest: true,
+			InputSchema: `{"type":"object","properties":{}}`,
 		},
 		{
 			Item: inventory.Item{
@@ -112,8 +106,7 @@ var catalog = inventory.Catalog{
 				Description: "Asks the user for a name, and then for a color.",
 				Access:      inventory.Read,
 			},
-			InputSchema:  `{"type":"object","properties":{}}`,
-			TakesRequest: true,
+			InputSchema: `{"type":"object","properties":{}}`,
 		},
 		{
 			Item: inventory.Item{
@@ -121,8 +114,7 @@ var catalog = inventory.Catalog{
 				Description: "Asks the user, the model and the client in one round.",
 				Access:      inventory.Read,
 			},
-			InputSchema:  `{"type":"object","properties":{}}`,
-			TakesRequest: true,
+			InputSchema: `{"type":"object","properties":{}}`,
 		},
 		{
 			Item: inventory.Item{
@@ -130,8 +122,7 @@ var catalog = inventory.Catalog{
 				Description: "Asks the user to confirm, and refuses a state that has been changed.",
 				Access:      inventory.Read,
 			},
-			InputSchema:  `{"type":"object","properties":{}}`,
-			TakesRequest: true,
+			InputSchema: `{"type":"object","properties":{}}`,
 		},
 		{
 			Item: inventory.Item{
@@ -139,8 +130,7 @@ var catalog = inventory.Catalog{
 				Description: "Asks the client's model for a capital city.",
 				Access:      inventory.Read,
 			},
-			InputSchema:  `{"type":"object","properties":{}}`,
-			TakesRequest: true,
+			InputSchema: `{"type":"object","properties":{}}`,
 		},
 		{
 			Item: inventory.Item{
@@ -154,7 +144,6 @@ var catalog = inventory.Catalog{
 			OutputSchema: `{"type":"object","properties":{` +
 				`"region":{"type":"string","description":"The region, which a proxy can read from a header."}` +
 				`},"required":["region"]}`,
-			MirrorsHeaders: true,
 		},
 		{
 			Item: inventory.Item{
@@ -163,8 +152,7 @@ var catalog = inventory.Catalog{
 				Access:      inventory.Read,
 				Requires:    inventory.Client{Sampling: true},
 			},
-			InputSchema:  `{"type":"object","properties":{}}`,
-			TakesRequest: true,
+			InputSchema: `{"type":"object","properties":{}}`,
 		},
 		{
 			Item: inventory.Item{
@@ -180,8 +168,7 @@ var catalog = inventory.Catalog{
 				Description: "Closes its stream in mid-call, so that the client must resume it for the result.",
 				Access:      inventory.Read,
 			},
-			InputSchema:  `{"type":"object","properties":{},"additionalProperties":false}`,
-			TakesRequest: true,
+			InputSchema: `{"type":"object","properties":{},"additionalProperties":false}`,
 		},
 		{
 			Item: inventory.Item{
@@ -192,7 +179,6 @@ var catalog = inventory.Catalog{
 			InputSchema: `{"type":"object","properties":{` +
 				`"prompt":{"type":"string","description":"What to ask the model."}` +
 				`},"required":["prompt"],"additionalProperties":false}`,
-			TakesRequest: true,
 		},
 		{
 			Item: inventory.Item{
@@ -208,8 +194,7 @@ var catalog = inventory.Catalog{
 				Description: "Sends a log message at each of three steps.",
 				Access:      inventory.Read,
 			},
-			InputSchema:  `{"type":"object","properties":{},"additionalProperties":false}`,
-			TakesRequest: true,
+			InputSchema: `{"type":"object","properties":{},"additionalProperties":false}`,
 		},
 		{
 			Item: inventory.Item{
@@ -217,8 +202,7 @@ var catalog = inventory.Catalog{
 				Description: "Reports each of three steps, if the caller asks for progress.",
 				Access:      inventory.Read,
 			},
-			InputSchema:  `{"type":"object","properties":{},"additionalProperties":false}`,
-			TakesRequest: true,
+			InputSchema: `{"type":"object","properties":{},"additionalProperties":false}`,
 		},
 	},
 	Prompts: []inventory.Prompt{
@@ -311,6 +295,4 @@ var catalog = inventory.Catalog{
 		{Name: "test_logging_tool", Target: "test_tool_with_logging"},
 		{Name: "test_streaming_elicitation", Target: "test_input_required_result_elicitation"},
 	},
-	Reads:   inventory.Set{0xffffffff},
-	Guarded: inventory.Set{0x10200},
 }

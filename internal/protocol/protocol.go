@@ -1,18 +1,31 @@
 // Package protocol names the parts of MCP that the SDK does not export.
 package protocol
 
+import "regexp"
+
 // Stateless is the first revision in which every request describes its client.
 const Stateless = "2026-07-28"
 
 // LastHandshake is the newest revision that initialize can agree on.
 const LastHandshake = "2025-11-25"
 
+// FirstWithoutBatches is the revision that dropped JSON-RPC batches.
+const FirstWithoutBatches = "2025-06-18"
+
 // The methods that invgen looks at.
 const (
 	ListTools     = "tools/list"
 	CallTool      = "tools/call"
+	ListPrompts   = "prompts/list"
+	GetPrompt     = "prompts/get"
 	ListResources = "resources/list"
+	ListTemplates = "resources/templates/list"
+	ReadResource  = "resources/read"
+	Subscribe     = "resources/subscribe"
 	Unsubscribe   = "resources/unsubscribe"
+	Listen        = "subscriptions/listen"
+	Complete      = "completion/complete"
+	Cancelled     = "notifications/cancelled"
 )
 
 // The headers of the streamable HTTP transport, in canonical form.
@@ -20,7 +33,18 @@ const (
 	VersionHeader = "Mcp-Protocol-Version"
 	MethodHeader  = "Mcp-Method"
 	NameHeader    = "Mcp-Name"
+	// ParamHeader is the start of a header that mirrors an argument.
+	ParamHeader = "Mcp-Param-"
 )
 
 // PrivateCache is the cacheScope of a result that is for one caller only.
 const PrivateCache = "private"
+
+// MaxBatch bounds what one batch can cost: the SDK runs all of its messages at once.
+const MaxBatch = 32
+
+// NameRule says in words what [NameSyntax] matches.
+const NameRule = "1 to 128 ASCII letters, digits, underscores, hyphens and dots"
+
+// NameSyntax matches the names that the protocol allows a tool.
+var NameSyntax = regexp.MustCompile(`^[A-Za-z0-9_.-]{1,128}$`)

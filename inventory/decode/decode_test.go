@@ -11,8 +11,8 @@ import (
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
-	"github.com/invgen/invgen/inventory"
 	"github.com/invgen/invgen/inventory/decode"
+	"github.com/invgen/invgen/inventory/internal/dispatch"
 	"github.com/invgen/invgen/inventory/internal/mcptest"
 	"github.com/invgen/invgen/inventory/internal/testcatalog/defs"
 	"github.com/invgen/invgen/inventory/internal/testcatalog/generated"
@@ -21,16 +21,17 @@ import (
 func TestMain(m *testing.M) { mcptest.Main(m) }
 
 var (
-	store   = &defs.Store{}
-	catalog = mcptest.Must(generated.NewBuilder().WithToolsets(generated.ToolsetAll).Build())
-	gateway = mcptest.Must(catalog.NewGateway(generated.Deps{Store: store}, inventory.GatewayOptions{}))
+	store      = &defs.Store{}
+	catalog    = mcptest.Must(generated.NewBuilder().WithToolsets(generated.ToolsetAll).Build())
+	dispatcher = mcptest.Must(dispatch.New(catalog, generated.Deps{Store: store}, dispatch.Options{}))
 )
 
 // call sends bytes to a generated decoder, which no client's encoder has tidied up.
 // It returns the result, and the handler's arguments if it ran and recorded them.
 func call(tool, arguments string) (*mcp.CallToolResult, any) {
-	ctx := context.Background()
-	result := mcptest.Must(gateway.View(ctx, "", inventory.Config{})).CallTool(ctx, inventory.Client{}, tool, json.RawMessage(arguments))
+	var result *mcp.CallToolResult
+	r := &dispatch.Request{View: dispatcher.View(), Method: "tools/call", Name: tool, Arguments: json.RawMessage(arguments)}
+	r.Serve(context.Background(), r.Run, func(answer mcp.Result, err error) { result = mcptest.Must(answer, err).(*mcp.CallToolResult) })
 	if runs := store.TakeRuns(); runs != nil {
 		return result, runs[0]
 	}

@@ -28,12 +28,13 @@ func challengeOf(r response) string {
 func TestVerifiedScopes(t *testing.T) {
 	everyWay(t, mcphttp.Options{Auth: verified, Metadata: metadata}, func(t *testing.T, version string, opts mcphttp.Options) {
 		s := newSite(everything, opts)
-		mcptest.Equal(t, "no token", challengeOf(list(version).send(s)), `401 Bearer resource_metadata="`+metadataURL+`"`)
-		mcptest.Equal(t, "a bad token", challengeOf(list(version).at("/readonly").with("Authorization: Bearer forged").send(s)), `401 Bearer resource_metadata="`+metadataURL+`/readonly"`)
+		mcptest.Equal(t, "no token", challengeOf(list(version).Send(s)), `401 Bearer scope="audit catalog notes:write", resource_metadata="`+metadataURL+`"`)
+		mcptest.Equal(t, "a bad token", challengeOf(list(version).At("/readonly").With("Authorization: Bearer forged").Send(s)),
+			`401 Bearer error="invalid_token", scope="audit catalog notes:read", resource_metadata="`+metadataURL+`/readonly"`)
 
 		const reader = "Authorization: Bearer notes:read,openid,offline_access"
-		mcptest.Equal(t, "a reader's list", list(version).with(reader).send(s).String(), "echo locate read_note search")
-		mcptest.Equal(t, "through the hierarchy", call(version, "wipe", "{}").with("Authorization: Bearer admin").send(s).String(), "wiped")
+		mcptest.Equal(t, "a reader's list", list(version).With(reader).Send(s).String(), "echo locate read_note search")
+		mcptest.Equal(t, "through the hierarchy", call(version, "wipe", "{}").With("Authorization: Bearer admin").Send(s).String(), "wiped")
 		s.store.TakeRuns()
 
 		for name, c := range map[string]struct {
@@ -45,20 +46,20 @@ func TestVerifiedScopes(t *testing.T) {
 			"nothing is public":        {call(version, "browse", "{}"), "catalog notes:read openid", `tool "browse" needs scopes that the token lacks: catalog`},
 			"a resource":               {rpc(version, "resources/read", "docs://secret", `"uri":"docs://secret"`), "audit notes:read openid", `resource "secret" needs scopes that the token lacks: audit`},
 		} {
-			answer := c.request.with(reader).send(s)
+			answer := c.request.With(reader).Send(s)
 			mcptest.Equal(t, name, challengeOf(answer), `403 Bearer error="insufficient_scope", scope="`+c.scopes+`", resource_metadata="`+metadataURL+`"`)
 			mcptest.Equal(t, name, answer.String(), "refused: "+c.refusing)
 		}
-		mcptest.Equal(t, "what the view hides needs no scopes", call(version, "wipe", "{}").at("/readonly").with(reader).send(s).String(), `refused: unknown tool "wipe"`)
+		mcptest.Equal(t, "what the view hides needs no scopes", call(version, "wipe", "{}").At("/readonly").With(reader).Send(s).String(), `refused: unknown tool "wipe"`)
 		mcptest.Equal(t, "runs", fmt.Sprint(s.store.TakeRuns()), "[]")
 	})
 }
 
 func TestABatchGetsNoChallenge(t *testing.T) {
 	s := newSite(everything, mcphttp.Options{Auth: verified})
-	r := call("2025-03-26", "write_note", "{}").with("Authorization: Bearer notes:read")
-	r.body = "[" + r.body + "]"
-	answer := r.send(s)
+	r := call("2025-03-26", "write_note", "{}").With("Authorization: Bearer notes:read")
+	r.Body = "[" + r.Body + "]"
+	answer := r.Send(s)
 	mcptest.Equal(t, "status", challengeOf(answer), "200 ")
 	mcptest.Contains(t, "answer", answer.String(), "needs scopes")
 }
@@ -66,15 +67,15 @@ func TestABatchGetsNoChallenge(t *testing.T) {
 func TestScopeChallenge(t *testing.T) {
 	everyWay(t, mcphttp.Options{Auth: verified, ScopeChallenge: true}, func(t *testing.T, version string, opts mcphttp.Options) {
 		s := newSite(inventory.Config{}, opts)
-		mcptest.Equal(t, "list", list(version).with("Authorization: Bearer none").send(s).String(), defaultTools)
-		mcptest.Equal(t, "call", challengeOf(call(version, "read_note", "{}").with(`Authorization: Bearer a"b`).send(s)), `403 Bearer error="insufficient_scope", scope="ab notes:read"`)
+		mcptest.Equal(t, "list", list(version).With("Authorization: Bearer none").Send(s).String(), defaultTools)
+		mcptest.Equal(t, "call", challengeOf(call(version, "read_note", "{}").With(`Authorization: Bearer a"b`).Send(s)), `403 Bearer error="insufficient_scope", scope="ab notes:read"`)
 
 		// A token that cannot be upgraded is filtered all the same.
 		opts.Auth = granted
 		s = newSite(inventory.Config{}, opts)
-		mcptest.Equal(t, "a fixed token's list", list(version).with("X-Scopes: none").send(s).String(), "browse echo search")
-		mcptest.Equal(t, "unknown scopes", list(version).send(s).String(), defaultTools)
-		answer := call(version, "read_note", "{}").with("X-Scopes: none").send(s)
+		mcptest.Equal(t, "a fixed token's list", list(version).With("X-Scopes: none").Send(s).String(), "browse echo search")
+		mcptest.Equal(t, "unknown scopes", list(version).Send(s).String(), defaultTools)
+		answer := call(version, "read_note", "{}").With("X-Scopes: none").Send(s)
 		mcptest.Equal(t, "its call", answer.Header().Get("WWW-Authenticate")+answer.String(), `refused: tool "read_note" needs scopes that the token lacks: notes:read`)
 	})
 }

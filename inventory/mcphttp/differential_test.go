@@ -16,6 +16,7 @@ import (
 
 	"github.com/invgen/invgen/inventory"
 	"github.com/invgen/invgen/inventory/internal/mcptest"
+	"github.com/invgen/invgen/inventory/internal/testcatalog/generated"
 	"github.com/invgen/invgen/inventory/mcphttp"
 )
 
@@ -29,14 +30,12 @@ func newTwins() *twins {
 	tw := &twins{}
 	config := inventory.Config{Toolsets: []string{"all"}, ExcludeTools: []string{"wait"}}
 	opts := mcphttp.Options{Auth: granted, AllowInsiders: true, Implementation: &mcp.Implementation{Name: "<twin>", Version: "1"}}
-	opts.Observe = func(r *http.Request) (context.Context, func(mcphttp.Event)) {
-		return r.Context(), func(e mcphttp.Event) {
-			if e.Direct {
-				tw.directs++
-			}
+	tw.direct = siteOf(generated.NewBuilder().WithConfig(config).WithObserver(func(ctx context.Context, m *inventory.Message) (context.Context, func(inventory.Outcome)) {
+		if m.Direct {
+			tw.directs++
 		}
-	}
-	tw.direct = newSite(config, opts)
+		return ctx, nil
+	}), opts)
 	opts.SDKMiddleware = throughSDK
 	tw.sdk = newSite(config, opts)
 	return tw
@@ -51,12 +50,12 @@ type observed struct {
 }
 
 func (s *site) observe(r request) observed {
-	answer := r.send(s)
+	answer := r.Send(s)
 	o := observed{Status: answer.Code}
-	if answer.messages == nil {
+	if answer.Messages == nil {
 		o.Text = answer.Body.String()
 	}
-	for _, message := range answer.messages {
+	for _, message := range answer.Messages {
 		var value any
 		decoder := json.NewDecoder(bytes.NewReader(message))
 		decoder.UseNumber()
@@ -128,9 +127,9 @@ func TestBothPathsAgreeOnEveryEdit(t *testing.T) {
 		for _, r := range []request{list(version), call(version, "echo", `{"text":""}`), call(version, "link", `{}`), call(version, "consult", `{}`)} {
 			for _, edit := range edits {
 				odd := r
-				odd.body = strings.Replace(r.body, edit[0], edit[1], 1)
+				odd.Body = strings.Replace(r.Body, edit[0], edit[1], 1)
 				if diff := tw.diff(odd); diff != "" {
-					t.Errorf("%s (-sdk +direct):\n%s", odd.body, diff)
+					t.Errorf("%s (-sdk +direct):\n%s", odd.Body, diff)
 				}
 			}
 		}
@@ -150,20 +149,20 @@ func TestBothPathsAgree(t *testing.T) {
 			case 2:
 				r = call(version, "behave", `{"as":"`+rapid.SampledFrom(behaviours).Draw(t, "behaviour")+`"}`)
 			}
-			r = r.with(rapid.SliceOfN(rapid.SampledFrom(oddHeaders), 0, 2).Draw(t, "headers")...)
+			r = r.With(rapid.SliceOfN(rapid.SampledFrom(oddHeaders), 0, 2).Draw(t, "headers")...)
 			if rapid.IntRange(0, 3).Draw(t, "edited") == 1 {
 				edit := rapid.SampledFrom(edits).Draw(t, "edit")
-				r.body = strings.Replace(r.body, edit[0], edit[1], 1)
+				r.Body = strings.Replace(r.Body, edit[0], edit[1], 1)
 			}
 			if rapid.IntRange(0, 5).Draw(t, "replaced") == 2 {
 				header := rapid.SampledFrom(replacedHeaders).Draw(t, "header")
-				r.header.Set(header[0], header[1])
+				r.Header.Set(header[0], header[1])
 			}
 			if sent++; rapid.IntRange(0, 20).Draw(t, "batch") == 7 {
-				r.body = "[" + r.body + "]"
+				r.Body = "[" + r.Body + "]"
 			}
 			if diff := tw.diff(r); diff != "" {
-				t.Fatalf("%v %s (-sdk +direct):\n%s", r.header, r.body, diff)
+				t.Fatalf("%v %s (-sdk +direct):\n%s", r.Header, r.Body, diff)
 			}
 		}
 	})
@@ -174,9 +173,9 @@ func TestBothPathsAgree(t *testing.T) {
 
 func FuzzBothPaths(f *testing.F) {
 	for _, version := range []string{oldProtocol, newProtocol} {
-		f.Add(version, "tools/list", "", list(version).body)
+		f.Add(version, "tools/list", "", list(version).Body)
 		for _, c := range plainCalls[:len(plainCalls)-2] {
-			f.Add(version, "tools/call", c[0], call(version, c[0], c[1]).body)
+			f.Add(version, "tools/call", c[0], call(version, c[0], c[1]).Body)
 		}
 	}
 	tw := newTwins()
@@ -184,9 +183,9 @@ func FuzzBothPaths(f *testing.F) {
 		if strings.HasPrefix(strings.TrimSpace(body), "[") || strings.Contains(body, "listen") {
 			t.Skip("the SDK's answer to a batch depends on timing, and it does not end a listen")
 		}
-		r := rpc(oldProtocol, "", "", "").with("Mcp-Method: "+method, "Mcp-Name: "+name)
-		r.header.Set("Mcp-Protocol-Version", version)
-		r.body = body
+		r := rpc(oldProtocol, "", "", "").With("Mcp-Method: "+method, "Mcp-Name: "+name)
+		r.Header.Set("Mcp-Protocol-Version", version)
+		r.Body = body
 		if diff := tw.diff(r); diff != "" {
 			t.Errorf("(-sdk +direct):\n%s", diff)
 		}
@@ -199,8 +198,8 @@ func FuzzSelection(f *testing.F) {
 	f.Add("/insiders", "", "", "fuzzy", "")
 	s := newSite(inventory.Config{Toolsets: []string{"notes:read"}, ExcludeTools: []string{"browse"}}, mcphttp.Options{})
 	f.Fuzz(func(t *testing.T, path, toolsets, tools, features, insiders string) {
-		r := list(oldProtocol).with("X-MCP-Toolsets: "+toolsets, "X-MCP-Tools: "+tools, "X-MCP-Features: "+features, "X-MCP-Insiders: "+insiders)
-		answer := r.send(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		r := list(oldProtocol).With("X-MCP-Toolsets: "+toolsets, "X-MCP-Tools: "+tools, "X-MCP-Features: "+features, "X-MCP-Insiders: "+insiders)
+		answer := r.Send(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 			r.URL.Path = path
 			s.ServeHTTP(w, r)
 		}))

@@ -1,174 +1,114 @@
 package mcphttp
 
 import (
-	"encoding/json"
-	"hash/maphash"
 	"net/http"
 	"slices"
-	"strconv"
 	"sync"
 
-	"github.com/go-json-experiment/json/jsontext"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/invgen/invgen/internal/protocol"
-	"github.com/invgen/invgen/inventory"
+	"github.com/invgen/invgen/inventory/internal/direct"
+	"github.com/invgen/invgen/inventory/internal/dispatch"
 )
 
-// direct answers the two hot requests in their plain form, with the JSON that
-// the SDK would send. It writes no errors: whatever it is not sure of, it
-// leaves to the SDK.
-type direct struct {
-	versions []string
-	// lists is unset if the SDK's options shape lists, which only the SDK can follow.
-	lists bool
-	// stamp holds the members that every result has on the stateless protocol.
-	stamp   []byte
-	clients clientCache
+// A plainRequest is one that is answered without the SDK.
+type plainRequest struct {
+	direct.Message
+	request  dispatch.Request
+	exchange *exchange
+
+	// A handler that takes the request gets a session, whose notifications turn the answer into an event stream.
+	mu        sync.Mutex
+	session   *mcp.ServerSession
+	streaming bool
+	answered  bool
+}
+
+// serveDirectly answers a plain request, or does nothing and returns false.
+func (x *exchange) serveDirectly(body []byte) bool {
+	if x.request.Method != http.MethodPost || x.headers.odd || !x.headers.takesJSON {
+		return false
+	}
+	p := &plainRequest{exchange: x}
+	r := &p.request
+	if !x.handler.codec.Read(body, &p.Message, r) || !x.headersAgree(r) {
+		return false
+	}
+	x.describe(r)
+	x.observed, r.Wire = true, p
+	r.Serve(x.caller, r.Run, p.answer)
+	return true
 }
 
 // unstatedVersion is the revision of a request without a version header.
 const unstatedVersion = "2025-03-26"
 
-func newDirect(opts *Options) (*direct, error) {
-	if len(opts.SDKMiddleware) > 0 {
-		return nil, nil
+// headersAgree reports whether the headers say what the body does, and notes an older client's revision.
+func (x *exchange) headersAgree(r *dispatch.Request) bool {
+	h := &x.headers
+	name, readable := dispatch.HeaderText(h.name)
+	if r.Client.Protocol != "" {
+		_, isList := dispatch.ListedKind(r.Method)
+		named := isList || h.name != ""
+		return h.version == r.Client.Protocol && h.method == r.Method && readable && named && name == r.Name
 	}
-	meta, err := json.Marshal(mcp.Meta{mcp.MetaKeyServerInfo: opts.Implementation})
-	if err != nil {
-		return nil, err
+	if r.Client.Protocol = h.version; h.version == "" {
+		r.Client.Protocol = unstatedVersion
 	}
-	d := &direct{
-		versions: mcp.SupportedProtocolVersions(),
-		lists:    true,
-		clients:  clientCache{seed: maphash.MakeSeed()},
-		stamp:    slices.Concat([]byte(`"resultType":"complete","_meta":`), meta, []byte(",")),
-	}
-	if server := opts.Server; server != nil {
-		d.lists = server.PageSize == 0 && server.SetCacheable == nil
-		if len(server.SupportedProtocolVersions) > 0 {
-			d.versions = slices.Clone(server.SupportedProtocolVersions)
-		}
-	}
-	return d, nil
+	// Older revisions have no other headers, and the SDK ignores them there.
+	return r.Client.Protocol < protocol.Stateless && slices.Contains(x.handler.sdk.private.Versions, r.Client.Protocol)
 }
 
-var buffers = sync.Pool{New: func() any { return new([]byte) }}
-
-// serve answers a request, or writes nothing and returns false.
-func (d *direct) serve(w http.ResponseWriter, r *http.Request, x *exchange, view *inventory.View, body []byte) bool {
-	var m message
-	if !plainTransport(r) || !m.parse(body) {
-		return false
-	}
-	method, name := protocol.ListTools, string(unquoted(m.name))
-	if name != "" {
-		method = protocol.CallTool
-	}
-	client, ok := d.client(r.Header, &m)
-	if !ok || method == protocol.ListTools && !d.lists {
-		return false
-	}
-	var result *mcp.CallToolResult
-	if method == protocol.CallTool {
-		if result = view.CallTool(r.Context(), client, name, m.arguments); result == nil {
-			return false
-		}
+func (p *plainRequest) answer(result mcp.Result, err error) {
+	p.mu.Lock()
+	p.answered = true
+	p.mu.Unlock()
+	if p.session != nil {
+		defer p.session.Close()
 	}
 
-	buffer := buffers.Get().(*[]byte)
-	out := (*buffer)[:0]
-	out = append(out, `{"jsonrpc":"2.0","id":`...)
-	out = append(append(out, m.id...), `,"result":{`...)
-	if client.Protocol >= protocol.Stateless {
-		out = append(out, d.stamp...)
+	x, r := p.exchange, &p.request
+	if r.Outcome.Status == dispatch.StatusPanic {
+		// If the handler has ended the goroutine, net/http will send nothing more.
+		defer http.NewResponseController(x.out).Flush() //nolint:errcheck // The caller may have gone.
 	}
-	if result != nil {
-		out = appendResult(out, result)
+	if refused := x.refusalOf(r, err); refused != nil && !p.streaming {
+		refused.writeTo(x.out)
+		return
+	}
+	buffer := direct.Buffers.Get().(*[]byte)
+	defer direct.Buffers.Put(buffer)
+	*buffer = x.handler.codec.AppendAnswer((*buffer)[:0], &p.Message, r, result, err)
+	if p.streaming {
+		_ = p.writeEvent(*buffer) // an error means that the caller has gone
 	} else {
-		out = view.AppendTools(r.Context(), append(out, `"ttlMs":0,"cacheScope":"private","tools":`...), client)
+		writeJSON(x.out, http.StatusOK, *buffer)
 	}
-	out = append(out, "}}"...)
-
-	x.direct = true
-	x.record(method, name, result, nil)
-	writeJSON(w, out)
-	*buffer = out
-	buffers.Put(buffer)
-	return true
 }
 
-// writeJSON states the length, or net/http would cut a long list into chunks.
-// The answer to a POST is not cached, so it needs no Cache-Control.
-func writeJSON(w http.ResponseWriter, body []byte) {
-	values := [...]string{"application/json", strconv.Itoa(len(body))}
-	header := w.Header()
-	header["Content-Type"], header["Content-Length"] = values[0:1:1], values[1:2:2]
-	_, _ = w.Write(body) // an error means that the caller has gone
-}
-
-// plainTransport reports whether a request has headers that the SDK accepts,
-// in a spelling that clients use.
-func plainTransport(r *http.Request) bool {
-	contentType, _ := only(r.Header, "Content-Type")
-	accept, _ := only(r.Header, "Accept")
-	if r.Method != http.MethodPost || r.Header["Last-Event-Id"] != nil ||
-		contentType != "application/json" && contentType != "application/json; charset=utf-8" {
-		return false
+func (p *plainRequest) writeEvent(message []byte) error {
+	w := p.exchange.out
+	if !p.streaming {
+		p.streaming = true
+		w.Header().Set("Content-Type", "text/event-stream")
+		w.Header().Set("Cache-Control", "no-cache, no-transform")
+		w.Header().Set("X-Accel-Buffering", "no") // or nginx would hold back progress
 	}
-	switch accept {
-	case "application/json, text/event-stream", "application/json,text/event-stream",
-		"text/event-stream, application/json", "text/event-stream,application/json", "*/*":
-		return true
-	}
-	return false
-}
-
-// only returns a header's value, and whether it has no more than one.
-func only(header http.Header, canonicalName string) (string, bool) {
-	lines := header[canonicalName]
-	if len(lines) == 1 {
-		return lines[0], true
-	}
-	return "", len(lines) == 0
-}
-
-// client returns who sent a message, and whether the headers and the body agree on it.
-func (d *direct) client(header http.Header, m *message) (inventory.Client, bool) {
-	version, oneVersion := only(header, protocol.VersionHeader)
-	method, oneMethod := only(header, protocol.MethodHeader)
-	name, oneName := only(header, protocol.NameHeader)
-	if !oneVersion || !oneMethod || !oneName || version != "" && !slices.Contains(d.versions, version) {
-		return inventory.Client{}, false
-	}
-	if version == protocol.Stateless {
-		client, ok := d.clients.read(m)
-		return client, ok && is(m.version, version) && is(m.method, method) && is(m.name, name)
-	}
-	if version == "" {
-		version = unstatedVersion
-	}
-	agree := version < protocol.Stateless && m.version == nil && m.capabilities == nil &&
-		(method == "" || is(m.method, method)) && (name == "" || is(m.name, name))
-	return inventory.NewClient(version, nil), agree
-}
-
-func appendResult(out []byte, result *mcp.CallToolResult) []byte {
-	out = append(out, `"content":[`...)
-	for i, content := range result.Content {
-		if i > 0 {
-			out = append(out, ',')
+	return withinStall(w, func() error {
+		if _, err := w.Write(slices.Concat([]byte("event: message\ndata: "), message, []byte("\n\n"))); err != nil {
+			return err
 		}
-		// The error is for invalid UTF-8, which is replaced as the SDK replaces it.
-		out, _ = jsontext.AppendQuote(append(out, `{"type":"text","text":`...), content.(*mcp.TextContent).Text)
-		out = append(out, '}')
+		_ = http.NewResponseController(w).Flush() // a writer that cannot flush sends everything at the end
+		return nil
+	})
+}
+
+// Extra returns what the SDK's own handler would add to the request.
+func (p *plainRequest) Extra() *mcp.RequestExtra {
+	return &mcp.RequestExtra{
+		TokenInfo:      p.request.Caller().Verified,
+		Header:         p.request.Header,
+		CloseSSEStream: func(mcp.CloseSSEStreamArgs) {}, // there is no store of events to resume from
 	}
-	out = append(out, ']')
-	if structured, ok := result.StructuredContent.(json.RawMessage); ok { // dispatch has encoded it
-		out = append(append(out, `,"structuredContent":`...), structured...)
-	}
-	if result.IsError {
-		out = append(out, `,"isError":true`...)
-	}
-	return out
 }

@@ -32,7 +32,7 @@ func Example() {
 	}
 	handler, err := mcphttp.NewHandler(inv, generated.Deps{GitHub: gh}, mcphttp.Options{
 		Auth:     mcphttp.Bearer(verify, nil),
-		Metadata: &oauthex.ProtectedResourceMetadata{Resource: "https://mcp.example/mcp"},
+		Metadata: &oauthex.ProtectedResourceMetadata{Resource: "https://mcp.example/mcp", AuthorizationServers: []string{"https://login.example"}},
 	})
 	if err != nil {
 		log.Fatal(err)

@@ -1,36 +1,42 @@
 package mcphttp
 
 import (
-	"bytes"
-	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"net/http"
-	"strings"
-	"sync"
+	"strconv"
+
 	"time"
 
-	"github.com/modelcontextprotocol/go-sdk/mcp"
-
-	"github.com/invgen/invgen/inventory"
+	"github.com/invgen/invgen/inventory/internal/direct"
+	"github.com/invgen/invgen/inventory/internal/dispatch"
 )
 
+const transportName = "http"
+
 // An exchange follows one request. It is the request's context, so that the
-// code behind the Auth step and the SDK can find it, and its ResponseWriter, so
-// that what dispatch decides can still shape the HTTP answer.
+// code behind the Auth step can find it, and the ResponseWriter in front of that
+// step, so that any 401 or 403 gets its challenge.
 type exchange struct {
 	context.Context
 	http.ResponseWriter
-	metadata *metadata
-	route    route
-	caller   context.Context // the context as the Auth step left it
-	batch    bool
-	direct   bool
+	handler *Handler
+	route   route
+	headers headers
+	view    dispatch.View
 
-	mu           sync.Mutex // the SDK runs each message in a goroutine of its own
-	status       int
-	method, name string
-	err          error
+	// These are as the Auth step left them, once it has run.
+	request *http.Request
+	caller  context.Context
+	out     http.ResponseWriter
+
+	status          int
+	authUnavailable bool
+	// observed is set if the observers need not be told of the request as a whole.
+	observed bool
+	// relay is nil unless the SDK has the request.
+	relay *relay
 }
 
 type exchangeKey struct{}
@@ -47,84 +53,96 @@ func (x *exchange) Value(key any) any {
 	return x.Context.Value(key)
 }
 
-// Unwrap lets the SDK flush its event stream.
+// Unwrap lets an [http.ResponseController] flush an event stream.
 func (x *exchange) Unwrap() http.ResponseWriter { return x.ResponseWriter }
 
-var errToolFailed = errors.New("the tool reported an error")
-
-// record notes the outcome of a message.
-func (x *exchange) record(method, name string, result mcp.Result, err error) {
-	if called, ok := result.(*mcp.CallToolResult); ok && called != nil && called.IsError {
-		err = cmp.Or(called.GetError(), errToolFailed)
-	}
-	x.mu.Lock()
-	defer x.mu.Unlock()
-	x.method, x.name, x.err = method, name, err
-}
-
-func (x *exchange) event(elapsed time.Duration) Event {
-	x.mu.Lock()
-	defer x.mu.Unlock()
-	return Event{Method: x.method, Name: x.name, Status: cmp.Or(x.status, http.StatusOK), Err: x.err, Direct: x.direct, Duration: elapsed}
-}
-
-// challenge returns the refusal that calls for a 403, or nil. A batch gets
-// none: its other messages have run, and a client would send them again.
-func (x *exchange) challenge() *inventory.ScopeError {
-	//nolint:errorlint // Only dispatch's own error counts, not one that a handler passes on.
-	if refusal, ok := x.err.(*inventory.ScopeError); ok && refusal.Challenge != nil && !x.batch {
-		return refusal
-	}
-	return nil
-}
-
 func (x *exchange) WriteHeader(status int) {
-	x.mu.Lock()
-	defer x.mu.Unlock()
-	x.writeHeader(status)
-}
-
-func (x *exchange) writeHeader(status int) {
 	if x.status != 0 {
 		return
 	}
-	header := x.Header()
-	if refusal := x.challenge(); refusal != nil {
-		status = http.StatusForbidden
-		header.Set("Content-Type", "application/json")
-		header.Set(authenticateHeader, `Bearer error="insufficient_scope", scope=`+quote(strings.Join(refusal.Challenge, " ")))
-		x.metadata.advertise(header, x.route)
-	} else if status == http.StatusUnauthorized {
-		header.Set(authenticateHeader, cmp.Or(header.Get(authenticateHeader), "Bearer"))
-		x.metadata.advertise(header, x.route)
-	} else if !x.direct && header.Get("Content-Type") == "text/event-stream" {
-		header.Set("X-Accel-Buffering", "no") // or nginx would hold back progress
+	switch {
+	case x.authUnavailable:
+		status = http.StatusServiceUnavailable
+		x.Header().Set("Retry-After", "5")
+	case status == http.StatusUnauthorized, status == http.StatusForbidden:
+		x.completeChallenge(status)
 	}
 	x.status = status
 	x.ResponseWriter.WriteHeader(status)
 }
 
 func (x *exchange) Write(data []byte) (int, error) {
-	x.mu.Lock()
-	defer x.mu.Unlock()
-	x.writeHeader(http.StatusOK)
-	if x.challenge() == nil {
-		return x.ResponseWriter.Write(data)
-	}
-	// The SDK may have framed the error as an event, which a 403 does not carry.
-	_, err := x.ResponseWriter.Write(bytes.TrimPrefix(data, []byte("event: message\ndata: ")))
-	return len(data), err
+	x.WriteHeader(http.StatusOK)
+	return x.ResponseWriter.Write(data)
 }
 
-const authenticateHeader = "WWW-Authenticate"
+// writeJSON states the length, or net/http would cut a long list into chunks.
+// The answer to a POST is not cached, so it needs no Cache-Control.
+func writeJSON(w http.ResponseWriter, status int, body []byte) {
+	values := [...]string{"application/json", strconv.Itoa(len(body))}
+	header := w.Header()
+	header["Content-Type"], header["Content-Length"] = values[0:1:1], values[1:2:2]
+	w.WriteHeader(status)
+	_, _ = w.Write(body) // an error means that the caller has gone
+}
 
-// quote makes an HTTP quoted-string. It drops what the syntax of scopes and
-// URLs forbids, and a client might take for the string's end.
-func quote(text string) string {
-	return `"` + strings.Map(func(r rune) rune {
-		if r < ' ' || r > '~' || r == '"' || r == '\\' {
-			return -1
-		}
-		return r
-	}, text) + `"`
+func (r *refusal) writeTo(w http.ResponseWriter) {
+	if r.challenge != "" {
+		w.Header().Set(authenticateHeader, r.challenge)
+	}
+	writeJSON(w, r.status, direct.AppendError(nil, r.id, r.err))
+}
+
+// describe fills in what the transport knows of a request.
+func (x *exchange) describe(r *dispatch.Request) {
+	r.View, r.Transport, r.Sessionless = x.view, transportName, true
+	r.Header, r.Address = x.request.Header, x.request.RemoteAddr
+}
+
+// finish tells the observers of a request that was refused before any of its messages was read.
+func (x *exchange) finish() {
+	if !x.observed && x.status >= http.StatusBadRequest {
+		x.report(new(dispatch.Request))
+	}
+}
+
+// report tells the observers that the dispatcher never got a request.
+func (x *exchange) report(r *dispatch.Request) {
+	outcome := dispatch.Outcome{Status: dispatch.StatusInvalid, Err: errUnread}
+	if x.status >= http.StatusBadRequest {
+		outcome.HTTPStatus, outcome.Err = x.status, fmt.Errorf("the request was refused with %d %s", x.status, http.StatusText(x.status))
+	}
+	switch x.status {
+	case http.StatusUnauthorized:
+		outcome.Status = dispatch.StatusUnauthorized
+	case http.StatusForbidden:
+		outcome.Status = dispatch.StatusForbidden
+	case http.StatusServiceUnavailable:
+		outcome.Status = dispatch.StatusBusy
+	case http.StatusInternalServerError:
+		outcome.Status = dispatch.StatusError
+	}
+	x.describe(r)
+	ctx := x.caller
+	if ctx == nil {
+		ctx = x.Context
+	}
+	r.Report(ctx, outcome)
+}
+
+var errUnread = errors.New("the message was refused before it reached the dispatcher")
+
+// stallTimeout is how long a client may leave an event unread, before its stream is dropped.
+const stallTimeout = 10 * time.Second
+
+// withinStall runs a write that a client which has stopped reading cannot hold up for long.
+func withinStall(w http.ResponseWriter, write func() error) error {
+	control := http.NewResponseController(w)
+	// A writer without deadlines, such as a test's, is written to all the same.
+	_ = control.SetWriteDeadline(time.Now().Add(stallTimeout))
+	err := write()
+	if err == nil {
+		_ = control.SetWriteDeadline(time.Time{})
+	}
+	return err
 }

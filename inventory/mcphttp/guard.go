@@ -68,7 +68,8 @@ func (g *guard) knows(host string) bool {
 // admitsHost answers a request for a foreign Host, and returns false.
 func (g *guard) admitsHost(w http.ResponseWriter, r *http.Request) bool {
 	listener, _ := r.Context().Value(http.LocalAddrContextKey).(*net.TCPAddr)
-	restricted := len(g.hosts) > 0 || listener != nil && listener.IP.IsLoopback()
+	onLoopback := listener != nil && listener.IP.IsLoopback()
+	restricted := onLoopback || len(g.hosts) > 0
 	if restricted && !g.knows(r.Host) {
 		http.Error(w, fmt.Sprintf("Forbidden: the Host %.255q is not allowed", r.Host), http.StatusForbidden)
 		return false

@@ -1,13 +1,14 @@
 // Package mcphttp serves an inventory over stateless streamable HTTP, and gives
 // each request its own view of it.
 //
-// The inventory is a ceiling. Beneath it a request chooses by its token's
-// scopes, by the headers X-MCP-Toolsets, X-MCP-Tools, X-MCP-Exclude-Tools,
-// X-MCP-Readonly, X-MCP-Features and X-MCP-Insiders, and by its path:
+// The inventory, with its optional toolsets, is a ceiling. Beneath it a request
+// chooses by its token's scopes, by the headers X-MCP-Toolsets, X-MCP-Tools,
+// X-MCP-Exclude-Tools, X-MCP-Readonly, X-MCP-Features, X-MCP-Insiders and
+// X-MCP-Search, and by its path:
 //
-//	[/x/{toolset}][/readonly][/insiders]
+//	[/x/{toolset}][/readonly][/insiders][/search]
 //
-// The handler answers a plain tools/list or tools/call itself, and leaves
+// The handler answers plain lists, calls, prompts and reads itself, and leaves
 // everything else to the SDK.
 package mcphttp
 
@@ -18,94 +19,124 @@ import (
 	"fmt"
 	"io"
 	"net/http"
-	"time"
+	"sync"
+	"sync/atomic"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/invgen/invgen/inventory"
+	"github.com/invgen/invgen/inventory/internal/direct"
+	"github.com/invgen/invgen/inventory/internal/dispatch"
 )
 
 // A Handler serves an inventory. Mount it at the root, on a pattern of an
 // [http.ServeMux], or behind [http.StripPrefix].
 type Handler struct {
-	gateway       *inventory.Gateway
-	guard         *guard
-	metadata      *metadata // nil if there is none
+	dispatcher *dispatch.Dispatcher
+	guard      *guard
+	metadata   *metadata // nil if there is none
+	codec      *direct.Codec
+	sdk        *sdk
+	listeners  *listeners
+
+	// authenticated is the Auth step, with serveCaller behind it.
 	authenticated http.Handler
-	direct        *direct // nil if every request goes through the SDK
-	sdk           *sdk
-	maxBodyBytes  int64
-	observe       func(*http.Request) (context.Context, func(Event))
+	authenticates bool
+	needsGrant    bool
+	grantlessOnce sync.Once
+
+	maxBodyBytes      int64
+	requests, streams gate
 }
 
-// NewHandler returns a handler for the inventory and its dependencies.
-func NewHandler[D any](inv *inventory.Inventory[D], deps D, opts Options) (*Handler, error) {
-	switch {
-	case inv == nil:
-		return nil, errors.New("mcphttp: the inventory is nil")
-	case opts.Auth == nil && len(inv.Catalog().Scopes) > 0:
-		return nil, errors.New("mcphttp: the catalog has scopes, but Options.Auth is nil; set it, or set it to NoAuth to let everyone in")
-	case opts.MaxBodyBytes < 0:
-		return nil, errors.New("mcphttp: Options.MaxBodyBytes is negative")
-	}
-	gateway, err := inv.NewGateway(deps, inventory.GatewayOptions{
-		AllowInsiders:  opts.AllowInsiders,
-		ListUpgradable: opts.ScopeChallenge,
-		Middleware:     opts.ToolMiddleware,
-		Logger:         opts.Logger,
+const (
+	defaultMaxRequests  = 1024
+	defaultMaxListeners = 4096
+)
+
+// NewHandler returns a handler for an [*inventory.Inventory] or an [*inventory.Live], and its dependencies.
+func NewHandler[D any](source inventory.Source[D], deps D, opts Options) (*Handler, error) {
+	dispatcher, err := dispatch.New(source, deps, dispatch.Options{
+		Middleware:    opts.ToolMiddleware,
+		Logger:        opts.Logger,
+		Chooses:       true,
+		AllowInsiders: opts.AllowInsiders,
+		StepUp:        opts.ScopeChallenge,
 	})
-	if err != nil {
-		return nil, fmt.Errorf("mcphttp: %w", err)
+	h := &Handler{dispatcher: dispatcher}
+	if err == nil {
+		err = h.configure(&opts)
 	}
-	h, err := newHandler(gateway, &opts)
 	if err != nil {
 		return nil, fmt.Errorf("mcphttp: %w", err)
 	}
 	return h, nil
 }
 
-func newHandler(gateway *inventory.Gateway, opts *Options) (h *Handler, err error) {
-	opts.Implementation = cmp.Or(opts.Implementation, &mcp.Implementation{Name: "mcp-server", Version: "0.0.0"})
+func (h *Handler) configure(opts *Options) (err error) {
+	hasScopes := len(h.dispatcher.View().Catalog().Scopes) > 0
+	if opts.Auth == nil && hasScopes {
+		return errors.New("the catalog has scopes, but Options.Auth is nil; set it, or set it to NoAuth to let everyone in")
+	}
+	if min(opts.MaxBodyBytes, int64(opts.MaxRequests), int64(opts.MaxListeners)) < 0 {
+		return errors.New("one of Options.MaxBodyBytes, MaxRequests and MaxListeners is negative")
+	}
+	h.maxBodyBytes = cmp.Or(opts.MaxBodyBytes, mcp.DefaultMaxRequestBodyBytes)
+	h.requests.max = int64(cmp.Or(opts.MaxRequests, defaultMaxRequests))
+	h.streams.max = int64(cmp.Or(opts.MaxListeners, defaultMaxListeners))
 
-	h = &Handler{gateway: gateway, maxBodyBytes: cmp.Or(opts.MaxBodyBytes, mcp.DefaultMaxRequestBodyBytes), observe: opts.Observe}
 	if h.guard, err = newGuard(opts.AllowedHosts, opts.AllowedOrigins); err != nil {
-		return nil, err
+		return err
 	}
-	if h.metadata, err = newMetadata(opts.Metadata, gateway.Scopes()); err != nil {
-		return nil, err
+	if h.metadata, err = newMetadata(opts); err != nil {
+		return err
 	}
-	if h.sdk, err = newSDK(gateway, opts); err != nil {
-		return nil, err
+	if h.sdk, err = newSDK(h.dispatcher, opts); err != nil {
+		return err
 	}
-	if h.direct, err = newDirect(opts); err != nil {
-		return nil, err
+	if h.codec, err = direct.NewCodec(h.sdk.private, opts.Server, len(opts.SDKMiddleware) > 0); err != nil {
+		return err
 	}
+	h.listeners = newListeners(h.dispatcher)
 
+	_, open := opts.Auth.(noAuth)
+	h.authenticates = opts.Auth != nil && !open
+	h.needsGrant = h.authenticates && hasScopes
 	h.authenticated = http.HandlerFunc(h.serveCaller)
 	if challenger, ok := opts.Auth.(ChallengeAuth); ok && opts.ScopeChallenge {
 		h.authenticated = challenger.ChallengeMiddleware(h.authenticated)
-	} else if opts.Auth != nil {
+	} else if h.authenticates {
 		h.authenticated = opts.Auth.Middleware(h.authenticated)
 	}
-	return h, nil
+	return nil
+}
+
+// A gate bounds how many of something are under way.
+type gate struct {
+	max      int64
+	underWay atomic.Int64
 }
 
 // ServeHTTP checks a request's Host, Origin, path, size and token, in that
 // order, and answers it from its view.
 func (h *Handler) ServeHTTP(w http.ResponseWriter, r *http.Request) {
-	x := &exchange{Context: r.Context(), ResponseWriter: w, metadata: h.metadata}
-	if h.observe != nil {
-		start := time.Now()
-		var done func(Event)
-		x.Context, done = h.observe(r)
-		defer func() { done(x.event(time.Since(start))) }()
-	}
-
-	if !h.guard.admitsHost(x, r) || h.metadata.serve(x, r) || !h.guard.admitsOrigin(x, r) {
+	x := &exchange{Context: r.Context(), ResponseWriter: w, handler: h, request: r, view: h.dispatcher.View()}
+	defer x.finish()
+	if !h.guard.admitsHost(x, r) {
 		return
 	}
+	if isWellKnown(r) {
+		x.observed = true // it is not for the protocol
+		h.metadata.serve(x, r, x.view)
+		return
+	}
+
 	var found bool
-	if x.route, found = parseRoute(mountedPath(r)); !found {
+	x.route, found = parseRoute(mountedPath(r))
+	if !h.guard.admitsOrigin(x, r) {
+		return
+	}
+	if !found {
 		http.NotFound(x, r)
 		return
 	}
@@ -114,6 +145,17 @@ func (h *Handler) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	}
 	if r.ContentLength > h.maxBodyBytes {
 		h.tooLarge(x)
+		return
+	}
+
+	gate := &h.requests
+	if isListen(r.Header) {
+		gate = &h.streams
+	}
+	defer gate.underWay.Add(-1)
+	if gate.underWay.Add(1) > gate.max {
+		x.Header().Set("Retry-After", "1")
+		http.Error(x, "the server is busy; nothing ran, so try again", http.StatusServiceUnavailable)
 		return
 	}
 	h.authenticated.ServeHTTP(x, r.WithContext(x))
@@ -127,28 +169,40 @@ func (h *Handler) serveCaller(w http.ResponseWriter, r *http.Request) {
 		http.Error(w, "the Auth middleware dropped the request's context", http.StatusInternalServerError)
 		return
 	}
-	config, err := x.route.config(r.Header)
-	var view *inventory.View
-	if err == nil {
-		view, err = h.gateway.View(ctx, x.route.toolset, config)
+	if h.needsGrant {
+		ctx = h.requireGrant(ctx, x)
 	}
-	if err != nil {
+	x.caller, x.request, x.out = ctx, r, w
+	if err := x.choose(ctx, r); err != nil {
 		http.Error(w, err.Error(), http.StatusBadRequest)
 		return
 	}
 
 	body, err := h.readBody(x, r)
-	if _, tooLarge := errors.AsType[*http.MaxBytesError](err); tooLarge {
-		h.tooLarge(w)
-		return
-	} else if err != nil {
-		http.Error(w, "failed to read body", http.StatusBadRequest)
-		return
-	}
-	if h.direct != nil && h.direct.serve(w, r, x, view, body) {
+	if err != nil {
+		if _, tooLarge := errors.AsType[*http.MaxBytesError](err); tooLarge {
+			h.tooLarge(w)
+		} else {
+			http.Error(w, "failed to read body", http.StatusBadRequest)
+		}
 		return
 	}
-	h.sdk.serve(w, r, x, view, body)
+	if !x.serveDirectly(body) {
+		h.sdk.serve(x, body)
+	}
+}
+
+// choose narrows the view to what the request asks for.
+func (x *exchange) choose(ctx context.Context, r *http.Request) error {
+	x.headers.read(r.Header) // only now, since the Auth step may choose for its caller by setting some
+	wish, err := x.headers.wish(x.route)
+	if err == nil && r.URL.RawQuery != "" {
+		err = checkQuery(r.URL.RawQuery)
+	}
+	if err == nil {
+		x.view, err = x.view.Choose(ctx, &wish)
+	}
+	return err
 }
 
 // trustedLength is how much memory a Content-Length may claim before its bytes arrive.
@@ -172,6 +226,16 @@ func (h *Handler) tooLarge(w http.ResponseWriter) {
 
 // ResourceUpdated tells the callers that are listening to this process that a
 // resource has changed. They can listen for one that is marked //inv:subscribable.
+// It does not wait for them, and a listener that stops reading is dropped.
 func (h *Handler) ResourceUpdated(ctx context.Context, uri string) error {
-	return h.sdk.server.ResourceUpdated(ctx, &mcp.ResourceUpdatedNotificationParams{URI: uri})
+	if err := ctx.Err(); err != nil {
+		return err
+	}
+	h.listeners.update(uri)
+	return nil
 }
+
+// EndStreams ends each listen stream with its final result, and any later one
+// at once. Other requests go on. An open stream would keep [http.Server.Shutdown]
+// waiting, so hand this method to [http.Server.RegisterOnShutdown].
+func (h *Handler) EndStreams() { h.listeners.endAll() }

@@ -38,9 +38,9 @@ func TestNewHandlerRefusesMistakes(t *testing.T) {
 }
 
 // overLoopback sends a request to a real listener.
-func (r request) overLoopback(ctx context.Context, server *httptest.Server, method string) (*http.Response, error) {
-	req := mcptest.Must(http.NewRequestWithContext(ctx, method, server.URL+r.path, strings.NewReader(r.body)))
-	req.Header, req.Host = r.header, r.header.Get("Host")
+func overLoopback(ctx context.Context, r request, server *httptest.Server, method string) (*http.Response, error) {
+	req := mcptest.Must(http.NewRequestWithContext(ctx, method, server.URL+r.Path, strings.NewReader(r.Body)))
+	req.Header, req.Host = r.Header, r.Header.Get("Host")
 	return server.Client().Do(req)
 }
 
@@ -50,7 +50,7 @@ func TestHostAndOrigin(t *testing.T) {
 		server := httptest.NewServer(newSite(inventory.Config{}, opts))
 		defer server.Close()
 		send := func(method string, lines ...string) string {
-			answer, err := list(version).with(lines...).overLoopback(t.Context(), server, method)
+			answer, err := overLoopback(t.Context(), list(version).With(lines...), server, method)
 			if err != nil {
 				t.Fatal(err)
 			}
@@ -79,10 +79,10 @@ func TestHostAndOrigin(t *testing.T) {
 	})
 
 	s := newSite(inventory.Config{}, mcphttp.Options{})
-	mcptest.Contains(t, "an Origin that matches an unknown Host", list(oldProtocol).with("Origin: http://example.com").send(s).String(), "403")
+	mcptest.Contains(t, "an Origin that matches an unknown Host", list(oldProtocol).With("Origin: http://example.com").Send(s).String(), "403")
 	server := httptest.NewServer(s)
 	defer server.Close()
-	answer, err := list(oldProtocol).with("Host: rebound.example").overLoopback(t.Context(), server, http.MethodPost)
+	answer, err := overLoopback(t.Context(), list(oldProtocol).With("Host: rebound.example"), server, http.MethodPost)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -93,9 +93,9 @@ func TestHostAndOrigin(t *testing.T) {
 func TestBodyLimit(t *testing.T) {
 	s := newSite(inventory.Config{}, mcphttp.Options{MaxBodyBytes: 1000})
 	large := call(oldProtocol, "echo", `{"text":"`+strings.Repeat("a", 1000)+`"}`)
-	mcptest.Equal(t, "with a length", large.send(s).String(), "413 request body exceeds 1000 bytes")
+	mcptest.Equal(t, "with a length", large.Send(s).String(), "413 request body exceeds 1000 bytes")
 
-	w, r := httptest.NewRecorder(), httptest.NewRequest(http.MethodPost, "/", io.MultiReader(strings.NewReader(large.body)))
+	w, r := httptest.NewRecorder(), httptest.NewRequest(http.MethodPost, "/", io.MultiReader(strings.NewReader(large.Body)))
 	s.ServeHTTP(w, r)
 	mcptest.Equal(t, "without one", fmt.Sprint(r.ContentLength, w.Code), "-1 413")
 }
@@ -105,13 +105,13 @@ func TestBatchLimit(t *testing.T) {
 	batch := func(n int) response {
 		messages := make([]string, n)
 		for i := range messages {
-			messages[i] = strings.Replace(r.body, `"id":1`, fmt.Sprint(`"id":`, i), 1)
+			messages[i] = strings.Replace(r.Body, `"id":1`, fmt.Sprint(`"id":`, i), 1)
 		}
-		return request{"/", r.header, " [" + strings.Join(messages, ",") + "]"}.send(s)
+		return request{Path: "/", Header: r.Header, Body: " [" + strings.Join(messages, ",") + "]"}.Send(s)
 	}
 	mcptest.Equal(t, "past the limit", batch(33).String(), "413 a batch can have at most 32 messages")
-	mcptest.Equal(t, "answers and runs at the limit", fmt.Sprint(len(batch(32).messages), len(s.store.TakeRuns())), "32 32")
-	mcptest.Contains(t, "one that cannot be counted", request{"/", r.header, "[" + r.body + ",]"}.send(s).String(), "400 malformed payload")
+	mcptest.Equal(t, "answers and runs at the limit", fmt.Sprint(len(batch(32).Messages), len(s.store.TakeRuns())), "32 32")
+	mcptest.Contains(t, "one that cannot be counted", request{Path: "/", Header: r.Header, Body: "[" + r.Body + ",]"}.Send(s).String(), "400 malformed payload")
 }
 
 func TestTheAuthStepCanCancelAHandler(t *testing.T) {
@@ -125,7 +125,7 @@ func TestTheAuthStepCanCancelAHandler(t *testing.T) {
 	})
 	everyWay(t, mcphttp.Options{Auth: impatient}, func(_ *testing.T, version string, opts mcphttp.Options) {
 		s := newSite(inventory.Config{Toolsets: []string{"lab"}}, opts)
-		go call(version, "wait", "{}").send(s)
+		go call(version, "wait", "{}").Send(s)
 		<-s.store.Started
 		(<-cancels)()
 		<-s.store.Cancelled
@@ -142,49 +142,12 @@ func TestAClosedConnectionCancelsItsHandler(t *testing.T) {
 			<-s.store.Started
 			hangUp()
 		}()
-		if answer, err := call(version, "wait", "{}").overLoopback(ctx, server, http.MethodPost); err == nil {
+		if answer, err := overLoopback(ctx, call(version, "wait", "{}"), server, http.MethodPost); err == nil {
 			answer.Body.Close()
 			t.Fatalf("the call was answered with %s", answer.Status)
 		}
 		<-s.store.Cancelled
 	})
-}
-
-type traceKey struct{}
-
-func TestObserve(t *testing.T) {
-	var events []string
-	s := newSite(inventory.Config{Toolsets: []string{"all"}}, mcphttp.Options{
-		Auth: verified,
-		Observe: func(r *http.Request) (context.Context, func(mcphttp.Event)) {
-			return context.WithValue(r.Context(), traceKey{}, "traced"), func(e mcphttp.Event) {
-				events = append(events, fmt.Sprintf("%s %s %d %v %v", e.Method, e.Name, e.Status, e.Direct, e.Err))
-			}
-		},
-		ToolMiddleware: []inventory.ToolMiddleware{func(next inventory.ToolHandler) inventory.ToolHandler {
-			return func(ctx context.Context, call *inventory.Call) (*mcp.CallToolResult, error) {
-				events = append(events, fmt.Sprint(ctx.Value(traceKey{})))
-				return next(ctx, call)
-			}
-		}},
-	})
-	const token = "Authorization: Bearer notes:read"
-	for _, r := range []request{
-		list(newProtocol),
-		list(newProtocol).with(token),
-		call(oldProtocol, "behave", `{"as":"error"}`).with(token),
-		call(newProtocol, "behave", `{"as":"image"}`).with(token),
-		call(newProtocol, "write_note", "{}").with(token),
-	} {
-		r.send(s)
-	}
-	mcptest.Equal(t, "events", strings.Join(events, "\n"), `  401 false <nil>
-tools/list  200 true <nil>
-traced
-tools/call behave 200 true it failed
-traced
-tools/call behave 200 false <nil>
-tools/call write_note 403 false tool "write_note" needs scopes that the token lacks: notes:write`)
 }
 
 func TestSDKMiddlewareAndOptionsAreNeverSkipped(t *testing.T) {
@@ -195,30 +158,28 @@ func TestSDKMiddlewareAndOptionsAreNeverSkipped(t *testing.T) {
 			return next(ctx, method, req)
 		}
 	}}})
-	list(newProtocol).send(s)
-	call(newProtocol, "browse", "{}").send(s)
+	list(newProtocol).Send(s)
+	call(newProtocol, "browse", "{}").Send(s)
 	mcptest.Equal(t, "methods seen", fmt.Sprint(methods), "[tools/list tools/call]")
 
 	with := func(opts *mcp.ServerOptions) *site { return newSite(inventory.Config{}, mcphttp.Options{Server: opts}) }
-	mcptest.Equal(t, "page size", list(newProtocol).send(with(&mcp.ServerOptions{PageSize: 2})).String(), "browse echo")
-	mcptest.Contains(t, "versions", list(oldProtocol).send(with(&mcp.ServerOptions{SupportedProtocolVersions: []string{newProtocol}})).String(), "Unsupported protocol version")
+	mcptest.Equal(t, "page size", list(newProtocol).Send(with(&mcp.ServerOptions{PageSize: 2})).String(), "browse echo")
+	mcptest.Contains(t, "versions", list(oldProtocol).Send(with(&mcp.ServerOptions{SupportedProtocolVersions: []string{newProtocol}})).String(), "refused: unsupported protocol version")
 	cached := with(&mcp.ServerOptions{SetCacheable: func(_ context.Context, _ mcp.Request, c *mcp.Cacheable) {
 		*c = mcp.Cacheable{TTLMs: 5, CacheScope: "public"}
 	}})
-	mcptest.Contains(t, "caching", list(newProtocol).send(cached).Body.String(), `"ttlMs":5,"cacheScope":"private"`)
+	mcptest.Contains(t, "caching", list(newProtocol).Send(cached).Body.String(), `"ttlMs":5,"cacheScope":"private"`)
 }
 
 func TestWithTheSDKsClient(t *testing.T) {
 	direct := make(chan bool, 16)
-	handler := newSite(inventory.Config{Toolsets: []string{"notes,lab"}}, mcphttp.Options{
-		Observe: func(r *http.Request) (context.Context, func(mcphttp.Event)) {
-			return r.Context(), func(e mcphttp.Event) {
-				if e.Name == "say" {
-					direct <- e.Direct
-				}
-			}
-		},
-	}).Handler.(*mcphttp.Handler)
+	b := generated.NewBuilder().WithToolsets(generated.ToolsetNotes, generated.ToolsetLab)
+	handler := siteOf(b.WithObserver(func(ctx context.Context, m *inventory.Message) (context.Context, func(inventory.Outcome)) {
+		if m.Name == "say" {
+			direct <- m.Direct
+		}
+		return ctx, nil
+	}), mcphttp.Options{}).Handler.(*mcphttp.Handler)
 	server := httptest.NewServer(handler)
 	defer server.Close()
 	client := mcp.NewClient(mcptest.Implementation, &mcp.ClientOptions{
@@ -234,7 +195,7 @@ func TestWithTheSDKsClient(t *testing.T) {
 	mcptest.Equal(t, "a round trip", mcptest.Call(t, session, "confirm", `{"text":"Sure?"}`), `{"text":"accept"}`)
 
 	listen := rpc(newProtocol, "subscriptions/listen", "", `"notifications":{"resourceSubscriptions":["docs://secret","docs://other","nope://","docs://guide"]}`)
-	stream, err := listen.overLoopback(t.Context(), server, http.MethodPost)
+	stream, err := overLoopback(t.Context(), listen, server, http.MethodPost)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -266,7 +227,7 @@ func TestSubscribingOnTheOldProtocol(t *testing.T) {
 		"docs://secret": "refused: Resource not found",
 		"nope://":       "refused: Resource not found",
 	} {
-		mcptest.Equal(t, uri, rpc(oldProtocol, "resources/subscribe", "", `"uri":"`+uri+`"`).send(s).String(), want)
+		mcptest.Equal(t, uri, rpc(oldProtocol, "resources/subscribe", "", `"uri":"`+uri+`"`).Send(s).String(), want)
 	}
 }
 
@@ -276,10 +237,10 @@ func TestSubscriptionsAreBounded(t *testing.T) {
 		SubscribeHandler:   func(context.Context, *mcp.SubscribeRequest) error { open++; return nil },
 		UnsubscribeHandler: func(context.Context, *mcp.UnsubscribeRequest) error { open--; return nil },
 	}})
-	answer := rpc(oldProtocol, "resources/subscribe", "", `"uri":"books://a/b"`).send(s)
+	answer := rpc(oldProtocol, "resources/subscribe", "", `"uri":"books://a/b"`).Send(s)
 	mcptest.Equal(t, "the answer, and subscriptions left behind", fmt.Sprint(answer, open), " 0")
 
 	uris := strings.Repeat(`"books://a/b",`, 1000) + `"books://a/c"`
 	listen := rpc(newProtocol, "subscriptions/listen", "", `"notifications":{"resourceSubscriptions":[`+uris+`]}`)
-	mcptest.Equal(t, "a long list", listen.send(s).String(), "refused: one request can listen for at most 1000 resources")
+	mcptest.Equal(t, "a long list", listen.Send(s).String(), "refused: one request can listen for at most 1000 resources")
 }

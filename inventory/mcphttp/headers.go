@@ -3,12 +3,14 @@ package mcphttp
 import (
 	"fmt"
 	"net/http"
+	"net/url"
 	"slices"
 	"strings"
 
+	"github.com/invgen/invgen/internal/protocol"
 	"github.com/invgen/invgen/internal/suggest"
-	"github.com/invgen/invgen/inventory"
 	"github.com/invgen/invgen/inventory/internal/onoff"
+	"github.com/invgen/invgen/inventory/internal/selection"
 )
 
 // The selection headers, in canonical form.
@@ -19,19 +21,109 @@ const (
 	featuresHeader     = "X-Mcp-Features"
 	readOnlyHeader     = "X-Mcp-Readonly"
 	insidersHeader     = "X-Mcp-Insiders"
+	searchHeader       = "X-Mcp-Search"
 	// hyphenatedHeader is readOnlyHeader as the flag is spelt.
 	hyphenatedHeader = "X-Mcp-Read-Only"
 )
 
-var selectionHeaders = []string{toolsetsHeader, toolsHeader, excludeToolsHeader, featuresHeader, readOnlyHeader, insidersHeader, hyphenatedHeader}
+var selectionHeaders = []string{toolsetsHeader, toolsHeader, excludeToolsHeader, featuresHeader, readOnlyHeader, insidersHeader, searchHeader}
 
-// checkSpelling refuses a header that is nearly one of ours. Ignoring it would show more than its sender meant.
-func checkSpelling(header http.Header) error {
-	for name := range header {
-		if strings.HasPrefix(name, "X-Mcp") && !slices.Contains(selectionHeaders, name) {
-			if hint := suggest.Hint(name, selectionHeaders); hint != "" {
-				return fmt.Errorf("unknown header %q%s", name, hint)
+// headers is what the handler needs of a request's header, which it goes through once.
+type headers struct {
+	version, method, name string
+	// odd is set if the SDK must judge the headers: one is repeated, or the content is not plainly JSON.
+	odd bool
+	// A client that says nothing takes JSON.
+	takesJSON, takesEvents bool
+
+	// choices is the whole header if the request chooses anything, and else nil.
+	choices http.Header
+	// slip is for a header that is nearly one of ours.
+	slip error
+}
+
+func (h *headers) read(header http.Header) {
+	h.takesJSON = true
+	single := func(lines []string) string {
+		if len(lines) != 1 {
+			h.odd = true
+		}
+		return strings.Join(lines, ", ")
+	}
+	isJSON := false
+	for name, lines := range header {
+		switch name {
+		case "Content-Type":
+			value := single(lines)
+			isJSON = value == "application/json" || strings.EqualFold(value, "application/json; charset=utf-8")
+		case "Accept":
+			h.takesJSON, h.takesEvents = accepts(lines)
+		case protocol.VersionHeader:
+			h.version = single(lines)
+		case protocol.MethodHeader:
+			h.method = single(lines)
+		case protocol.NameHeader:
+			h.name = single(lines)
+		case "Last-Event-Id":
+			h.odd = true
+		case toolsetsHeader, toolsHeader, excludeToolsHeader, featuresHeader, readOnlyHeader, hyphenatedHeader, insidersHeader, searchHeader:
+			h.choices = header
+		case "Authorization", "Content-Length", "User-Agent", "Accept-Encoding", "Accept-Language", "Connection", "Origin":
+		default:
+			if meant, near := meantHeader(name); near {
+				h.slip = fmt.Errorf("unknown header %.80q; did you mean %q?", name, meant)
 			}
+		}
+	}
+	h.odd = h.odd || !isJSON
+}
+
+func accepts(lines []string) (json, events bool) {
+	if len(lines) == 1 && lines[0] == "application/json, text/event-stream" {
+		return true, true
+	}
+	saysNothing := true
+	for value := range selection.SplitNames(lines...) {
+		saysNothing = false
+		mediaType, _, _ := strings.Cut(value, ";")
+		switch strings.ToLower(strings.TrimSpace(mediaType)) {
+		case "application/json", "application/*":
+			json = true
+		case "text/event-stream", "text/*":
+			events = true
+		case "*/*":
+			json, events = true, true
+		}
+	}
+	return json || saysNothing, events
+}
+
+// meantHeader returns the selection header that a name is a slip for. Ignoring
+// one would show more than its sender meant.
+func meantHeader(name string) (string, bool) {
+	// Most headers are ruled out here, without a comparison.
+	letters := strings.TrimLeft(name, "Xx-_")
+	if len(letters) < 2 || len(name) > len(excludeToolsHeader)+4 || !strings.ContainsRune("MmCcPpRrEe", rune(letters[0])) {
+		return "", false
+	}
+	prefix := strings.ToLower(letters[:min(len(letters), 3)])
+	namesUs := strings.Trim(prefix, "mcp-_") == ""
+	if namesUs {
+		return suggest.Nearest("X-"+letters, selectionHeaders)
+	}
+	// Without the prefix only a restriction is ours for sure.
+	meant, near := suggest.Nearest("X-Mcp-"+letters, []string{readOnlyHeader, excludeToolsHeader})
+	return meant, near
+}
+
+// checkQuery refuses a query that looks like a selection, which only the path and the headers make.
+func checkQuery(query string) error {
+	parameters, _ := url.ParseQuery(query)
+	for name := range parameters {
+		folded := strings.NewReplacer("-", "", "_", "").Replace(strings.ToLower(name))
+		if slices.Contains([]string{"readonly", "toolsets", "tools", "excludetools"}, folded) {
+			meant, _ := suggest.Nearest("X-Mcp-"+folded, selectionHeaders)
+			return fmt.Errorf("the query parameter %q chooses nothing; send the header %s", name, meant)
 		}
 	}
 	return nil
@@ -40,46 +132,63 @@ func checkSpelling(header http.Header) error {
 // maxSelectionBytes is room for many hundred names, and bounds the work of looking them up.
 const maxSelectionBytes = 16 << 10
 
-// config returns what the route and the headers ask for, but for the route's toolset.
-func (r route) config(header http.Header) (inventory.Config, error) {
-	config := inventory.Config{
-		Toolsets:     header[toolsetsHeader],
-		Tools:        header[toolsHeader],
-		ExcludeTools: header[excludeToolsHeader],
-		Features:     header[featuresHeader],
-		ReadOnly:     r.readOnly,
+// wish returns what a route and the headers ask for.
+func (h *headers) wish(r route) (selection.Wish, error) {
+	wish := selection.Wish{Within: r.toolset, ReadOnly: r.readOnly, Insiders: r.insiders, Search: r.search}
+	header := h.choices
+	if header == nil {
+		return wish, h.slip
+	}
+	// Anything but a clear no is a yes: a typo must not allow writes.
+	for value := range selection.SplitNames(slices.Concat(header[readOnlyHeader], header[hyphenatedHeader])...) {
+		on, err := onoff.Parse(value)
+		wish.ReadOnly = wish.ReadOnly || on || err != nil
 	}
 	size := 0
-	for _, lines := range [...][]string{config.Toolsets, config.Tools, config.ExcludeTools, config.Features} {
-		for _, line := range lines {
+	for _, name := range selectionHeaders {
+		for _, line := range header[name] {
 			size += len(line)
 		}
 	}
 	if size > maxSelectionBytes {
-		return config, fmt.Errorf("the X-MCP headers hold more than %d bytes", maxSelectionBytes)
+		return wish, fmt.Errorf("the X-MCP headers hold more than %d bytes", maxSelectionBytes)
 	}
+	wish.Toolsets, wish.Tools = header[toolsetsHeader], header[toolsHeader]
+	wish.ExcludeTools, wish.Features = header[excludeToolsHeader], header[featuresHeader]
 
-	// Anything but a clear no is a yes: a typo must not allow writes.
-	for _, value := range switches(slices.Concat(header[readOnlyHeader], header[hyphenatedHeader])) {
-		on, err := onoff.Parse(value)
-		config.ReadOnly = config.ReadOnly || on || err != nil
+	insiders, err := allOn(header[insidersHeader])
+	if err != nil {
+		return wish, fmt.Errorf("X-MCP-Insiders: %w", err)
 	}
-	var answers []bool
-	for _, value := range switches(header[insidersHeader]) {
-		on, err := onoff.Parse(value)
-		if err != nil {
-			return config, fmt.Errorf("X-MCP-Insiders: %w", err)
-		}
-		answers = append(answers, on)
+	search, err := allOn(header[searchHeader])
+	if err != nil {
+		return wish, fmt.Errorf("X-MCP-Search: %w", err)
 	}
-	config.Insiders = r.insiders || len(answers) > 0 && !slices.Contains(answers, false)
-	return config, checkSpelling(header)
+	wish.Insiders, wish.Search = wish.Insiders || insiders, wish.Search || search
+	return wish, h.slip
 }
 
-// switches returns the values of a header, whose lines a proxy may have joined.
-func switches(lines []string) []string {
+// allOn reads a switch, whose lines a proxy may have joined. Of two that disagree, off wins.
+func allOn(lines []string) (bool, error) {
 	if len(lines) == 0 {
-		return nil
+		return false, nil
 	}
-	return strings.Split(strings.Join(lines, ","), ",")
+	all := true
+	for value := range strings.SplitSeq(strings.Join(lines, ","), ",") {
+		on, err := onoff.Parse(value)
+		if err != nil {
+			return false, err
+		}
+		all = all && on
+	}
+	return all, nil
+}
+
+// isListen reports whether a request claims to open a listen stream. The SDK holds it to that.
+func isListen(header http.Header) bool {
+	method := header[protocol.MethodHeader]
+	if len(method) != 1 || method[0] != protocol.Listen {
+		return false
+	}
+	return header.Get(protocol.VersionHeader) >= protocol.Stateless
 }

@@ -1,83 +1,129 @@
 package mcphttp
 
 import (
+	"errors"
 	"fmt"
 	"net/http"
 	"net/url"
+	"slices"
 	"strings"
 
 	"github.com/modelcontextprotocol/go-sdk/auth"
 	"github.com/modelcontextprotocol/go-sdk/oauthex"
+
+	"github.com/invgen/invgen/inventory"
+	"github.com/invgen/invgen/inventory/internal/dispatch"
+	"github.com/invgen/invgen/inventory/internal/selection"
 )
 
-const wellKnownPath = "/.well-known/oauth-protected-resource"
+const (
+	wellKnownFolder = "/.well-known"
+	wellKnownPath   = wellKnownFolder + "/oauth-protected-resource"
+)
 
 // metadata serves RFC 9728's description of the server. A client checks that it
 // describes the very URL that it connected to, so each route has its own.
 type metadata struct {
 	document oauthex.ProtectedResourceMetadata
-	resource *url.URL
-	prefix   string // the resource's path, without a final slash
+	origin   string // the resource's scheme and host
+	prefix   string // its path, without a final slash
+	stepUp   bool
 }
 
-func newMetadata(document *oauthex.ProtectedResourceMetadata, scopes []string) (*metadata, error) {
+func newMetadata(opts *Options) (*metadata, error) {
+	document := opts.Metadata
+	if source, ok := opts.Auth.(MetadataAuth); ok && document == nil {
+		document = source.Metadata()
+	}
 	if document == nil {
 		return nil, nil
 	}
 	resource, err := url.Parse(document.Resource)
-	if err != nil || resource.Host == "" || resource.Scheme != "https" && resource.Scheme != "http" || resource.Fragment != "" {
+	isWeb := err == nil && slices.Contains([]string{"https", "http"}, resource.Scheme)
+	if !isWeb || resource.Host == "" || resource.Fragment != "" {
 		return nil, fmt.Errorf("the metadata's Resource %q is not the handler's URL, such as https://mcp.example/mcp", document.Resource)
 	}
-	m := &metadata{document: *document, resource: resource, prefix: strings.TrimSuffix(resource.Path, "/")}
-	if m.document.ScopesSupported == nil {
-		m.document.ScopesSupported = scopes
+	if len(document.AuthorizationServers) == 0 || slices.Contains(document.AuthorizationServers, "") {
+		return nil, errors.New("the metadata names no authorization server, so no client could log in")
 	}
-	return m, nil
+	return &metadata{
+		document: *document,
+		origin:   resource.Scheme + "://" + resource.Host,
+		prefix:   strings.TrimSuffix(resource.Path, "/"),
+		stepUp:   opts.ScopeChallenge,
+	}, nil
 }
 
-// serve answers a request for the metadata, and returns true.
-func (m *metadata) serve(w http.ResponseWriter, r *http.Request) bool {
-	if m == nil {
-		return false
-	}
+// isWellKnown reports whether a request came by the mount that is only for metadata.
+func isWellKnown(r *http.Request) bool {
+	return strings.Contains(r.URL.Path, wellKnownFolder) || strings.Contains(r.Pattern, wellKnownFolder)
+}
+
+// serve answers a request under /.well-known. m may be nil.
+func (m *metadata) serve(w http.ResponseWriter, r *http.Request, view dispatch.View) {
 	below, ok := strings.CutPrefix(r.URL.Path, wellKnownPath)
-	if !ok {
-		return false
+	if m == nil || !ok {
+		http.NotFound(w, r)
+		return
 	}
+	route, found := m.routeAt(below)
 	// Clients that get no challenge fall back on the bare well-known path.
-	path, ours := strings.CutPrefix(below, m.prefix)
-	route, found := parseRoute(path)
-	if below != "" && (!ours || !found || path != "" && path[0] != '/') {
-		return false
+	if !found && below != "" {
+		http.NotFound(w, r)
+		return
 	}
 	document := m.document
 	if suffix := route.suffix(); suffix != "" {
 		document.Resource = m.url(m.prefix + suffix)
 	}
+	document.ScopesSupported = m.scopesFor(view, selection.Wish{Within: route.toolset, ReadOnly: route.readOnly})
 	auth.ProtectedResourceMetadataHandler(&document).ServeHTTP(w, r)
-	return true
 }
 
-// advertise adds the metadata's address to a Bearer challenge.
-func (m *metadata) advertise(header http.Header, route route) {
-	challenge := header.Get(authenticateHeader)
-	if m == nil || !strings.HasPrefix(challenge, "Bearer") || strings.Contains(challenge, "resource_metadata=") {
-		return
+// routeAt returns the route at a path of the resource's host.
+func (m *metadata) routeAt(path string) (route, bool) {
+	below, ours := strings.CutPrefix(path, m.prefix)
+	splitsSegment := below != "" && below[0] != '/'
+	if !ours || splitsSegment {
+		return route{}, false
 	}
-	if challenge != "Bearer" {
-		challenge += ","
-	}
-	header.Set(authenticateHeader, challenge+" resource_metadata="+quote(m.url(wellKnownPath+m.prefix+route.suffix())))
+	return parseRoute(below)
 }
 
-func (m *metadata) url(path string) string {
-	return (&url.URL{Scheme: m.resource.Scheme, Host: m.resource.Host, Path: path}).String()
+// routeOf returns the route that a URL is the address of.
+func (m *metadata) routeOf(address string) (route, bool) {
+	if address == m.document.Resource {
+		return route{}, true
+	}
+	if len(address) < len(m.origin) || !strings.EqualFold(address[:len(m.origin)], m.origin) {
+		return route{}, false
+	}
+	path, err := url.PathUnescape(address[len(m.origin):])
+	if err != nil {
+		return route{}, false
+	}
+	return m.routeAt(path)
 }
 
-// suffix returns the route's path to append to a prefix.
-func (r route) suffix() string {
-	if path := strings.Trim(r.path, "/"); path != "" {
-		return "/" + path
+// scopesFor returns what a first login should ask for. Clients ask for all that
+// they are told of, so it is the least that the view needs.
+func (m *metadata) scopesFor(view dispatch.View, wish selection.Wish) []string {
+	given := m.document.ScopesSupported
+	if given != nil && !wish.ReadOnly {
+		return given
 	}
-	return ""
+	wish.ReadOnly = wish.ReadOnly || m.stepUp
+	least := view.ScopesFor(&wish)
+
+	// Of the operator's own list, those that are not the catalog's stay, such as openid.
+	var scopes []string
+	for _, name := range given {
+		declared := slices.ContainsFunc(view.Catalog().Scopes, func(scope inventory.Scope) bool { return scope.Name == name })
+		if !declared {
+			scopes = append(scopes, name)
+		}
+	}
+	return append(scopes, least...)
 }
+
+func (m *metadata) url(path string) string { return m.origin + (&url.URL{Path: path}).EscapedPath() }

@@ -11,12 +11,14 @@ type route struct {
 	toolset  string
 	readOnly bool
 	insiders bool
+	search   bool
 }
 
 const (
 	toolsetSegment  = "x"
 	readOnlySegment = "readonly"
 	insidersSegment = "insiders"
+	searchSegment   = "search"
 )
 
 func parseRoute(path string) (route, bool) {
@@ -35,6 +37,8 @@ func parseRoute(path string) (route, bool) {
 			r.readOnly = true
 		case segment == insidersSegment && !r.insiders:
 			r.insiders = true
+		case segment == searchSegment && !r.search:
+			r.search = true
 		default:
 			return r, false
 		}
@@ -74,4 +78,21 @@ func trimPattern(path, pattern string) string {
 		below = rest[len(segment):]
 	}
 	return below
+}
+
+// covers reports whether a token for r is good for another route: that is r, or narrower.
+// Insiders mode and search mode do not count, since a header could ask for either.
+func (r route) covers(other route) bool {
+	if r.readOnly && !other.readOnly {
+		return false
+	}
+	return r.toolset == "" || r.toolset == other.toolset
+}
+
+// suffix returns the route's path to append to a prefix.
+func (r route) suffix() string {
+	if path := strings.Trim(r.path, "/"); path != "" {
+		return "/" + path
+	}
+	return ""
 }

@@ -3,118 +3,164 @@ package mcphttp
 import (
 	"bytes"
 	"context"
+	"encoding/json"
 	"errors"
-	"fmt"
 	"io"
 	"net/http"
 	"slices"
 
-	"github.com/go-json-experiment/json/jsontext"
+	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/invgen/invgen/internal/protocol"
-	"github.com/invgen/invgen/inventory"
+	"github.com/invgen/invgen/inventory/internal/direct"
+	"github.com/invgen/invgen/inventory/internal/dispatch"
+	"github.com/invgen/invgen/inventory/internal/onsdk"
 )
 
 // sdk is the path through the SDK, which is the authority on the protocol.
 type sdk struct {
+	private *onsdk.Private
 	server  *mcp.Server
-	handler http.Handler
-	// toolless serves a call to a tool that the server must not know: see [inventory.View.Conceals].
-	toolless http.Handler
+	// The SDK chooses between events and JSON by an option, not by the request.
+	withEvents, withJSON http.Handler
 }
 
-func newSDK(gateway *inventory.Gateway, opts *Options) (*sdk, error) {
-	if slices.ContainsFunc(opts.SDKMiddleware, func(m mcp.Middleware) bool { return m == nil }) {
-		return nil, errors.New("an SDK middleware is nil")
-	}
-	server, err := gateway.NewServer(opts.Implementation, opts.Server)
-	if err != nil {
+func newSDK(dispatcher *dispatch.Dispatcher, opts *Options) (s *sdk, err error) {
+	s = &sdk{}
+	middleware := append([]mcp.Middleware{cancelWithCaller}, opts.SDKMiddleware...)
+	if s.private, s.server, err = onsdk.NewPrivate(dispatcher, hooks{}, opts.Implementation, opts.Server, middleware); err != nil {
 		return nil, err
 	}
-	overHTTP := func(server *mcp.Server) http.Handler {
-		server.AddReceivingMiddleware(slices.Concat([]mcp.Middleware{linkToExchange}, opts.SDKMiddleware, []mcp.Middleware{endSubscription})...)
-		return mcp.NewStreamableHTTPHandler(func(*http.Request) *mcp.Server { return server }, &mcp.StreamableHTTPOptions{
-			Stateless: true,
-			Logger:    opts.Logger,
-			// Both checks have been made, for both paths.
-			DisableLocalhostProtection: true,
-			MaxRequestBodyBytes:        -1,
-		})
+	serverOf := func(r *http.Request) *mcp.Server { return exchangeOf(r.Context()).relay.server }
+	options := mcp.StreamableHTTPOptions{
+		Stateless: true,
+		Logger:    opts.Logger,
+		// Both checks have been made, for both paths.
+		DisableLocalhostProtection: true,
+		MaxRequestBodyBytes:        -1,
 	}
-	return &sdk{server, overHTTP(server), overHTTP(mcp.NewServer(opts.Implementation, opts.Server))}, nil
+	s.withEvents = mcp.NewStreamableHTTPHandler(serverOf, new(options))
+	options.JSONResponse = true
+	s.withJSON = mcp.NewStreamableHTTPHandler(serverOf, new(options))
+	return s, nil
 }
 
-func (s *sdk) serve(w http.ResponseWriter, r *http.Request, x *exchange, view *inventory.View, body []byte) {
-	if x.batch = jsontext.Value(body).Kind() == '['; x.batch && !admitsBatch(w, body) {
+func (s *sdk) serve(x *exchange, body []byte) {
+	x.relay = &relay{ResponseWriter: x.out, server: s.server, batch: direct.IsBatch(body)}
+	messages := [][]byte{body}
+	if x.relay.batch {
+		var err error
+		if messages, err = direct.SplitBatch(body); errors.Is(err, direct.ErrBatchTooLong) {
+			http.Error(x.out, err.Error(), http.StatusRequestEntityTooLarge)
+			return
+		} else if err != nil {
+			http.Error(x.out, err.Error(), http.StatusBadRequest)
+			return
+		}
+	}
+	defer x.reportUnseen(messages)
+	if refused := s.checkVersion(x, body); refused != nil {
+		refused.writeTo(x.out)
 		return
 	}
-	ctx, handler := r.Context(), s.handler
-	x.caller = ctx
-	// The SDK checks these two headers against the body before it looks the tool up.
-	if r.Header.Get(protocol.VersionHeader) >= protocol.Stateless && r.Header.Get(protocol.MethodHeader) == protocol.CallTool {
-		if view.Conceals(ctx, r.Header.Get(protocol.NameHeader), func() inventory.Client { return clientIn(body) }) {
-			handler = s.toolless
-		}
+
+	ctx := x.caller
+	if isListen(x.request.Header) {
+		// The SDK goes through all of a server's subscriptions whenever a request ends, so each stream has a server of its own.
+		x.relay.server = s.private.NewServer()
+		ctx, x.relay.drop = context.WithCancel(ctx)
+		defer x.relay.drop()
 	}
-	r = r.WithContext(view.Context(ctx))
+	r := x.request.WithContext(ctx)
 	r.Body = io.NopCloser(bytes.NewReader(body))
-	handler.ServeHTTP(w, r)
+	handler := s.withEvents
+	if x.headers.takesJSON && !x.headers.takesEvents {
+		handler, r.Header = s.withJSON, r.Header.Clone()
+		r.Header.Set("Accept", "application/json, text/event-stream")
+	}
+	defer x.relay.close()
+	handler.ServeHTTP(x.relay, r)
 }
 
-// maxBatch bounds what one request can cost: the SDK runs all of a batch at once.
-const maxBatch = 32
+// checkVersion gives an unknown revision the protocol's error. The SDK does that only if the body names it too.
+func (s *sdk) checkVersion(x *exchange, body []byte) *refusal {
+	version := x.headers.version
+	if x.request.Method != http.MethodPost || version == "" || slices.Contains(s.private.Versions, version) {
+		return nil
+	}
+	if version >= protocol.Stateless && bytes.Contains(body, []byte(mcp.MetaKeyProtocolVersion)) {
+		return nil
+	}
+	data, _ := json.Marshal(mcp.UnsupportedProtocolVersionData{Supported: s.private.Versions, Requested: version}) // only strings
+	refused := &refusal{
+		status: http.StatusBadRequest,
+		err:    &jsonrpc.Error{Code: mcp.CodeUnsupportedProtocolVersion, Message: "unsupported protocol version", Data: data},
+	}
+	if request := requestIn(body); request != nil {
+		refused.id = request.ID
+	}
+	return refused
+}
 
-// admitsBatch answers a batch that is too long or cannot be counted, and returns false.
-func admitsBatch(w http.ResponseWriter, body []byte) bool {
-	tokens := jsontext.NewDecoder(bytes.NewBuffer(body), allowDuplicates, jsontext.AllowInvalidUTF8(true))
-	_, err := tokens.ReadToken()
-	for n := 0; err == nil && tokens.PeekKind() != ']'; n++ {
-		if n == maxBatch {
-			http.Error(w, fmt.Sprintf("a batch can have at most %d messages", maxBatch), http.StatusRequestEntityTooLarge)
-			return false
+func requestIn(text []byte) *jsonrpc.Request {
+	message, _ := jsonrpc.DecodeMessage(text)
+	request, _ := message.(*jsonrpc.Request)
+	return request
+}
+
+// reportUnseen tells the observers of each message that the SDK, or its middleware, refused.
+func (x *exchange) reportUnseen(messages [][]byte) {
+	seen := x.relay.seenIDs()
+	if x.observed = len(seen) > 0; !x.view.Observed() || len(seen) >= len(messages) {
+		return
+	}
+	for _, text := range messages {
+		request := requestIn(text)
+		if request == nil || slices.Contains(seen, request.ID) {
+			continue
 		}
-		err = tokens.SkipValue()
-	}
-	if err != nil {
-		http.Error(w, "malformed payload: the batch is not valid JSON", http.StatusBadRequest)
-	}
-	return err == nil
-}
-
-// endSubscription ends an older protocol's subscription along with its
-// session, which is at once. The SDK would keep the URI for ever.
-func endSubscription(next mcp.MethodHandler) mcp.MethodHandler {
-	return func(ctx context.Context, method string, req mcp.Request) (mcp.Result, error) {
-		result, err := next(ctx, method, req)
-		if subscribe, ok := req.(*mcp.SubscribeRequest); ok && err == nil {
-			params := &mcp.UnsubscribeParams{URI: subscribe.Params.URI}
-			_, err = next(ctx, protocol.Unsubscribe, &mcp.UnsubscribeRequest{Session: subscribe.Session, Params: params, Extra: subscribe.Extra})
+		if request.IsCall() || x.status >= http.StatusBadRequest {
+			x.observed = true
+			x.report(onsdk.Unserved(request))
 		}
-		return result, err
 	}
 }
 
-// linkToExchange cancels a handler when its connection closes, which the SDK
-// does only on the newest protocol, and records how the message ended.
-func linkToExchange(next mcp.MethodHandler) mcp.MethodHandler {
+// hooks ties the SDK's messages to the exchange in their context.
+type hooks struct{}
+
+func (hooks) Begin(ctx context.Context, r *dispatch.Request) error {
+	x := exchangeOf(ctx)
+	if x == nil {
+		return onsdk.ErrContextDropped
+	}
+	x.describe(r)
+	x.relay.see(r.Wire.ID())
+	return nil
+}
+
+func (hooks) End(ctx context.Context, r *dispatch.Request, err error) {
+	// A batch gets no status of its own: its other messages have run, and a client would send them again.
+	if x := exchangeOf(ctx); !x.relay.batch {
+		x.relay.refuse(x.refusalOf(r, err))
+	}
+}
+
+func (hooks) Listen(ctx context.Context, r *dispatch.Request, uris []string) (context.Context, error) {
+	x := exchangeOf(ctx)
+	if x == nil || x.relay.drop == nil {
+		return nil, &jsonrpc.Error{Code: jsonrpc.CodeMethodNotFound, Message: protocol.Listen + " needs protocol " + protocol.Stateless}
+	}
+	return x.handler.listeners.add(ctx, x, r, uris), nil
+}
+
+// cancelWithCaller cancels a handler when its connection closes, which the SDK does only on the newest protocol.
+func cancelWithCaller(next mcp.MethodHandler) mcp.MethodHandler {
 	return func(ctx context.Context, method string, req mcp.Request) (mcp.Result, error) {
-		x := exchangeOf(ctx)
 		ctx, cancel := context.WithCancel(ctx)
 		defer cancel()
-		defer context.AfterFunc(x.caller, cancel)()
-
-		result, err := next(ctx, method, req)
-		var name string
-		switch params := req.GetParams().(type) {
-		case *mcp.CallToolParamsRaw:
-			name = params.Name
-		case *mcp.GetPromptParams:
-			name = params.Name
-		case *mcp.ReadResourceParams:
-			name = params.URI
-		}
-		x.record(method, name, result, err)
-		return result, err
+		defer context.AfterFunc(exchangeOf(ctx).caller, cancel)()
+		return next(ctx, method, req)
 	}
 }

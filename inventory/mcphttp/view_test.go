@@ -11,9 +11,12 @@ import (
 	"github.com/invgen/invgen/inventory/mcphttp"
 )
 
+var allOptional = inventory.Config{OptionalToolsets: []string{"all"}}
+
 func TestViews(t *testing.T) {
 	var (
-		open      = inventory.Config{}
+		closed    = inventory.Config{}
+		open      = allOptional
 		onlyNotes = inventory.Config{Toolsets: []string{"notes"}, ExcludeTools: []string{"browse"}}
 	)
 	cases := []struct {
@@ -32,6 +35,13 @@ func TestViews(t *testing.T) {
 		{open, "/", []string{"X-MCP-Readonly: flase"}, "browse echo read_note search"},
 		{open, "/", []string{"X-MCP-Read-Only: true"}, "browse echo read_note search"},
 		{open, "/", []string{"X-MCP-Exclude-Tool: echo"}, `400 unknown header "X-Mcp-Exclude-Tool"; did you mean "X-Mcp-Exclude-Tools"?`},
+		{open, "/", []string{"X-MPC-Readonly: 1"}, `400 unknown header "X-Mpc-Readonly"; did you mean "X-Mcp-Readonly"?`},
+		{open, "/", []string{"MCP-Readonly: 1"}, `400 unknown header "Mcp-Readonly"; did you mean "X-Mcp-Readonly"?`},
+		{open, "/", []string{"X_MCP_Readonly: 1"}, `400 unknown header "X_mcp_readonly"; did you mean "X-Mcp-Readonly"?`},
+		{open, "/", []string{"X-Read-Only: 1"}, `400 unknown header "X-Read-Only"; did you mean "X-Mcp-Readonly"?`},
+		{open, "/", []string{"XMCP-Toolset: admin"}, `400 unknown header "Xmcp-Toolset"; did you mean "X-Mcp-Toolsets"?`},
+		{open, "/?read_only=1", nil, `400 the query parameter "read_only" chooses nothing; send the header X-Mcp-Readonly`},
+		{open, "/", []string{"X-App-Tools: a", "X-Request-Id: 1", "Mcp-Session-Id: s", "Mcp-Param-Tools: a", "X-Real-Ip: a", "Cache-Control: no"}, defaultTools},
 		{open, "/", []string{"X-MCP-Tenant: acme"}, defaultTools},
 		{open, "/", []string{"X-MCP-Readonly: no, off"}, defaultTools},
 		{open, "/readonly", []string{"X-MCP-Readonly: false"}, "browse echo read_note search"},
@@ -44,12 +54,20 @@ func TestViews(t *testing.T) {
 		{open, "/x/admin", []string{"X-MCP-Tools: echo,wipe"}, "wipe"},
 
 		{onlyNotes, "/x/all", nil, "echo read_note search write_note"},
-		{onlyNotes, "/x/admin", nil, ""},
-		{onlyNotes, "/", []string{"X-MCP-Tools: wipe,browse"}, ""},
-		{onlyNotes, "/", []string{"X-MCP-Toolsets: admin"}, ""},
+		{onlyNotes, "/x/admin", nil, `400 unknown toolsets: "admin"`},
+		{onlyNotes, "/", []string{"X-MCP-Tools: wipe,browse"}, `400 unknown tools: "wipe", "browse"`},
+		{onlyNotes, "/", []string{"X-MCP-Toolsets: admin"}, `400 unknown toolsets: "admin"`},
+		{closed, "/x/admin", nil, `400 unknown toolsets: "admin"`},
+		{closed, "/x/all", nil, defaultTools},
+		{closed, "/", []string{"X-MCP-Toolsets: admin,notes"}, defaultTools},
+		{closed, "/", []string{"X-MCP-Tools: wipe"}, `400 unknown tools: "wipe"`},
+		{inventory.Config{OptionalToolsets: []string{"admin:read"}}, "/", nil, defaultTools},
+		{inventory.Config{OptionalToolsets: []string{"admin:read"}}, "/x/admin", nil, "locate"},
+		{inventory.Config{Tools: []string{"echo"}}, "/x/notes", nil, "echo"},
+		{inventory.Config{Toolsets: []string{"notes,admin"}, MaxAccess: inventory.Write}, "/x/admin", nil, "locate"},
 		{inventory.Config{Tools: []string{"echo"}}, "/", []string{"X-MCP-Toolsets: all"}, "echo"},
 		{inventory.Config{Toolsets: []string{"admin:read"}}, "/x/admin", nil, "locate"},
-		{inventory.Config{ReadOnly: true}, "/x/admin", []string{"X-MCP-Readonly: false"}, "locate"},
+		{inventory.Config{ReadOnly: true, OptionalToolsets: []string{"admin"}}, "/x/admin", []string{"X-MCP-Readonly: false"}, "locate"},
 
 		{open, "/", []string{"X-MCP-Tools: echo,wip"}, `400 unknown tools: "wip" (did you mean "wipe"?)`},
 		{onlyNotes, "/", []string{"X-MCP-Exclude-Tools: wip,browze,debugg"}, `400 unknown tools: "wip", "browze", "debugg"`},
@@ -61,7 +79,7 @@ func TestViews(t *testing.T) {
 	}
 	everyWay(t, mcphttp.Options{}, func(t *testing.T, version string, opts mcphttp.Options) {
 		for _, c := range cases {
-			got := list(version).at(c.path).with(c.headers...).send(newSite(c.operator, opts))
+			got := list(version).At(c.path).With(c.headers...).Send(newSite(c.operator, opts))
 			mcptest.Equal(t, fmt.Sprintf("%v %s %.60v", c.operator, c.path, c.headers), got.String(), c.want)
 		}
 	})
@@ -70,32 +88,32 @@ func TestViews(t *testing.T) {
 func TestFeaturesAndInsiders(t *testing.T) {
 	everyWay(t, mcphttp.Options{AllowInsiders: true}, func(t *testing.T, version string, opts mcphttp.Options) {
 		s := newSite(inventory.Config{}, opts)
-		mcptest.Equal(t, "the usual variant", call(version, "search", "{}").send(s).String(), "exact")
-		mcptest.Equal(t, "the chosen variant", call(version, "search", "{}").with("X-MCP-Features: Fuzzy").send(s).String(), "fuzzy")
-		mcptest.Contains(t, "its description", list(version).with("X-MCP-Features: fuzzy").send(s).Body.String(), "Finds near matches.")
+		mcptest.Equal(t, "the usual variant", call(version, "search", "{}").Send(s).String(), "exact")
+		mcptest.Equal(t, "the chosen variant", call(version, "search", "{}").With("X-MCP-Features: Fuzzy").Send(s).String(), "fuzzy")
+		mcptest.Contains(t, "its description", list(version).With("X-MCP-Features: fuzzy").Send(s).Body.String(), "Finds near matches.")
 
-		mcptest.Equal(t, "by path", list(version).at("/x/notes/insiders/readonly").send(s).String(), "browse echo read_note search")
-		insiders := list(version).with("X-MCP-Insiders: yes").send(s)
+		mcptest.Equal(t, "by path", list(version).At("/x/notes/insiders/readonly").Send(s).String(), "browse echo read_note search")
+		insiders := list(version).With("X-MCP-Insiders: yes").Send(s)
 		mcptest.Equal(t, "by header", insiders.String(), "browse draft echo read_note search write_note")
 		mcptest.Contains(t, "their meta", insiders.Body.String(), "ui://echo")
 		mcptest.Contains(t, "cache scope", insiders.Body.String(), `"cacheScope":"private"`)
-		if others := list(version).with("X-MCP-Insiders: yes", "X-MCP-Insiders: no").send(s).Body.String(); strings.Contains(others, "ui://") {
+		if others := list(version).With("X-MCP-Insiders: yes", "X-MCP-Insiders: no").Send(s).Body.String(); strings.Contains(others, "ui://") {
 			t.Errorf("insiders' meta was sent outside that mode: %s", others)
 		}
 	})
 }
 
 func TestInstructionsFollowTheView(t *testing.T) {
-	s := newSite(inventory.Config{}, mcphttp.Options{})
+	s := newSite(allOptional, mcphttp.Options{})
 	for _, hello := range []request{rpc(oldProtocol, "initialize", "", `"protocolVersion":"2025-11-25"`), rpc(newProtocol, "server/discover", "", "")} {
-		mcptest.Contains(t, "by default", hello.send(s).Body.String(), `"instructions":"Be brief."`)
-		mcptest.Contains(t, "for admins", hello.at("/x/admin").send(s).Body.String(), `"instructions":"Be brief.\n\nAsk before wiping."`)
+		mcptest.Contains(t, "by default", hello.Send(s).Body.String(), `"instructions":"Be brief."`)
+		mcptest.Contains(t, "for admins", hello.At("/x/admin").Send(s).Body.String(), `"instructions":"Be brief.\n\nAsk before wiping."`)
 	}
 }
 
 func TestMounting(t *testing.T) {
 	const reads = "browse echo read_note search"
-	s, mux := newSite(inventory.Config{}, mcphttp.Options{}), http.NewServeMux()
+	s, mux := newSite(allOptional, mcphttp.Options{}), http.NewServeMux()
 	mux.Handle("/mcp", s)
 	mux.Handle("/mcp/", s)
 	mux.Handle("POST /tenants/{tenant}/mcp/", s)
@@ -110,23 +128,23 @@ func TestMounting(t *testing.T) {
 		"/only/readonly": reads, "/any/readonly": reads, "/t/acme/": defaultTools, "/t/acme/readonly": reads,
 		"/api/mcp": defaultTools, "/api/mcp/readonly": reads,
 	} {
-		mcptest.Equal(t, path, list(oldProtocol).at(path).send(mux).String(), want)
+		mcptest.Equal(t, path, list(oldProtocol).At(path).Send(mux).String(), want)
 	}
 	for _, path := range []string{
 		"/mcp/mcp", "/mcp/readonyl", "/mcp/READONLY", "/mcp/x", "/mcp/x/", "/mcp/readonly/readonly", "/mcp/readonly/x/admin", "/mcp/x/admin/more",
 		"/stripped/stripped", "/any/readonyl",
 	} {
-		mcptest.Equal(t, path, list(oldProtocol).at(path).send(mux).String(), "404 404 page not found")
+		mcptest.Equal(t, path, list(oldProtocol).At(path).Send(mux).String(), "404 404 page not found")
 	}
 }
 
 func TestHiddenToolsLookUnknown(t *testing.T) {
 	everyWay(t, mcphttp.Options{}, func(t *testing.T, version string, opts mcphttp.Options) {
 		s := newSite(inventory.Config{ExcludeTools: []string{"write_note"}}, opts)
-		unknown := call(version, "nope", `{"region":"eu"}`).send(s)
+		unknown := call(version, "nope", `{"region":"eu"}`).Send(s)
 		// locate mirrors an argument in a header, which these calls lack.
 		for _, name := range []string{"write_note", "save_note", "wipe", "locate", "debug", "enter"} {
-			hidden := call(version, name, `{"region":"eu"}`).send(s)
+			hidden := call(version, name, `{"region":"eu"}`).Send(s)
 			mcptest.Equal(t, name, fmt.Sprint(hidden.Code, hidden.Body), fmt.Sprint(unknown.Code, " ", strings.ReplaceAll(unknown.Body.String(), "nope", name)))
 		}
 		mcptest.Equal(t, "runs", fmt.Sprint(s.store.TakeRuns()), "[]")
@@ -134,46 +152,46 @@ func TestHiddenToolsLookUnknown(t *testing.T) {
 }
 
 func TestMissingCapabilities(t *testing.T) {
-	s := newSite(inventory.Config{}, mcphttp.Options{})
-	mcptest.Equal(t, "an old client", call(oldProtocol, "link", "{}").send(s).String(), `refused: unknown tool "link"`)
-	answer := call(newProtocol, "link", "{}").send(s)
+	s := newSite(allOptional, mcphttp.Options{})
+	mcptest.Equal(t, "an old client", call(oldProtocol, "link", "{}").Send(s).String(), `refused: unknown tool "link"`)
+	answer := call(newProtocol, "link", "{}").Send(s)
 	mcptest.Equal(t, "a new one", fmt.Sprint(answer.Code, " ", answer.Body), `400 {"jsonrpc":"2.0","id":1,"error":{"code":-32021,`+
 		`"message":"tool \"link\" needs a client that has protocol 2026-07-28, url elicitation","data":{"requiredCapabilities":{"elicitation":{"url":{}}}}}}`)
-	consult := call(newProtocol, "consult", "{}").at("/x/lab")
-	mcptest.Contains(t, "two capabilities", consult.send(s).Body.String(), `"requiredCapabilities":{"sampling":{},"roots":{}}`)
-	consult.body = strings.Replace(consult.body, `Capabilities":{}`, `Capabilities":{"sampling":{},"roots":{}}`, 1)
-	mcptest.Equal(t, "a client with both", consult.send(s).String(), "consulted")
-	mcptest.Equal(t, "outside the view", call(newProtocol, "link", "{}").at("/x/admin").send(s).String(), `refused: unknown tool "link"`)
+	consult := call(newProtocol, "consult", "{}").At("/x/lab")
+	mcptest.Contains(t, "two capabilities", consult.Send(s).Body.String(), `"requiredCapabilities":{"sampling":{},"roots":{}}`)
+	consult.Body = strings.Replace(consult.Body, `Capabilities":{}`, `Capabilities":{"sampling":{},"roots":{}}`, 1)
+	mcptest.Equal(t, "a client with both", consult.Send(s).String(), "consulted")
+	mcptest.Equal(t, "outside the view", call(newProtocol, "link", "{}").At("/x/admin").Send(s).String(), `refused: unknown tool "link"`)
 }
 
 func TestMirroredHeadersAreChecked(t *testing.T) {
 	s := newSite(inventory.Config{Toolsets: []string{"admin"}}, mcphttp.Options{})
 	locate := func(arguments string) string {
-		return call(newProtocol, "locate", arguments).with("Mcp-Param-Region: eu").send(s).String()
+		return call(newProtocol, "locate", arguments).With("Mcp-Param-Region: eu").Send(s).String()
 	}
 	mcptest.Equal(t, "they agree", locate(`{"region":"eu"}`), "eu")
 	mcptest.Contains(t, "they disagree", locate(`{"region":"us"}`), "refused: header mismatch")
-	mcptest.Contains(t, "arguments as JSON text, which the SDK does not compare", locate(`"{\"region\":\"us\"}"`), "must be an object")
+	mcptest.Contains(t, "arguments as JSON text", locate(`"{\"region\":\"us\"}"`), "refused: header mismatch")
 }
 
 func TestAccessIsDecidedOnTheMessageThatRuns(t *testing.T) {
 	s := newSite(inventory.Config{}, mcphttp.Options{})
 	read, write := call("2025-03-26", "read_note", "{}"), call("2025-03-26", "write_note", "{}")
-	second := strings.Replace(write.body, `"id":1`, `"id":2`, 1)
+	second := strings.Replace(write.Body, `"id":1`, `"id":2`, 1)
 	for name, c := range map[string]struct {
 		body string
 		runs string
 	}{
-		"a batch":          {"[" + read.body + "," + second + "]", "[read_note]"},
-		"trailing bytes":   {read.body + second, "[read_note]"},
-		"a repeated name":  {strings.Replace(write.body, `"name":`, `"name":"read_note","name":`, 1), "[]"},
-		"another case":     {strings.Replace(write.body, `"arguments"`, `"Name":"read_note","arguments"`, 1), "[]"},
-		"repeated params":  {strings.Replace(write.body, `"params":`, `"params":{"name":"read_note"},"params":`, 1), "[]"},
-		"a header's claim": {write.body, "[]"},
+		"a batch":          {"[" + read.Body + "," + second + "]", "[read_note]"},
+		"trailing bytes":   {read.Body + second, "[read_note]"},
+		"a repeated name":  {strings.Replace(write.Body, `"name":`, `"name":"read_note","name":`, 1), "[]"},
+		"another case":     {strings.Replace(write.Body, `"arguments"`, `"Name":"read_note","arguments"`, 1), "[]"},
+		"repeated params":  {strings.Replace(write.Body, `"params":`, `"params":{"name":"read_note"},"params":`, 1), "[]"},
+		"a header's claim": {write.Body, "[]"},
 	} {
-		r := read.at("/readonly").with("Mcp-Method: tools/call", "Mcp-Name: read_note")
-		r.body = c.body
-		r.send(s)
+		r := read.At("/readonly").With("Mcp-Method: tools/call", "Mcp-Name: read_note")
+		r.Body = c.body
+		r.Send(s)
 		mcptest.Equal(t, name, fmt.Sprint(s.store.TakeRuns()), c.runs)
 	}
 }

@@ -5,9 +5,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/invgen/invgen/gen/internal/shape"
-	"github.com/invgen/invgen/internal/index"
 	"github.com/invgen/invgen/inventory"
+	"github.com/invgen/invgen/inventory/catalog"
 )
 
 // Catalog returns the runtime's tables for a valid model, with its items in
@@ -31,7 +30,7 @@ func (m *Model) Catalog() *inventory.Catalog {
 		item.addTo(c)
 	}
 	c.ToolAliases, c.PromptAliases = m.aliases(inventory.KindTool), m.aliases(inventory.KindPrompt)
-	index.Fill(c)
+	catalog.ExpandScopes(c.Scopes)
 	return c
 }
 
@@ -49,8 +48,6 @@ func (it *Item) addTo(c *inventory.Catalog) {
 	case inventory.KindTool:
 		tool := it.Tool
 		tool.Item, tool.InputSchema, tool.OutputSchema = common, it.InputSchema, it.OutputSchema
-		tool.TakesRequest = it.Handler.TakesRequest
-		tool.MirrorsHeaders = shape.Headers(it.InputSchema) != nil
 		c.Tools = append(c.Tools, tool)
 	case inventory.KindPrompt:
 		c.Prompts = append(c.Prompts, inventory.Prompt{Item: common, Arguments: it.Arguments})

@@ -272,7 +272,7 @@ func (b *builder) namedFunc(handler *types.Func, name Word) (Handler, bool) {
 	return b.reach(f, name.Pos)
 }
 
-func (b *builder) enabledFunc(handler *types.Func, name Word) *types.Func {
+func (b *builder) enabledFunc(handler *types.Func, name Word) *Handler {
 	h, ok := b.namedFunc(handler, name)
 	if !ok {
 		return nil
@@ -280,12 +280,12 @@ func (b *builder) enabledFunc(handler *types.Func, name Word) *types.Func {
 	f := h.Func
 	params, results := typesOf(f.Signature().Params()), typesOf(f.Signature().Results())
 	switch {
-	case h.Receiver != nil:
-		b.diags.Errorf(name.Pos, "%s is a method, but selection runs without Deps; use a function, and pass it what it needs in the context", f.Name())
+	case h.Receiver != nil && types.IsInterface(h.Receiver.Type()):
+		b.diags.Errorf(name.Pos, "%s is a method of an interface, which cannot be a field of Deps", f.Name())
 	case len(params) != 1 || !isContext(params[0]) || len(results) != 2 || !types.Identical(results[0], types.Typ[types.Bool]) || !isError(results[1]):
 		b.diags.Errorf(name.Pos, "%s must be a func(context.Context) (bool, error)", f.Name())
 	}
-	return f
+	return &h
 }
 
 func (b *builder) completer(item *Item, handler *types.Func, name Word) *Handler {

@@ -84,7 +84,7 @@ type Item struct {
 	// HasToolsets and HasScopes are set if the line is there, even if it is wrong or says none.
 	HasToolsets, HasScopes bool
 
-	Enabled  *types.Func
+	Enabled  *Handler
 	MIMEType string
 
 	Handler   Handler
@@ -139,30 +139,34 @@ const (
 	Values                   // a completion's strings
 )
 
-// A Dependency is a receiver type, with the items that need it.
-type Dependency struct {
-	Type  *types.TypeName
-	Items []int
+// Name returns the function's name with its package, and with its receiver if it has one.
+func (h *Handler) Name() string {
+	if h.Receiver != nil {
+		return h.Func.Pkg().Name() + "." + h.Receiver.Name() + "." + h.Func.Name()
+	}
+	return h.Func.Pkg().Name() + "." + h.Func.Name()
 }
 
-// Dependencies returns the receiver types of all handlers, sorted by name.
-func (m *Model) Dependencies() []Dependency {
-	users := map[*types.TypeName][]int{}
-	for i, item := range m.Items {
-		for _, h := range []*Handler{&item.Handler, item.Completer} {
-			if h != nil && h.Receiver != nil {
-				users[h.Receiver] = append(users[h.Receiver], i)
-			}
+// Dependencies returns the receiver types of the item's functions, each once.
+func (it *Item) Dependencies() (receivers []*types.TypeName) {
+	for _, h := range []*Handler{&it.Handler, it.Completer, it.Enabled} {
+		if h != nil && h.Receiver != nil && !slices.Contains(receivers, h.Receiver) {
+			receivers = append(receivers, h.Receiver)
 		}
 	}
-	var dependencies []Dependency
-	for receiver, items := range users {
-		dependencies = append(dependencies, Dependency{receiver, items})
+	return receivers
+}
+
+// Dependencies returns the receiver types of all items, sorted by name.
+func (m *Model) Dependencies() []*types.TypeName {
+	var receivers []*types.TypeName
+	for _, item := range m.Items {
+		receivers = append(receivers, item.Dependencies()...)
 	}
-	slices.SortFunc(dependencies, func(x, y Dependency) int {
-		return cmp.Or(cmp.Compare(x.Type.Name(), y.Type.Name()), cmp.Compare(x.Type.Pkg().Path(), y.Type.Pkg().Path()))
+	slices.SortFunc(receivers, func(x, y *types.TypeName) int {
+		return cmp.Or(cmp.Compare(x.Name(), y.Name()), cmp.Compare(x.Pkg().Path(), y.Pkg().Path()))
 	})
-	return dependencies
+	return slices.Compact(receivers)
 }
 
 // Texts returns the text of each word.

@@ -4,6 +4,7 @@ package validate
 
 import (
 	"go/token"
+	"go/types"
 	"slices"
 	"strings"
 
@@ -108,14 +109,13 @@ func (c *checker) checkScopeCycles() {
 
 // checkReceivers reports two types that would be one field of Deps.
 func (c *checker) checkReceivers() {
-	first := map[string]model.Dependency{}
-	for _, dependency := range c.Dependencies() {
-		t := dependency.Type
+	first := map[string]*types.TypeName{}
+	for _, t := range c.Dependencies() {
 		if other, taken := first[t.Name()]; taken {
 			c.diags.Errorf(t.Pos(), "the receivers %s.%s and %s.%[2]s, at %[4]s, would both be Deps.%[2]s; rename one",
-				t.Pkg().Name(), t.Name(), other.Type.Pkg().Name(), c.diags.Position(other.Type.Pos()))
+				t.Pkg().Name(), t.Name(), other.Pkg().Name(), c.diags.Position(other.Pos()))
 		} else {
-			first[t.Name()] = dependency
+			first[t.Name()] = t
 		}
 	}
 }

@@ -121,9 +121,9 @@ func (s *Selection) scopes(ctx context.Context) (*Scopes, error) {
 		return nil, nil
 	}
 	private := *s.catalog
-	private.Requirements = slices.Clone(private.Requirements)
-	for i := range private.Requirements {
-		private.Requirements[i].Public = nil
+	private.Scopes = slices.Clone(private.Scopes)
+	for i := range private.Scopes {
+		private.Scopes[i].Public = false
 	}
 	bare := Caller{Config: s.caller.Config, Scopes: []string{}}
 

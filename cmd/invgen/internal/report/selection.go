@@ -8,9 +8,9 @@ import (
 	"slices"
 
 	"github.com/invgen/invgen/gen"
-	"github.com/invgen/invgen/internal/index"
 	"github.com/invgen/invgen/internal/suggest"
 	"github.com/invgen/invgen/inventory"
+	"github.com/invgen/invgen/inventory/bind"
 )
 
 // A Caller is a server's configuration and the token that meets it.
@@ -41,8 +41,8 @@ func Select(definitions *gen.Definitions, caller Caller) (*Selection, error) {
 		catalog:     asServed(definitions.Catalog, caller.Insiders),
 		defined:     map[*inventory.Item]*inventory.Item{},
 	}
-	originals := index.Items(definitions.Catalog)
-	for i, item := range index.Items(s.catalog) {
+	originals := definitions.Catalog.Items()
+	for i, item := range s.catalog.Items() {
 		s.defined[item] = originals[i]
 	}
 	v, err := newView(s.catalog, caller)
@@ -88,19 +88,14 @@ func (s *Selection) unknownScopes() (messages []string) {
 // Left alone, the runtime would hide what needs anything of an unknown client,
 // and measure tools without their insiders metadata: both would flatter a budget.
 func asServed(original *inventory.Catalog, insiders bool) *inventory.Catalog {
-	c := *original
-	c.Tools, c.Prompts = slices.Clone(c.Tools), slices.Clone(c.Prompts)
-	c.Resources, c.Templates = slices.Clone(c.Resources), slices.Clone(c.Templates)
-	for _, item := range index.Items(&c) {
-		item.Requires = inventory.Client{}
-		if insiders {
-			item.Meta = slices.Clone(item.Meta)
-			for i := range item.Meta {
-				item.Meta[i].Insiders = false
-			}
-		}
+	c := original.Clone()
+	if insiders {
+		c = original.ForInsiders()
 	}
-	return &c
+	for _, item := range c.Items() {
+		item.Requires = inventory.Client{}
+	}
+	return c
 }
 
 // A view is an inventory that notes the flags which it leaves to a feature checker.
@@ -111,7 +106,7 @@ type view struct {
 
 func newView(catalog *inventory.Catalog, caller Caller) (view, error) {
 	undecided := map[string]bool{}
-	builder := inventory.NewBuilder(catalog, &inventory.Handlers[struct{}]{}).
+	builder := bind.NewBuilder[struct{}](catalog, nil).
 		WithConfig(caller.Config).
 		WithFeatureChecker(func(_ context.Context, flag string) (bool, error) {
 			undecided[flag] = true

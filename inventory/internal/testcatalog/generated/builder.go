@@ -5,11 +5,12 @@ package generated
 
 import (
 	"github.com/invgen/invgen/inventory"
+	"github.com/invgen/invgen/inventory/bind"
 	"github.com/invgen/invgen/inventory/internal/testcatalog/defs"
 )
 
 // If this does not compile, another version of invgen wrote this package: run go generate.
-const _ = inventory.RegenerateWithInvgenIfUndefinedV1
+const _ = bind.RegenerateWithInvgenIfUndefinedV2
 
 // Deps holds the receivers of the handlers. A field may be nil if the
 // selection leaves out every item that needs it.
@@ -19,5 +20,5 @@ type Deps struct {
 
 // NewBuilder starts a selection from this catalog.
 func NewBuilder() *inventory.Builder[Deps] {
-	return inventory.NewBuilder(&catalog, &handlers)
+	return bind.NewBuilder(&catalog, &handlers)
 }

@@ -19,7 +19,6 @@ var catalog = inventory.Catalog{
 			OutputSchema: `{"type":"object","properties":{` +
 				`"sum":{"type":"integer"}` +
 				`},"required":["sum"]}`,
-			TakesRequest: true,
 		},
 		{
 			Item: inventory.Item{
@@ -27,8 +26,7 @@ var catalog = inventory.Catalog{
 				Description: "Says what kind of value it got.",
 				Access:      inventory.Read,
 			},
-			InputSchema:  `{"type":"object","properties":{},"additionalProperties":{}}`,
-			TakesRequest: true,
+			InputSchema: `{"type":"object","properties":{},"additionalProperties":{}}`,
 		},
 		{
 			Item: inventory.Item{
@@ -36,8 +34,7 @@ var catalog = inventory.Catalog{
 				Description: "Returns its arguments.",
 				Access:      inventory.Read,
 			},
-			InputSchema:  `{"type":"object","properties":{}}`,
-			TakesRequest: true,
+			InputSchema: `{"type":"object","properties":{}}`,
 		},
 	},
 	Prompts: []inventory.Prompt{
@@ -60,5 +57,4 @@ var catalog = inventory.Catalog{
 			MIMEType:    "text/plain",
 		},
 	},
-	Reads: inventory.Set{0x1f},
 }

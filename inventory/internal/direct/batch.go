@@ -1,0 +1,38 @@
+package direct
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+
+	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/invgen/invgen/internal/protocol"
+)
+
+// The errors of [SplitBatch].
+var (
+	ErrBatchTooLong = fmt.Errorf("a batch can have at most %d messages", protocol.MaxBatch)
+	ErrBadBatch     = errors.New("malformed payload: the batch is not valid JSON")
+)
+
+// IsBatch reports whether some text starts as an array.
+func IsBatch(text []byte) bool { return jsontext.Value(text).Kind() == '[' }
+
+// SplitBatch returns the text of each message in a batch.
+func SplitBatch(text []byte) (messages [][]byte, err error) {
+	tokens := jsontext.NewDecoder(bytes.NewBuffer(text), allowDuplicates, jsontext.AllowInvalidUTF8(true))
+	_, err = tokens.ReadToken()
+	for err == nil && tokens.PeekKind() != ']' {
+		if len(messages) == protocol.MaxBatch {
+			return nil, ErrBatchTooLong
+		}
+		var message jsontext.Value
+		message, err = tokens.ReadValue()
+		messages = append(messages, message.Clone())
+	}
+	if err != nil {
+		return nil, ErrBadBatch
+	}
+	return messages, nil
+}

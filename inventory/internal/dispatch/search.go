@@ -1,0 +1,264 @@
+package dispatch
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/go-json-experiment/json/jsontext"
+	"github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"github.com/invgen/invgen/internal/suggest"
+	"github.com/invgen/invgen/inventory/catalog"
+	"github.com/invgen/invgen/inventory/decode"
+	"github.com/invgen/invgen/inventory/internal/search"
+	"github.com/invgen/invgen/inventory/internal/selection"
+)
+
+// A Ranker returns those of some tools that match a query, best first.
+type Ranker func(ctx context.Context, query string, tools []*catalog.Tool) ([]*catalog.Tool, error)
+
+// A Query is what a search asks for.
+type Query struct {
+	Text, Toolset string
+	Limit, Offset int
+}
+
+var searchParameters = []*Parameter{
+	{Name: "query", Schema: decode.Schema{JSON: `{"type":"string","description":"What you want to do, or a tool's name.","maxLength":1000}`}},
+	{Name: "toolset", Schema: decode.Schema{JSON: `{"type":"string","description":"Only this toolset. With no query, lists its tools.","maxLength":128}`}},
+	{Name: "limit", Schema: decode.Schema{JSON: `{"type":"integer","minimum":1,"maximum":50,"default":5}`}},
+	{Name: "offset", Schema: decode.Schema{JSON: `{"type":"integer","description":"The next_offset of the page before.","minimum":0,"maximum":1000000}`}},
+}
+
+func (r *Request) search(ctx context.Context) (mcp.Result, error) {
+	values, rest, problems := take(r.Arguments, searchParameters)
+	if err := refuseRest(rest, problems, "query", "toolset", "limit", "offset"); err != nil {
+		return nil, err
+	}
+	var query Query
+	for i, field := range []any{&query.Text, &query.Toolset, &query.Limit, &query.Offset} {
+		if values[i] == nil {
+			continue
+		}
+		if err := json.Unmarshal(values[i], field); err != nil {
+			return nil, err
+		}
+	}
+
+	visible := r.listed(r.View.index.All(catalog.KindTool))
+	found, more, err := r.View.Find(ctx, visible, query)
+	if err != nil {
+		return nil, err
+	}
+	answer := appendFound([]byte(`{"tools":[`), found)
+	answer = append(answer, ']')
+	if more {
+		answer = strconv.AppendInt(append(answer, `,"next_offset":`...), int64(query.Offset+len(found)), 10)
+	}
+	if len(found) == 0 {
+		answer, _ = jsontext.AppendQuote(append(answer, `,"message":`...), "No tool matches. Try other words"+browsingHint(r.View.index, visible))
+	}
+	answer = append(answer, '}')
+	return &mcp.CallToolResult{Content: []mcp.Content{&mcp.TextContent{Text: string(answer)}}, StructuredContent: json.RawMessage(answer)}, nil
+}
+
+// refuseRest refuses the arguments of a tool of search mode, if any is wrong or left over.
+func refuseRest(rest []byte, problems []decode.Problem, known ...string) error {
+	eachMember(rest, func(name string, _, _ jsontext.Value) {
+		if len(problems) < decode.MaxProblems {
+			problems = append(problems, decode.Problem{Path: fmt.Sprintf("%.60q", name), Message: "is not a known name" + suggest.Hint(name, known)})
+		}
+	})
+	if problems != nil {
+		return &decode.Error{Problems: problems}
+	}
+	return nil
+}
+
+func appendFound(dst []byte, tools []*catalog.Tool) []byte {
+	for i, tool := range tools {
+		if i > 0 {
+			dst = append(dst, ',')
+		}
+		dst, _ = jsontext.AppendQuote(append(dst, `{"name":`...), tool.Name)
+		dst, _ = jsontext.AppendQuote(append(dst, `,"description":`...), tool.Description)
+		dst, _ = jsontext.AppendQuote(append(dst, `,"access":`...), tool.Access)
+		dst = append(append(dst, `,"inputSchema":`...), tool.InputSchema...)
+		dst = append(dst, '}')
+	}
+	return dst
+}
+
+func browsingHint(x *selection.Index, visible selection.Set) string {
+	var names []string
+	for _, group := range toolsetsAmong(x, visible) {
+		names = append(names, group.toolset.Name)
+	}
+	if names == nil {
+		return ", or leave out the query to list the tools."
+	}
+	return ", or list one of these toolsets: " + asManyAsFit(names, 4*maxOverviewBytes) + "."
+}
+
+// Find returns one page of the visible tools that match a query, and whether there are more.
+func (p *Plan) Find(ctx context.Context, visible selection.Set, query Query) (found []*catalog.Tool, more bool, err error) {
+	x := p.Selection.Index
+	if name := strings.TrimSpace(query.Toolset); name != "" {
+		toolset, known := x.Toolset(name)
+		if !known || !visible.Overlaps(x.InToolset(toolset)) {
+			return nil, false, &refusal{StatusInvalid, fmt.Errorf("unknown toolset %q. Leave it out%s", name, browsingHint(x, visible))}
+		}
+		visible = slices.Clone(visible)
+		visible.Intersect(x.InToolset(toolset))
+	}
+
+	end := query.Offset + query.Limit
+	var ranked []int
+	switch text := strings.TrimSpace(query.Text); {
+	case text == "":
+		ranked = slices.Collect(visible.Members())
+	case p.Ranker != nil:
+		if ranked, err = p.rankBy(ctx, text, visible); err != nil {
+			return nil, false, err
+		}
+	default:
+		ranked = p.searchIndex().Rank(text, visible, min(end+1, visible.Count()))
+	}
+	for _, i := range ranked[min(query.Offset, len(ranked)):min(end, len(ranked))] {
+		found = append(found, &x.Catalog.Tools[i])
+	}
+	return found, len(ranked) > end, nil
+}
+
+// rankBy asks the operator's ranker. It puts an exact name first, and drops whatever the ranker was not given.
+func (p *Plan) rankBy(ctx context.Context, text string, visible selection.Set) (ranked []int, err error) {
+	x := p.Selection.Index
+	var candidates []*catalog.Tool
+	for i := range visible.Members() {
+		candidates = append(candidates, &x.Catalog.Tools[i])
+	}
+	answer, err := p.Ranker(ctx, text, candidates)
+	if err != nil {
+		return nil, fmt.Errorf("searching: %w", err)
+	}
+	seen := map[int]bool{}
+	add := func(variants selection.Span) {
+		for i := variants.Start; i < variants.End; i++ {
+			if visible.Has(i) && !seen[i] {
+				seen[i], ranked = true, append(ranked, i)
+			}
+		}
+	}
+	add(x.Typed(catalog.KindTool, text))
+	for _, tool := range answer {
+		if tool != nil {
+			add(x.Named(catalog.KindTool, tool.Name))
+		}
+	}
+	return ranked, nil
+}
+
+// searchIndex is built on first use, so that a server which never searches pays nothing.
+func (p *Plan) searchIndex() *search.Index {
+	p.indexOnce.Do(func() {
+		c := p.Selection.Catalog
+		aliases := map[string][]string{}
+		for _, alias := range c.ToolAliases {
+			aliases[alias.Target] = append(aliases[alias.Target], alias.Name)
+		}
+		documents := make([]search.Document, len(c.Tools))
+		for i := range c.Tools {
+			tool := &c.Tools[i]
+			documents[i] = search.Document{
+				Name: tool.Name, Aliases: aliases[tool.Name], Title: tool.Title,
+				Toolsets: tool.Toolsets, Description: tool.Description, InputSchema: tool.InputSchema,
+			}
+		}
+		p.index = search.NewIndex(documents)
+	})
+	return p.index
+}
+
+var calledName = &Parameter{Name: "name", Required: true, Schema: decode.Schema{JSON: `{"type":"string","description":"The tool's name."}`}}
+
+// resolveTool decides on a call. One through a caller of search mode becomes
+// the call of the real tool here, so that all that follows sees only that.
+func (r *Request) resolveTool() {
+	searches := r.View.Searches() && r.outer == nil && r.View.dispatcher.Serves(catalog.KindTool)
+	if searches && r.Name == searchTool.Name {
+		r.target = target{through: searchTool}
+		return
+	}
+	for _, caller := range callerTools {
+		if searches && r.Name == caller.Name {
+			r.resolveThrough(caller)
+			return
+		}
+	}
+	r.target = r.named(catalog.KindTool, r.Name)
+}
+
+func (r *Request) resolveThrough(caller *catalog.Tool) {
+	name, arguments, err := unwrap(r.Arguments)
+	real := target{refusal: err}
+	if err == nil {
+		real = r.named(catalog.KindTool, name)
+	}
+	isUnknown := statusOf(real.refusal) == StatusUnknown
+	found := real.owned && !isUnknown
+	access := catalog.Access("")
+	if found {
+		access = r.View.index.Items[real.item].Access
+	}
+
+	// A caller that the list does not show does not exist, unless the tool would put it there.
+	var visible selection.Set
+	if access != caller.Access {
+		visible = r.listed(r.View.index.All(catalog.KindTool))
+		if !visible.Overlaps(r.View.index.OfAccess(caller.Access)) {
+			r.target = target{refusal: unknown(catalog.KindTool, caller.Name)}
+			return
+		}
+	}
+	switch {
+	case isUnknown:
+		hint := suggest.Hint(name, r.View.index.NamesOf(visible))
+		real.refusal = &refusal{StatusUnknown, fmt.Errorf("unknown tool %.128q%s\nFind tools with search_tools.", name, hint)} //nolint:revive,staticcheck // A model reads it.
+	case access.Strength() > caller.Access.Strength():
+		right := callerTools[access.Strength()-1].Name
+		real.refusal = &refusal{StatusInvalid, fmt.Errorf("the access of %s is %s, so it did not run; call it with %s", name, access, right)}
+	}
+	if err == nil {
+		r.Name, r.Arguments = name, arguments
+	}
+	real.through = caller
+	r.target = real
+}
+
+// unwrap returns the call inside the arguments of a caller, with its own arguments as they were sent.
+func unwrap(wrapped []byte) (name string, arguments json.RawMessage, err error) {
+	values, rest, problems := take(wrapped, []*Parameter{calledName})
+	eachMember(rest, func(member string, _, value jsontext.Value) {
+		switch {
+		case member == "arguments" && arguments == nil:
+			arguments = json.RawMessage(value)
+		case len(problems) >= decode.MaxProblems:
+		case member == "arguments":
+			problems = append(problems, decode.Problem{Path: member, Message: "is given more than once"})
+		default:
+			problems = append(problems, decode.Problem{Path: fmt.Sprintf("%.60q", member), Message: `is not a known name; the tool's own arguments go inside "arguments"`})
+		}
+	})
+	if problems != nil {
+		return "", nil, &decode.Error{Problems: problems}
+	}
+	if json.Unmarshal(values[0], &name) != nil {
+		return "", nil, errors.New("the tool's name is not a string")
+	}
+	return name, arguments, nil
+}

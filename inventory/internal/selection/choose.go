@@ -1,0 +1,141 @@
+package selection
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/invgen/invgen/internal/suggest"
+	"github.com/invgen/invgen/inventory/catalog"
+)
+
+// Errors for names that the catalog lacks.
+var (
+	ErrUnknownTools    = errors.New("unknown tools")
+	ErrUnknownToolsets = errors.New("unknown toolsets")
+	ErrUnknownFeatures = errors.New("unknown features")
+)
+
+// A Setting is one name that an operator gave, with what it is for.
+type Setting struct {
+	Role Role
+	Name string
+}
+
+// A Role is what an operator wants done with a name.
+type Role uint8
+
+// The roles.
+const (
+	Toolset         Role = iota // on, in place of the default toolsets
+	OptionalToolset             // off until a request asks for it
+	Tool                        // on, in place of the default toolsets
+	AddedTool                   // on, beside the default toolsets
+	ExcludedTool
+	PinnedTool
+	Feature
+	TokenScopes // comma-separated; even none make the token's scopes known
+)
+
+// Choose makes s the selection that an operator's settings ask for. It leaves
+// the policy and the modes alone. An unknown tool or flag is an error, and an
+// unknown toolset is only returned.
+func (s *Selection) Choose(x *Index, settings []Setting) (unknownToolsets []string, err error) {
+	room := s.init(x)
+	s.optional = x.newChoice(&room)
+	var unknownTools, unknownFeatures []string
+	addTool := func(to Set, name string) {
+		variants := x.Typed(catalog.KindTool, name)
+		if variants.Empty() {
+			unknownTools = appendNew(unknownTools, name)
+		}
+		to.addSpan(variants)
+	}
+	addToolset := func(to choice, name string) {
+		if !x.turnOn(to, name) {
+			unknownToolsets = appendNew(unknownToolsets, name)
+		}
+	}
+
+	defaults := true
+	for _, setting := range settings {
+		switch name := setting.Name; setting.Role {
+		case Toolset:
+			defaults = false
+			addToolset(s.chosen, name)
+		case OptionalToolset:
+			addToolset(s.optional, name)
+		case Tool:
+			defaults = false
+			addTool(s.chosen.items, name)
+		case AddedTool:
+			addTool(s.chosen.items, name)
+		case ExcludedTool:
+			addTool(s.excluded, name)
+		case PinnedTool:
+			if s.Pinned == nil {
+				s.Pinned = room.take(len(x.Items))
+			}
+			addTool(s.Pinned, name)
+		case Feature:
+			unknownFeatures = s.addFeature(name, unknownFeatures)
+		case TokenScopes:
+			if s.token == nil {
+				s.token = room.take(len(x.Catalog.Scopes))
+			}
+			for scope := range SplitNames(name) {
+				x.grant(s.token, scope)
+			}
+		}
+	}
+	if defaults {
+		x.turnOn(s.chosen, DefaultToolsets)
+	}
+	if unknownTools == nil && unknownFeatures == nil {
+		return unknownToolsets, nil
+	}
+	return unknownToolsets, errors.Join(
+		unknownNames(ErrUnknownTools, unknownTools, x.Names(x.tools.all)),
+		unknownNames(ErrUnknownFeatures, unknownFeatures, sortedNames(x.features.exact)),
+	)
+}
+
+// addFeature turns a flag on, or else adds its name to unknown.
+func (s *Selection) addFeature(name string, unknown []string) []string {
+	flag, known := s.Index.features.inAnyCase(name)
+	if !known {
+		return appendNew(unknown, name)
+	}
+	s.features.add(flag)
+	return unknown
+}
+
+func appendNew(names []string, name string) []string {
+	if slices.Contains(names, name) {
+		return names
+	}
+	return append(names, name)
+}
+
+// maxReportedNames bounds the work and the message for a list of nonsense.
+const maxReportedNames = 10
+
+// unknownNames wraps kind with the names, or returns nil if there are none.
+func unknownNames(kind error, names, candidates []string) error {
+	if len(names) == 0 {
+		return nil
+	}
+	var parts []string
+	for _, name := range names[:min(len(names), maxReportedNames)] {
+		part := fmt.Sprintf("%.128q", name)
+		if nearest, ok := suggest.Nearest(name, candidates); ok {
+			part += fmt.Sprintf(" (did you mean %q?)", nearest)
+		}
+		parts = append(parts, part)
+	}
+	if more := len(names) - maxReportedNames; more > 0 {
+		parts = append(parts, fmt.Sprintf("and %d more", more))
+	}
+	return fmt.Errorf("%w: %s", kind, strings.Join(parts, ", "))
+}

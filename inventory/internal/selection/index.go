@@ -1,0 +1,266 @@
+// Package selection decides which items of a catalog a caller may see.
+//
+// An [Index] packs a catalog's names into bitsets, once. A [Selection] is what
+// an operator or a request chose from it, and a [Pass] applies the rules to
+// that for one caller.
+package selection
+
+import (
+	"errors"
+	"fmt"
+	"strconv"
+	"strings"
+
+	"github.com/invgen/invgen/internal/suggest"
+	"github.com/invgen/invgen/inventory/catalog"
+)
+
+// Kinds lists the kinds in the order in which an index numbers their items.
+var Kinds = []catalog.Kind{catalog.KindTool, catalog.KindPrompt, catalog.KindResource, catalog.KindTemplate}
+
+// An Index is a catalog, packed for selecting. Items go by their position in Items.
+type Index struct {
+	Catalog *catalog.Catalog
+	Items   []*catalog.Item
+
+	tools, prompts, resources, templates itemTable
+	toolsets, features                   nameTable[int]
+	scopes                               map[string]int // OAuth's scopes are case-sensitive
+
+	inToolset         []Set // for each toolset, its items
+	grants, grantedBy []Set // for each scope, itself and the scopes that the hierarchy links it to
+	optIn             Set   // the flags that a request may turn on
+
+	ofStrength  [4]Set // the items with each strength of access
+	insiders    Set
+	flagged     Set // the items that depend on a flag
+	demanding   Set // the items that require something of the client
+	guarded     Set // the items with an Enabled function
+	scoped      Set
+	understudy  Set // the items that share their name with one of a stronger access
+	pages       Set // the resources that are some tool's page
+	toolsOfPage map[int][]int
+
+	requirementOf []*requirement // for each item, nil if it needs no scopes
+}
+
+// An itemTable is the items of one kind, by their names and aliases.
+type itemTable struct {
+	all Span
+	nameTable[Span]
+}
+
+// A requirement is one combination of scopes, with the items that need it.
+type requirement struct {
+	groups []Set // of scopes; a token needs one scope of each group
+	items  Set
+	public Set // those of items that only read and name only public scopes
+}
+
+// Pack indexes a catalog. The error names each entry that refers to something
+// which the catalog lacks, so that no slip can leave an item unguarded.
+func Pack(c *catalog.Catalog) (*Index, error) {
+	x := &Index{Catalog: c, Items: c.Items(), scopes: make(map[string]int, len(c.Scopes))}
+	p := packer{Index: x, requirements: map[string]*requirement{}}
+	p.packDeclarations()
+
+	next := 0
+	for _, kind := range Kinds {
+		next = p.packNames(kind, next)
+	}
+	x.requirementOf = make([]*requirement, len(x.Items))
+	for i := range x.Items {
+		p.packItem(i)
+	}
+	p.packPages()
+	return x, errors.Join(p.errs...)
+}
+
+type packer struct {
+	*Index
+	requirements map[string]*requirement // by the positions of their scopes
+	key          []byte
+	errs         []error
+}
+
+func (p *packer) fail(i int, format string, args ...any) {
+	p.errs = append(p.errs, fmt.Errorf("%s %q: %s", p.KindOf(i), p.Items[i].Name, fmt.Sprintf(format, args...)))
+}
+
+func (p *packer) packDeclarations() {
+	c := p.Catalog
+	p.toolsets.init(len(c.Toolsets))
+	p.inToolset = make([]Set, len(c.Toolsets))
+	for i := range c.Toolsets {
+		p.toolsets.exact[c.Toolsets[i].Name] = i
+	}
+	p.features.init(len(c.Features))
+	for i := range c.Features {
+		p.features.exact[c.Features[i].Name] = i
+		if c.Features[i].OptIn {
+			p.optIn.add(i)
+		}
+	}
+	for i := range c.Scopes {
+		p.scopes[c.Scopes[i].Name] = i
+	}
+	for i := range c.Scopes {
+		p.grants = append(p.grants, p.linked(i, c.Scopes[i].Grants))
+		p.grantedBy = append(p.grantedBy, p.linked(i, c.Scopes[i].GrantedBy))
+	}
+}
+
+// linked returns a scope together with some others.
+func (p *packer) linked(scope int, others []string) (set Set) {
+	set.add(scope)
+	for _, name := range others {
+		if other, known := p.scopes[name]; known {
+			set.add(other)
+		}
+	}
+	return set
+}
+
+// packNames indexes the items of one kind, which start at first, and returns where they end.
+func (p *packer) packNames(kind catalog.Kind, first int) int {
+	count, aliases := 0, []catalog.Alias(nil)
+	switch c := p.Catalog; kind {
+	case catalog.KindTool:
+		count, aliases = len(c.Tools), c.ToolAliases
+	case catalog.KindPrompt:
+		count, aliases = len(c.Prompts), c.PromptAliases
+	case catalog.KindResource:
+		count = len(c.Resources)
+	case catalog.KindTemplate:
+		count = len(c.Templates)
+	}
+	table := p.table(kind)
+	table.all = Span{first, first + count}
+	table.init(count + len(aliases))
+
+	for start := first; start < table.all.End; {
+		name, variants := p.Items[start].Name, Span{start, start + 1}
+		for variants.End < table.all.End && p.Items[variants.End].Name == name {
+			variants.End++
+		}
+		if start > first && name < p.Items[start-1].Name {
+			p.fail(start, "the table is not sorted by name")
+		}
+		table.exact[name] = variants
+		if kind == catalog.KindTool {
+			p.packVariants(variants)
+		}
+		start = variants.End
+	}
+	for _, alias := range aliases {
+		if _, taken := table.exact[alias.Name]; !taken {
+			table.exact[alias.Name] = table.exact[alias.Target]
+		}
+	}
+	return table.all.End
+}
+
+func (p *packer) packVariants(variants Span) {
+	for i := variants.Start; i < variants.End; i++ {
+		for other := variants.Start; other < variants.End; other++ {
+			if p.stronger(other, i) {
+				p.understudy.add(i)
+			}
+		}
+	}
+}
+
+func (p *packer) packItem(i int) {
+	item := p.Items[i]
+	if item.Access.Strength() == 0 {
+		p.fail(i, "its access is %q; say whether it is read, write or destructive", item.Access)
+	}
+	p.ofStrength[item.Access.Strength()].add(i)
+
+	if len(item.Toolsets) == 0 && len(p.Catalog.Toolsets) > 0 {
+		p.fail(i, "it names no toolset, which it must because the catalog declares some")
+	}
+	for _, name := range item.Toolsets {
+		if toolset, known := p.toolsets.exact[name]; known {
+			p.inToolset[toolset].add(i)
+		} else {
+			p.fail(i, "unknown toolset %q%s", name, suggest.Hint(name, sortedNames(p.toolsets.exact)))
+		}
+	}
+	for _, condition := range item.Features {
+		p.flagged.add(i)
+		if _, known := p.features.exact[strings.TrimPrefix(condition, "!")]; !known {
+			p.fail(i, "unknown feature %q", condition)
+		}
+	}
+	if item.Insiders {
+		p.insiders.add(i)
+	}
+	if item.Requires != (catalog.Client{}) {
+		p.demanding.add(i)
+	}
+	if item.Enabled != nil {
+		p.guarded.add(i)
+	}
+	if len(item.Scopes) > 0 {
+		p.packScopes(i)
+	}
+}
+
+func (p *packer) packScopes(i int) {
+	item := p.Items[i]
+	public := item.Access == catalog.Read
+	p.key = p.key[:0]
+	for _, group := range item.Scopes {
+		if len(group) == 0 {
+			p.fail(i, "a group of its scopes is empty, so no token could satisfy it")
+		}
+		for _, name := range group {
+			scope, known := p.scopes[name]
+			if !known {
+				p.fail(i, "unknown scope %q%s", name, suggest.Hint(name, sortedNames(p.scopes)))
+				return
+			}
+			public = public && p.Catalog.Scopes[scope].Public
+			p.key = append(strconv.AppendInt(p.key, int64(scope), 10), '|')
+		}
+		p.key = append(p.key, ' ')
+	}
+
+	needed := p.requirements[string(p.key)]
+	if needed == nil {
+		needed = &requirement{groups: make([]Set, len(item.Scopes))}
+		for g, group := range item.Scopes {
+			for _, name := range group {
+				needed.groups[g].add(p.scopes[name])
+			}
+		}
+		p.requirements[string(p.key)] = needed
+	}
+	p.scoped.add(i)
+	p.requirementOf[i] = needed
+	needed.items.add(i)
+	if public {
+		needed.public.add(i)
+	}
+}
+
+func (p *packer) packPages() {
+	for i := range p.Catalog.Tools {
+		name := p.Catalog.Tools[i].UI
+		if name == "" {
+			continue
+		}
+		variants := p.resources.exact[name]
+		if variants.Empty() {
+			p.fail(i, "its page %q is not a resource", name)
+		}
+		if p.toolsOfPage == nil {
+			p.toolsOfPage = map[int][]int{}
+		}
+		for page := variants.Start; page < variants.End; page++ {
+			p.pages.add(page)
+			p.toolsOfPage[page] = append(p.toolsOfPage[page], i)
+		}
+	}
+}

@@ -1,0 +1,150 @@
+package selection
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
+
+	"github.com/invgen/invgen/inventory/catalog"
+)
+
+// A token is what one source says of the caller's scopes. An item must satisfy each that is known.
+type token struct {
+	known      bool
+	boundary   bool // verified, so nothing is public to it
+	upgradable bool
+	names      []string
+	held       Set // the names, expanded through the hierarchy when they are first needed
+}
+
+// grant adds to held every scope that one grants. An undeclared one grants none.
+func (x *Index) grant(held Set, name string) {
+	if scope, declared := x.scopes[name]; declared {
+		held.union(x.grants[scope])
+	}
+}
+
+func (x *Index) holds(t *token, group Set) bool {
+	if t.held == nil {
+		t.held = make(Set, wordsFor(len(x.grants)))
+		for _, name := range t.names {
+			x.grant(t.held, name)
+		}
+	}
+	return group.Overlaps(t.held)
+}
+
+// underScoped returns the wanted items of word w that a token does not satisfy.
+func (x *Index) underScoped(t *token, w int, want uint64) (hidden uint64) {
+	if !t.known {
+		return 0
+	}
+	for want &= x.scoped.word(w); want != 0; {
+		needed := x.requirementOf[lowest(w, want)]
+		alike := want & needed.items.word(w)
+		want &^= alike
+		if !t.boundary {
+			alike &^= needed.public.word(w)
+		}
+		for _, group := range needed.groups {
+			if alike != 0 && !x.holds(t, group) {
+				hidden |= alike
+			}
+		}
+	}
+	return hidden
+}
+
+// unmet returns the groups of scopes that stand between a token and some items.
+func (x *Index) unmet(t *token, items Set) (groups []Set) {
+	seen := map[*requirement]bool{}
+	for w, word := range items {
+		for hidden := x.underScoped(t, w, word); hidden != 0; hidden &= hidden - 1 {
+			needed := x.requirementOf[lowest(w, hidden)]
+			if seen[needed] {
+				continue
+			}
+			seen[needed] = true
+			for _, group := range needed.groups {
+				if !x.holds(t, group) {
+					groups = append(groups, group)
+				}
+			}
+		}
+	}
+	return groups
+}
+
+// missingScopes returns the fewest further scopes that some items need.
+func (p *Pass) missingScopes(items Set) []string {
+	groups := p.unmet(&token{known: p.token != nil, held: p.token}, items)
+	for i := range p.tokens {
+		groups = append(groups, p.unmet(&p.tokens[i], items)...)
+	}
+	return p.cover(groups, fewestScopes)
+}
+
+// UnderScoped returns the items that only scopes hide, and the fewest further scopes that would show them.
+func (p *Pass) UnderScoped() (items Set, missing []string) {
+	const byScopes = byOperatorToken | byCallerToken
+	items = make(Set, wordsFor(len(p.Items)))
+	for w := range items {
+		all := p.Everything().mask(w)
+		hidden := all &^ p.apply(byScopes, w, all)
+		items[w] = p.apply(allRules&^byScopes, w, hidden)
+	}
+	return items, p.missingScopes(items)
+}
+
+// LeastScopes returns the scopes that grant the least, and still let a verified token use some items.
+func (x *Index) LeastScopes(items Set) []string {
+	return x.cover(x.unmet(&token{known: true, boundary: true}, items), leastPrivilege)
+}
+
+// A ScopeError refuses an item that only the token's scopes hide.
+type ScopeError struct {
+	Kind catalog.Kind
+	Name string
+	// Missing is a smallest set of scopes that would do beside those granted.
+	Missing []string
+	// Challenge lists the scopes for the client to ask for: those that it has,
+	// since clients replace their scopes with these, and Missing. It is nil if
+	// the client cannot get the item that way.
+	Challenge []string
+}
+
+func (e *ScopeError) Error() string {
+	return fmt.Sprintf("%s %q needs scopes that the token lacks: %s", e.Kind, e.Name, strings.Join(e.Missing, ", "))
+}
+
+// Unwrap gives the SDK the error's code.
+func (*ScopeError) Unwrap() error {
+	return &jsonrpc.Error{Code: jsonrpc.CodeInvalidParams, Message: "insufficient scope"}
+}
+
+// checkScopes returns a [*ScopeError] if the caller's tokens do not satisfy an item.
+func (p *Pass) checkScopes(item int) error {
+	if p.passes(byCallerToken, item) {
+		return nil
+	}
+	e := &ScopeError{Kind: p.KindOf(item), Name: p.Items[item].Name, Missing: p.missingScopes(p.only(item))}
+	var granted []string
+	for i := range p.tokens {
+		token := &p.tokens[i]
+		if p.underScoped(token, item/wordBits, bitOf(item)) == 0 {
+			continue
+		}
+		if !token.upgradable {
+			return e
+		}
+		granted = append(granted, token.names...)
+	}
+	// The protocol keeps this one out of challenges: no resource needs it.
+	granted = slices.DeleteFunc(granted, func(scope string) bool { return scope == "offline_access" })
+	e.Challenge = slices.Concat(granted, e.Missing)
+	slices.Sort(e.Challenge)
+	e.Challenge = slices.Compact(e.Challenge)
+	return e
+}

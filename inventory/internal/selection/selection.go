@@ -1,0 +1,156 @@
+package selection
+
+import (
+	"context"
+	"strings"
+
+	"github.com/invgen/invgen/inventory/catalog"
+)
+
+// The words that stand for several toolsets.
+const (
+	AllToolsets     = "all"
+	DefaultToolsets = "default"
+)
+
+// A Selection is all that decides visibility before the caller is known. It
+// must not be copied, or changed once it is shared.
+type Selection struct {
+	*Index
+	Policy
+	Modes
+
+	chosen   choice // rule 1
+	optional choice // what a request may ask for beside that
+	excluded Set    // rule 2
+	features Set
+	// token holds the scopes that the operator gave, and is nil if none were.
+	token Set
+	// Pinned holds the tools that search mode lists.
+	Pinned Set
+
+	storage [inlineWords]uint64
+}
+
+// A Policy is the operator's own code, which is asked on each request.
+type Policy struct {
+	Checker     func(context.Context, string) (bool, error)
+	ToolFilters []func(context.Context, *catalog.Tool) (bool, error)
+	ItemFilters []func(context.Context, *catalog.Item) (bool, error)
+}
+
+// Modes are the switches of a selection.
+type Modes struct {
+	// MaxAccess hides the items of a stronger access. If it is empty, it hides none.
+	MaxAccess catalog.Access
+	Insiders  bool
+	Search    bool
+}
+
+// LimitAccess lowers MaxAccess, unless it is as low already.
+func (m *Modes) LimitAccess(access catalog.Access) {
+	if m.MaxAccess == "" || access.Strength() < m.MaxAccess.Strength() {
+		m.MaxAccess = access
+	}
+}
+
+// A choice is some items, with the toolsets that they were chosen by.
+type choice struct{ items, toolsets Set }
+
+func (x *Index) newChoice(room *arena) choice {
+	return choice{items: room.take(len(x.Items)), toolsets: room.take(len(x.Catalog.Toolsets))}
+}
+
+func (ch choice) union(other choice) {
+	ch.items.union(other.items)
+	ch.toolsets.union(other.toolsets)
+}
+
+func (ch choice) intersect(other choice) {
+	ch.items.Intersect(other.items)
+	ch.toolsets.Intersect(other.toolsets)
+}
+
+// init empties the selection, and returns the storage that is left.
+func (s *Selection) init(x *Index) arena {
+	room := arena(s.storage[:])
+	s.Index = x
+	s.chosen = x.newChoice(&room)
+	s.excluded = room.take(len(x.Items))
+	s.features = room.take(len(x.Catalog.Features))
+	return room
+}
+
+// turnOn adds a toolset or a keyword to a choice, and reports whether the catalog knows it.
+func (x *Index) turnOn(ch choice, text string) bool {
+	name, mode, onlyReads := strings.Cut(text, ":")
+	if onlyReads && !strings.EqualFold(strings.TrimSpace(mode), string(catalog.Read)) {
+		return false
+	}
+	include := func(w int, items uint64) {
+		if onlyReads {
+			items &= x.OfAccess(catalog.Read).word(w)
+		}
+		ch.items[w] |= items
+	}
+	includeToolset := func(toolset int) {
+		ch.toolsets[toolset/wordBits] |= bitOf(toolset)
+		for w, items := range x.inToolset[toolset] {
+			include(w, items)
+		}
+	}
+
+	name = strings.TrimSpace(name)
+	toolsets := x.Catalog.Toolsets
+	isDefault := strings.EqualFold(name, DefaultToolsets)
+	switch {
+	case strings.EqualFold(name, AllToolsets), isDefault && len(toolsets) == 0:
+		ch.toolsets.addSpan(Span{0, len(toolsets)})
+		for w := range ch.items {
+			include(w, x.Everything().mask(w))
+		}
+	case isDefault:
+		for i := range toolsets {
+			if toolsets[i].Default {
+				includeToolset(i)
+			}
+		}
+	default:
+		toolset, known := x.Toolset(name)
+		if !known {
+			return false
+		}
+		includeToolset(toolset)
+	}
+	return true
+}
+
+// EnabledToolsets returns the toolsets that are on, in full or for reading.
+func (s *Selection) EnabledToolsets() (enabled []*catalog.Toolset) {
+	for i := range s.chosen.toolsets.Members() {
+		enabled = append(enabled, &s.Catalog.Toolsets[i])
+	}
+	return enabled
+}
+
+// Varies reports whether two callers could see different items.
+func (s *Selection) Varies() bool {
+	conditional := len(s.scoped) + len(s.demanding) + len(s.guarded)
+	return conditional > 0 || s.Checker != nil || len(s.ToolFilters)+len(s.ItemFilters) > 0
+}
+
+// Instructions returns the paragraphs whose toolsets are all on, and each have an item among visible.
+func (s *Selection) Instructions(visible Set) string {
+	var paragraphs []string
+	for _, instruction := range s.Catalog.Instructions {
+		applies := true
+		for _, name := range instruction.Toolsets {
+			toolset, known := s.Toolset(name)
+			applies = applies && known && s.chosen.toolsets.Has(toolset) && visible.Overlaps(s.inToolset[toolset])
+		}
+		if applies {
+			paragraphs = append(paragraphs, instruction.Text)
+		}
+	}
+	return strings.Join(paragraphs, "\n\n")
+}

@@ -1,0 +1,123 @@
+package mcphttp
+
+import (
+	"context"
+	"errors"
+	"log/slog"
+	"net/http"
+
+	"github.com/modelcontextprotocol/go-sdk/auth"
+	"github.com/modelcontextprotocol/go-sdk/oauthex"
+
+	"github.com/invgen/invgen/inventory"
+	"github.com/invgen/invgen/inventory/internal/selection"
+)
+
+// Auth is the step that identifies callers. Its middleware refuses a request,
+// or passes it on with the token's scopes in the context: as the SDK's
+// auth.TokenInfo if they are verified, or else as an [inventory.Grant]. A caller
+// with neither has no scopes.
+type Auth interface {
+	Middleware(next http.Handler) http.Handler
+}
+
+// A ChallengeAuth is an [Auth] that has more to do when [Options.ScopeChallenge] is set.
+type ChallengeAuth interface {
+	Auth
+	ChallengeMiddleware(next http.Handler) http.Handler
+}
+
+// A MetadataAuth is an [Auth] that knows the resource's metadata.
+type MetadataAuth interface {
+	Auth
+	Metadata() *oauthex.ProtectedResourceMetadata
+}
+
+// AuthFunc makes an [Auth] of ordinary middleware.
+type AuthFunc func(next http.Handler) http.Handler
+
+// Middleware calls f.
+func (f AuthFunc) Middleware(next http.Handler) http.Handler { return f(next) }
+
+// NoAuth lets everyone in, and hides nothing on account of scopes.
+var NoAuth Auth = noAuth{}
+
+type noAuth struct{}
+
+// Middleware is for an Auth that falls back on this one. A handler has no need of it.
+func (noAuth) Middleware(next http.Handler) http.Handler {
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if selection.CallerIn(r.Context()).Grant == nil {
+			r = r.WithContext(inventory.ContextWithGrant(r.Context(), &inventory.Grant{Unknown: true}))
+		}
+		next.ServeHTTP(w, r)
+	})
+}
+
+// ErrAuthUnavailable is what a verifier's error wraps when it cannot judge a
+// token for now, as when its issuer is down. The caller gets a 503.
+var ErrAuthUnavailable = errors.New("the token cannot be verified right now")
+
+// Bearer accepts the OAuth tokens that a verifier vouches for. Their scopes are
+// a boundary: an item is refused unless they satisfy it. opts may be nil.
+//
+// An error that wraps auth.ErrInvalidToken is a 401. The text of the verifier's
+// error goes to the log, never to the caller.
+func Bearer(verifier auth.TokenVerifier, opts *auth.RequireBearerTokenOptions) Auth {
+	discreet := func(ctx context.Context, token string, r *http.Request) (*auth.TokenInfo, error) {
+		info, err := verifier(ctx, token, r)
+		if err != nil {
+			return nil, verifierFailed(ctx, err)
+		}
+		return info, nil
+	}
+	return AuthFunc(auth.RequireBearerToken(discreet, opts))
+}
+
+var errVerifierFailed = errors.New("the token could not be verified")
+
+// verifierFailed logs a verifier's error, and returns all that the caller may know of it.
+func verifierFailed(ctx context.Context, cause error) error {
+	x, logger := exchangeOf(ctx), slog.Default()
+	if x != nil {
+		logger = x.view.Log()
+	}
+	for _, callersFault := range []error{auth.ErrInvalidToken, auth.ErrOAuth} {
+		if errors.Is(cause, callersFault) {
+			logger.DebugContext(ctx, "token refused", "error", cause)
+			return callersFault
+		}
+	}
+	logger.ErrorContext(ctx, "the verifier failed", "error", cause)
+	if x != nil && errors.Is(cause, ErrAuthUnavailable) {
+		x.authUnavailable = true
+		return ErrAuthUnavailable
+	}
+	return errVerifierFailed
+}
+
+// AcceptsAudience reports whether a token that was issued for an audience is
+// good for a request. It is if that is the metadata's Resource, or the URL of
+// the request's route or a wider one: a token for /mcp/readonly is good there and
+// for /mcp/x/issues/readonly, but not for /mcp. Call it from a verifier.
+func AcceptsAudience(r *http.Request, audience string) bool {
+	x := exchangeOf(r.Context())
+	if x == nil || x.handler.metadata == nil {
+		return false
+	}
+	issuedFor, ours := x.handler.metadata.routeOf(audience)
+	return ours && issuedFor.covers(x.route)
+}
+
+// requireGrant gives a caller no scopes, if the Auth step did not say what it has.
+func (h *Handler) requireGrant(ctx context.Context, x *exchange) context.Context {
+	caller := selection.CallerIn(ctx)
+	if caller.Grant != nil || caller.Verified != nil {
+		return ctx
+	}
+	h.grantlessOnce.Do(func() {
+		x.view.Log().WarnContext(ctx, "Options.Auth passed on a request without a grant or a verified token, so its caller has no scopes; "+
+			"call inventory.ContextWithGrant, with Grant{Unknown: true} if the scopes cannot be known")
+	})
+	return inventory.ContextWithGrant(ctx, &inventory.Grant{})
+}

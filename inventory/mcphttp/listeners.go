@@ -1,0 +1,166 @@
+package mcphttp
+
+import (
+	"context"
+	"sync"
+	"time"
+
+	"github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"github.com/invgen/invgen/inventory/internal/dispatch"
+	"github.com/invgen/invgen/inventory/internal/onsdk"
+)
+
+// listeners is a handler's open listen streams. Each has a goroutine and a
+// backlog of its own, so that a slow one holds up nobody else.
+type listeners struct {
+	dispatcher *dispatch.Dispatcher
+
+	mu    sync.Mutex
+	all   map[*listener]bool
+	byURI map[string]map[*listener]bool
+	ended bool
+}
+
+type listener struct {
+	exchange *exchange
+	request  *dispatch.Request
+	end      context.CancelFunc
+	wake     chan struct{}
+
+	// These are guarded by the mutex of the listeners.
+	backlog      []string
+	waiting      map[string]bool // the URIs in backlog
+	listsChanged bool
+}
+
+func newListeners(dispatcher *dispatch.Dispatcher) *listeners {
+	ls := &listeners{dispatcher: dispatcher, all: map[*listener]bool{}, byURI: map[string]map[*listener]bool{}}
+	dispatcher.Watch(ls, func(dispatch.View) {})
+	return ls
+}
+
+// add starts to serve a stream, until the context that it returns is done.
+func (ls *listeners) add(ctx context.Context, x *exchange, r *dispatch.Request, uris []string) context.Context {
+	ctx, end := context.WithCancel(ctx)
+	l := &listener{exchange: x, request: r, end: end, wake: make(chan struct{}, 1), waiting: map[string]bool{}}
+	ls.mu.Lock()
+	defer ls.mu.Unlock()
+	if ls.ended {
+		end()
+		return ctx
+	}
+	ls.all[l] = true
+	for _, uri := range uris {
+		if ls.byURI[uri] == nil {
+			ls.byURI[uri] = map[*listener]bool{}
+		}
+		ls.byURI[uri][l] = true
+	}
+	go func() {
+		defer ls.remove(l, uris)
+		ls.deliver(ctx, l)
+	}()
+	return ctx
+}
+
+func (ls *listeners) remove(l *listener, uris []string) {
+	ls.mu.Lock()
+	defer ls.mu.Unlock()
+	delete(ls.all, l)
+	for _, uri := range uris {
+		if delete(ls.byURI[uri], l); len(ls.byURI[uri]) == 0 {
+			delete(ls.byURI, uri)
+		}
+	}
+}
+
+func (ls *listeners) deliver(ctx context.Context, l *listener) {
+	server := l.exchange.relay.server
+	for {
+		select {
+		case <-ctx.Done():
+			return
+		case <-l.wake:
+		}
+		ls.mu.Lock()
+		updated, listsChanged := l.backlog, l.listsChanged
+		l.backlog, l.listsChanged = nil, false
+		clear(l.waiting)
+		ls.mu.Unlock()
+
+		view := ls.dispatcher.View()
+		if listsChanged {
+			onsdk.AnnounceChange(server, view.Catalog())
+		}
+		for _, uri := range l.stillVisible(view, updated) {
+			if ctx.Err() == nil {
+				_ = server.ResourceUpdated(ctx, &mcp.ResourceUpdatedNotificationParams{URI: uri}) // a failed write drops the stream
+			}
+		}
+	}
+}
+
+// stillVisible drops the URIs that have been hidden from the listener since it subscribed.
+func (l *listener) stillVisible(current dispatch.View, uris []string) (visible []string) {
+	x := l.exchange
+	wish, _ := x.headers.wish(x.route) // it was good when the stream began
+	view, err := current.Choose(x.caller, &wish)
+	if err != nil {
+		l.end() // the request would be refused now, so the client must make another
+		return nil
+	}
+	r := &dispatch.Request{View: view, Envelope: l.request.Envelope}
+	r.Identify(x.caller)
+	for i, subscription := range r.Subscriptions(uris...) {
+		if !subscription.Owned || subscription.Refusal == nil {
+			visible = append(visible, uris[i])
+		}
+	}
+	return visible
+}
+
+func (l *listener) signal() {
+	select {
+	case l.wake <- struct{}{}:
+	default:
+	}
+}
+
+// maxBacklog is how many updates wait for a listener before the repeats among them are merged.
+const maxBacklog = 256
+
+func (ls *listeners) update(uri string) {
+	ls.mu.Lock()
+	defer ls.mu.Unlock()
+	for l := range ls.byURI[uri] {
+		if len(l.backlog) < maxBacklog || !l.waiting[uri] {
+			l.backlog, l.waiting[uri] = append(l.backlog, uri), true
+		}
+		l.signal()
+	}
+}
+
+func (*listeners) Replacing(dispatch.View) {}
+
+func (ls *listeners) Replaced(dispatch.View) {
+	ls.mu.Lock()
+	defer ls.mu.Unlock()
+	for l := range ls.all {
+		l.listsChanged = true
+		l.signal()
+	}
+}
+
+// partingTimeout is how long a stream that is stuck in a write may hold up an orderly stop.
+const partingTimeout = time.Second
+
+func (ls *listeners) endAll() {
+	ls.mu.Lock()
+	defer ls.mu.Unlock()
+	ls.ended = true
+	for l := range ls.all {
+		l.exchange.relay.hurry(partingTimeout)
+		l.end()
+	}
+}

@@ -1,0 +1,116 @@
+package mcphttp
+
+import (
+	"context"
+	"net/http"
+	"sync"
+	"time"
+
+	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
+	"github.com/modelcontextprotocol/go-sdk/mcp"
+)
+
+// A relay is the ResponseWriter that the SDK gets. Middleware cannot choose a
+// status, so if a request ends in a refusal, the relay writes that in place of
+// the SDK's answer.
+type relay struct {
+	http.ResponseWriter
+	server *mcp.Server
+	batch  bool
+	// drop ends a listen stream without a final result. It is nil for any other request.
+	drop context.CancelFunc
+
+	mu   sync.Mutex // the SDK runs each message in a goroutine of its own
+	seen []jsonrpc.ID
+	over bool // the ResponseWriter must not be used any more
+
+	writing sync.Mutex
+	refused *refusal
+	started bool // the SDK's answer has begun
+	closed  bool // nothing more of it is sent
+}
+
+func (r *relay) see(id jsonrpc.ID) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.seen = append(r.seen, id)
+}
+
+func (r *relay) seenIDs() []jsonrpc.ID {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	return r.seen
+}
+
+// refuse notes a refusal, which may be nil. It comes too late once the answer has begun.
+func (r *relay) refuse(refused *refusal) {
+	r.writing.Lock()
+	defer r.writing.Unlock()
+	if !r.started {
+		r.refused = refused
+	}
+}
+
+// hurry shortens the time that a write under way has left.
+func (r *relay) hurry(left time.Duration) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if !r.over {
+		_ = http.NewResponseController(r.ResponseWriter).SetWriteDeadline(time.Now().Add(left)) // some writers have no deadlines
+	}
+}
+
+func (r *relay) close() {
+	r.mu.Lock()
+	r.over = true
+	r.mu.Unlock()
+	r.writing.Lock()
+	defer r.writing.Unlock()
+	r.closed = true
+}
+
+// pass runs one of the SDK's writes, unless a refusal takes their place.
+func (r *relay) pass(write func() error) error {
+	r.writing.Lock()
+	defer r.writing.Unlock()
+	if r.refused != nil && !r.closed {
+		r.closed = true
+		r.Header().Del("Connection")
+		r.refused.writeTo(r.ResponseWriter)
+	}
+	if r.closed {
+		return nil
+	}
+	r.started = true
+	if r.drop == nil {
+		return write()
+	}
+	err := withinStall(r.ResponseWriter, write)
+	if err != nil {
+		r.drop()
+	}
+	return err
+}
+
+func (r *relay) WriteHeader(status int) {
+	_ = r.pass(func() error {
+		r.ResponseWriter.WriteHeader(status)
+		return nil
+	})
+}
+
+func (r *relay) Write(data []byte) (int, error) {
+	err := r.pass(func() error {
+		_, err := r.ResponseWriter.Write(data)
+		return err
+	})
+	if err != nil {
+		return 0, err
+	}
+	return len(data), nil
+}
+
+// FlushError is what an [http.ResponseController] looks for.
+func (r *relay) FlushError() error {
+	return r.pass(http.NewResponseController(r.ResponseWriter).Flush)
+}

@@ -1,0 +1,79 @@
+package mcpstdio
+
+import (
+	"bytes"
+	"encoding/json"
+	"fmt"
+
+	"github.com/go-json-experiment/json/jsontext"
+	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
+
+	"github.com/invgen/invgen/inventory/internal/direct"
+	"github.com/invgen/invgen/inventory/internal/dispatch"
+)
+
+func invalidRequest(message string) error {
+	return &jsonrpc.Error{Code: jsonrpc.CodeInvalidRequest, Message: message}
+}
+
+func errTooLong(limit int) error {
+	return invalidRequest(fmt.Sprintf("the line is longer than %d bytes", limit))
+}
+
+// checkSyntax refuses a line that is not one JSON value. The SDK would pass over what follows the first.
+func checkSyntax(line []byte) error {
+	if json.Valid(line) {
+		return nil
+	}
+	var value json.RawMessage
+	return &jsonrpc.Error{Code: jsonrpc.CodeParseError, Message: fmt.Sprintf("the line is not JSON: %v", json.Unmarshal(line, &value))}
+}
+
+func decode(text []byte) (jsonrpc.Message, error) {
+	if err := checkSyntax(text); err != nil {
+		return nil, err
+	}
+	message, err := jsonrpc.DecodeMessage(text)
+	if err != nil {
+		return nil, invalidRequest(fmt.Sprintf("the line is not a JSON-RPC message: %.300s", err))
+	}
+	return message, nil
+}
+
+// refuseLine answers a line that cannot be read.
+func (s *session) refuseLine(line []byte, err error) {
+	_ = s.out.send(s.refusalOf(line, err)) // a failure ends the session
+}
+
+// refusalOf returns the answer to text that cannot be read, with its ID if that much can, so that the client does not wait.
+func (s *session) refusalOf(text []byte, err error) []byte {
+	s.report(new(dispatch.Request), err)
+	return direct.AppendError(nil, idMember(text, "id"), err)
+}
+
+// idMember returns the ID in a member of an object, which may be cut short or go wrong after it.
+func idMember(object []byte, name string) (id jsonrpc.ID) {
+	tokens := jsontext.NewDecoder(bytes.NewBuffer(object), jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))
+	if opening, err := tokens.ReadToken(); err != nil || opening.Kind() != '{' {
+		return id
+	}
+	for {
+		key, err := tokens.ReadToken()
+		if err != nil || key.Kind() != '"' {
+			return id
+		}
+		if key.String() == name {
+			break
+		}
+		if tokens.SkipValue() != nil {
+			return id
+		}
+	}
+	switch value, _ := tokens.ReadToken(); value.Kind() {
+	case '"':
+		id, _ = jsonrpc.MakeID(value.String())
+	case '0':
+		id, _ = jsonrpc.MakeID(json.Number(value.String())) // one that is out of range stays unknown
+	}
+	return id
+}

@@ -1,0 +1,153 @@
+package mcpstdio
+
+import (
+	"bufio"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"github.com/invgen/invgen/inventory/catalog"
+)
+
+const transportName = "stdio"
+
+// A session is one run of a server.
+type session struct {
+	*Server
+	in  lineReader
+	out lineWriter
+
+	// calls is the context of every request. It outlives Serve's own, so that they can finish.
+	calls       context.Context
+	cancelCalls context.CancelFunc
+	// streams is done when the listen streams must end.
+	streams    context.Context
+	endStreams context.CancelFunc
+
+	bridge     *bridge
+	sdkSession *mcp.ServerSession
+	work       *work
+
+	// The rest belongs to whichever goroutine reads.
+
+	// client is the session's, once a handshake has said who that is.
+	client     catalog.Client
+	clientInfo *mcp.Implementation
+	watchdog   watchdog
+	// spread is set while the lines at hand each get a goroutine, because one of them was slow.
+	spread bool
+
+	stopped atomic.Bool
+	ended   chan error // of reading or writing; nil when the input closes
+	endOnce sync.Once
+}
+
+type sessionKey struct{}
+
+func sessionOf(ctx context.Context) *session {
+	s, _ := ctx.Value(sessionKey{}).(*session)
+	return s
+}
+
+func newSession(ctx context.Context, server *Server, in io.Reader, out io.Writer) *session {
+	s := &session{Server: server, work: newWork(server.opts.MaxCalls), ended: make(chan error, 1)}
+	s.in = lineReader{input: bufio.NewReaderSize(in, bufferBytes), maxBytes: server.opts.MaxLineBytes}
+	s.out.output = out
+	s.out.failed = func(err error) { s.end(fmt.Errorf("writing: %w", err)) }
+	s.calls, s.cancelCalls = context.WithCancel(context.WithValue(context.WithoutCancel(ctx), sessionKey{}, s))
+	s.streams, s.endStreams = context.WithCancel(context.Background())
+	s.bridge = newBridge(s)
+	s.watchdog.bark = s.takeOver
+	return s
+}
+
+func (s *session) end(err error) { s.endOnce.Do(func() { s.ended <- err }) }
+
+func (s *session) run(ctx context.Context) (err error) {
+	defer s.cancelCalls()
+	if s.sdkSession, err = s.sdk.Connect(s.calls, s.bridge, nil); err != nil {
+		return err
+	}
+	go s.read()
+	select {
+	case err = <-s.ended:
+	case <-ctx.Done():
+	}
+	s.stopped.Store(true)
+	s.endStreams()
+	s.bridge.abandonQuestions()
+
+	err = errors.Join(err, s.drain())
+	s.out.close()
+	_ = s.bridge.Close()
+	return err
+}
+
+// partingTimeout is how long cancelled handlers get to say so.
+const partingTimeout = time.Second
+
+// drain waits for the requests under way to be answered.
+func (s *session) drain() error {
+	answered := make(chan struct{})
+	go func() {
+		s.work.wait()
+		_ = s.out.flush() // a failure has ended the session already, or comes too late to matter
+		close(answered)
+	}()
+	select {
+	case <-answered:
+		return nil
+	case <-time.After(s.opts.DrainTimeout):
+	}
+	s.cancelCalls()
+	select {
+	case <-answered:
+	case <-time.After(partingTimeout):
+	}
+	return fmt.Errorf("requests were still under way after %s, and were cancelled", s.opts.DrainTimeout)
+}
+
+// read handles lines until the input ends, or until another goroutine takes its place.
+//
+// It runs each call itself, since handing a quick one to another goroutine
+// costs more than the call. If one turns out to be slow, the watchdog starts
+// another reader.
+func (s *session) read() {
+	for {
+		if !s.in.hasLine() {
+			s.spread = false
+			_ = s.out.flush() // a failure ends the session
+		}
+		line, err := s.in.next()
+		switch {
+		case s.stopped.Load():
+			return
+		case errors.Is(err, errLineTooLong):
+			s.refuseLine(line, errTooLong(s.opts.MaxLineBytes))
+		case errors.Is(err, io.EOF):
+			s.end(nil)
+			return
+		case err != nil:
+			s.end(fmt.Errorf("reading: %w", err))
+			return
+		case len(line) == 0:
+		default:
+			if stillReads := s.handle(line); !stillReads {
+				return
+			}
+		}
+	}
+}
+
+// takeOver goes on reading in place of a goroutine that is busy with a call.
+func (s *session) takeOver() {
+	s.spread = true
+	_ = s.out.flush() // a failure ends the session
+	s.read()
+}
