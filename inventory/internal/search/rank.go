@@ -1,6 +1,7 @@
 package search
 
 import (
+	"cmp"
 	"math"
 	"slices"
 	"strings"
@@ -18,9 +19,10 @@ func (x *Index) Rank(query string, visible []uint64, limit int) []int {
 	r.reset(visible)
 	words := appendWords(nil, query)
 	r.scoreQuery(words)
-	best := r.appendBest(r.namedBy(strings.TrimSpace(query), words), limit)
+	ranked := r.namedBy(strings.TrimSpace(query), words)
+	ranked = append(ranked, r.best(ranked, limit)...)
 	x.rankings.Put(r)
-	return best
+	return ranked[:min(limit, len(ranked))]
 }
 
 // A ranking holds the working space of one query.
@@ -166,14 +168,17 @@ func (r *ranking) namedBy(query string, words []string) []int {
 	return named
 }
 
-// appendBest appends the documents with the highest scores to those that come first, up to a limit.
-func (r *ranking) appendBest(best []int, limit int) []int {
-	if len(best) >= limit {
-		return best[:limit]
-	}
-	first := len(best)
-	for _, i := range best {
+// best returns the documents with the highest scores, but for some that have a place already.
+func (r *ranking) best(placed []int, limit int) []int {
+	for _, i := range placed {
 		r.documents[i].score = 0
+	}
+	var leaders []int
+	trim := func() {
+		slices.SortFunc(leaders, func(a, b int) int {
+			return cmp.Or(cmp.Compare(r.documents[b].score, r.documents[a].score), a-b)
+		})
+		leaders = leaders[:min(limit, len(leaders))]
 	}
 	var least float32 // what a document must beat
 	for i := range r.documents {
@@ -182,14 +187,11 @@ func (r *ranking) appendBest(best []int, limit int) []int {
 		if d.score <= least {
 			continue
 		}
-		at := len(best)
-		for at > first && r.documents[best[at-1]].score < d.score {
-			at--
-		}
-		if best = slices.Insert(best, at, i); len(best) >= limit {
-			best = best[:limit]
-			least = r.documents[best[limit-1]].score
+		if leaders = append(leaders, i); len(leaders)/2 >= limit {
+			trim()
+			least = r.documents[leaders[limit-1]].score
 		}
 	}
-	return best
+	trim()
+	return leaders
 }
