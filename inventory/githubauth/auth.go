@@ -79,10 +79,10 @@ func (a *Auth) APIRoot() string { return a.root }
 // server to name in its protected resource metadata.
 func (a *Auth) AuthorizationServer() string { return siteOf(a.root) + "/login/oauth" }
 
-// Authenticate returns a context that holds the token and, if they are known,
-// its scopes as an [inventory.Grant]. It is for a server with one caller, as
-// on stdio. It fails with [ErrNoToken], [ErrUnknownToken], [ErrRefusedToken]
-// or the context's error, but not because GitHub is out of reach.
+// Authenticate returns a context that holds the token and its grant, as
+// [Auth.Middleware] does. It is for a server with one caller, as on stdio. It
+// fails with [ErrNoToken], [ErrUnknownToken], [ErrRefusedToken] or the
+// context's error, but not because GitHub is out of reach.
 func (a *Auth) Authenticate(ctx context.Context, text string) (context.Context, error) {
 	token, err := ParseToken(text)
 	if err != nil {
@@ -92,9 +92,10 @@ func (a *Auth) Authenticate(ctx context.Context, text string) (context.Context, 
 }
 
 // Middleware puts the token of each request's Authorization header into its
-// context and, if they are known, its scopes as an [inventory.Grant]. The
-// scheme may be Bearer, token or absent. A request whose token is missing, of
-// no known form or refused by GitHub gets a 401.
+// context, with an [inventory.Grant] that has its scopes or says that they are
+// unknown. The grant's Subject is the start of the token's hash. The scheme may
+// be Bearer, token or absent. A request whose token is missing, of no known
+// form or refused by GitHub gets a 401.
 func (a *Auth) Middleware(next http.Handler) http.Handler {
 	return a.middleware(next, false)
 }
@@ -123,16 +124,20 @@ func (a *Auth) middleware(next http.Handler, challenge bool) http.Handler {
 }
 
 func (a *Auth) admit(ctx context.Context, token Token, challenge bool) (context.Context, error) {
-	if kind := kindOf(token.Secret()); kind == classic || kind == oauth && challenge {
-		grant, err := a.scopes.grant(ctx, token)
-		if err != nil {
+	kind, key := kindOf(token.Secret()), digestOf(token)
+	canStepUp := kind == oauth && challenge
+	var grant *inventory.Grant
+	if kind == classic || canStepUp {
+		var err error
+		if grant, err = a.scopes.grant(ctx, key, token); err != nil {
 			return nil, err
 		}
-		if grant != nil {
-			ctx = inventory.ContextWithGrant(ctx, grant)
-		}
 	}
-	return ContextWithToken(ctx, token), nil
+	// Not knowing the scopes must not undo those that an earlier step has set.
+	if grant = cmp.Or(grant, inventory.GrantFrom(ctx)); grant == nil {
+		grant = &inventory.Grant{Unknown: true, Subject: key.subject()}
+	}
+	return ContextWithToken(inventory.ContextWithGrant(ctx, grant), token), nil
 }
 
 func turnAway(w http.ResponseWriter, err error) {
@@ -144,7 +149,7 @@ func turnAway(w http.ResponseWriter, err error) {
 		challenge += `, error="invalid_token", error_description="` + err.Error() + `"`
 	default:
 		// The request ended first, which says nothing against its token.
-		http.Error(w, err.Error(), http.StatusServiceUnavailable)
+		http.Error(w, "the token could not be looked up in time", http.StatusServiceUnavailable)
 		return
 	}
 	w.Header().Set("WWW-Authenticate", challenge)

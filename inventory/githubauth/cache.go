@@ -33,6 +33,10 @@ func digestOf(token Token) digest {
 	return sha256.Sum256(append(buf[:0], token.Secret()...))
 }
 
+// subject tells callers apart in the audit log and for their rates, since
+// asking GitHub who they are would cost a request.
+func (d digest) subject() string { return "token:" + hex.EncodeToString(d[:8]) }
+
 // An entry is what is known of one token.
 type entry struct {
 	grant     *inventory.Grant // nil if the scopes are unknown; shared by requests
@@ -62,8 +66,8 @@ type scopeCache struct {
 }
 
 // grant returns the token's scopes, or nil if they are unknown.
-func (c *scopeCache) grant(ctx context.Context, token Token) (*inventory.Grant, error) {
-	key, now := digestOf(token), time.Now()
+func (c *scopeCache) grant(ctx context.Context, key digest, token Token) (*inventory.Grant, error) {
+	now := time.Now()
 	if e, ok := c.entries.Get(key); ok && now.Before(e.refreshAt) {
 		return e.outcome(now)
 	}
@@ -94,6 +98,9 @@ func (c *scopeCache) refresh(ctx context.Context, key digest, token Token) entry
 	}
 
 	grant, err := c.github.probe(ctx, token)
+	if grant != nil {
+		grant.Subject = key.subject()
+	}
 	now := time.Now()
 	var next entry
 	switch {

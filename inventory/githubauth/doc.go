@@ -3,7 +3,9 @@
 //
 // It filters; it does not authenticate. GitHub does that, on each API call. A
 // handler behind it must therefore act with the caller's token, from
-// [TokenFrom], and never with a credential of the server's own.
+// [TokenFrom], and never with a credential of the server's own. When GitHub
+// refuses that token, the handler's error should wrap [inventory.ErrUnauthorized],
+// so that the client gets a 401 and renews it.
 //
 // # Tokens
 //

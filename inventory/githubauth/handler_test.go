@@ -1,0 +1,63 @@
+package githubauth
+
+import (
+	"context"
+	"net/http"
+	"net/http/httptest"
+	"strings"
+	"testing"
+
+	"github.com/modelcontextprotocol/go-sdk/mcp"
+	"github.com/modelcontextprotocol/go-sdk/oauthex"
+
+	"github.com/invgen/invgen/inventory"
+	"github.com/invgen/invgen/inventory/internal/mcptest"
+	"github.com/invgen/invgen/inventory/internal/testcatalog/defs"
+	"github.com/invgen/invgen/inventory/internal/testcatalog/generated"
+	"github.com/invgen/invgen/inventory/mcphttp"
+)
+
+func TestBehindTheHandler(t *testing.T) {
+	r := newRig(t, Options{}, func(*http.Request) (*http.Response, error) {
+		return &http.Response{StatusCode: http.StatusUnauthorized, Body: http.NoBody}, nil
+	})
+	answer := func(inventory.ToolHandler) inventory.ToolHandler {
+		return func(ctx context.Context, call *inventory.Call) (*mcp.CallToolResult, error) {
+			if token, _ := TokenFrom(ctx); token.Secret() == "ghu_expired" {
+				return nil, inventory.ErrUnauthorized
+			}
+			return &mcp.CallToolResult{Content: []mcp.Content{&mcp.TextContent{Text: call.Subject}}}, nil
+		}
+	}
+	handler := mcptest.Must(mcphttp.NewHandler(mcptest.Must(generated.NewBuilder().Build()), generated.Deps{Store: &defs.Store{}}, mcphttp.Options{
+		Auth:           r.Auth,
+		Metadata:       &oauthex.ProtectedResourceMetadata{Resource: "https://mcp.example", AuthorizationServers: []string{r.AuthorizationServer()}},
+		ToolMiddleware: []inventory.ToolMiddleware{answer},
+	}))
+	callScopedTool := func(token string) *httptest.ResponseRecorder {
+		req := httptest.NewRequest(http.MethodPost, "/", strings.NewReader(`{"jsonrpc":"2.0","id":1,"method":"tools/call","params":{"name":"read_note"}}`))
+		req.Header.Set("Content-Type", "application/json")
+		req.Header.Set("Accept", "application/json, text/event-stream")
+		req.Header.Set("Authorization", token)
+		rec := httptest.NewRecorder()
+		handler.ServeHTTP(rec, req)
+		return rec
+	}
+
+	first, second := view(callScopedTool("github_pat_a")), view(callScopedTool("github_pat_b"))
+	mcptest.Contains(t, "a token whose scopes are unknown", first, `"text":"token:`)
+	if first == second || strings.Contains(first, "github_pat_") {
+		t.Errorf("two callers are %s and %s", first, second)
+	}
+	for _, token := range []string{"", "nonsense", "ghp_refused", "ghu_expired"} {
+		rec := callScopedTool(token)
+		mcptest.Equal(t, token, view(rec), "401")
+		mcptest.Contains(t, token, rec.Header().Get("WWW-Authenticate"), `resource_metadata="https://mcp.example/.well-known/oauth-protected-resource"`)
+	}
+}
+
+func TestUnknownScopesLeaveAnEarlierGrant(t *testing.T) {
+	r := newRig(t, Options{}, nil)
+	ctx := inventory.ContextWithGrant(t.Context(), &inventory.Grant{Scopes: []string{"gist"}})
+	mcptest.Equal(t, "the scopes", view(serve(ctx, r.Middleware, "ghs_a")), "[gist]")
+}
