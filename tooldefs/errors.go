@@ -9,6 +9,8 @@ import (
 	"time"
 
 	"github.com/google/go-github/v93/github"
+
+	"github.com/invgen/invgen/inventory"
 )
 
 // explain rewrites an error of go-github's as what went wrong and what a model
@@ -22,6 +24,10 @@ func explain(err error) error {
 		return fmt.Errorf("GitHub is getting requests too fast; do not retry for %s", wait)
 	}
 	if refusal, ok := errors.AsType[*github.ErrorResponse](err); ok {
+		if refusal.Response.StatusCode == http.StatusUnauthorized {
+			// Over HTTP this becomes a 401, on which the client renews its token.
+			return fmt.Errorf("%w: %s", inventory.ErrUnauthorized, describeRefusal(refusal))
+		}
 		return errors.New(describeRefusal(refusal))
 	}
 	if _, ok := errors.AsType[*http.MaxBytesError](err); ok {

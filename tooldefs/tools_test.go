@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"encoding/json"
+	"errors"
 	"flag"
 	"fmt"
 	"maps"
@@ -19,6 +20,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/invgen/invgen/internal/testrig/fakegithub"
+	"github.com/invgen/invgen/inventory"
 )
 
 var update = flag.Bool("update", false, "rewrite testdata/calls.golden")
@@ -162,7 +164,7 @@ func TestEachToolExplainsARefusal(t *testing.T) {
 	ctx, gh := connect(t, fakegithub.New())
 	const want = "GitHub answered 401 Unauthorized: Bad credentials; the user must supply a new token"
 	for _, d := range declarations(t) {
-		if _, _, err := d.call(ctx, t, gh, nil); err == nil || err.Error() != want {
+		if _, _, err := d.call(ctx, t, gh, nil); !errors.Is(err, inventory.ErrUnauthorized) || !strings.HasSuffix(err.Error(), want) {
 			t.Errorf("%s: got %v, want %s", d.method, err, want)
 		}
 	}
