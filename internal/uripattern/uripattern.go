@@ -6,6 +6,7 @@
 package uripattern
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -18,8 +19,9 @@ import (
 type Pattern struct {
 	Parts     []Part
 	Variables []Variable // those of all the parts, in order
-	Literal   int        // counts the fixed characters
 
+	fixed    int // the bytes of fixed text, once unescaped
+	deep     int // the expressions that span segments
 	template *uritemplate.Template
 	compile  sync.Once
 	program  []step
@@ -58,6 +60,14 @@ func (p Part) HasList() bool {
 	return slices.ContainsFunc(p.Variables, func(v Variable) bool { return v.List })
 }
 
+// SpansSegments reports whether the expression holds any number of a path's segments.
+func (p Part) SpansSegments() bool {
+	if p.Operator == "/" {
+		return p.HasList()
+	}
+	return p.Operator == "+"
+}
+
 func (p Part) separator() string {
 	switch p.Operator {
 	case "", "+", "#":
@@ -82,7 +92,7 @@ func Parse(text string) (*Pattern, error) {
 		fixed, rest, found := strings.Cut(text, "{")
 		if fixed != "" {
 			p.Parts = append(p.Parts, Part{Text: fixed})
-			p.Literal += len(fixed)
+			p.fixed += len(fixed) - 2*strings.Count(fixed, "%")
 		}
 		if !found {
 			break
@@ -120,6 +130,9 @@ func (p *Pattern) add(expression string) error {
 		part.Variables = append(part.Variables, variable)
 		p.Variables = append(p.Variables, variable)
 	}
+	if part.SpansSegments() {
+		p.deep++
+	}
 	p.Parts = append(p.Parts, part)
 	return nil
 }
@@ -127,6 +140,13 @@ func (p *Pattern) add(expression string) error {
 // Index returns the place of a name in Variables, or -1.
 func (p *Pattern) Index(name string) int {
 	return slices.IndexFunc(p.Variables, func(v Variable) bool { return v.Name == name })
+}
+
+// Compare is negative if p is narrower than q, and so serves a URI that both
+// match. The narrower has more fixed text, or else fewer expressions that span
+// segments, or else fewer variables. It is zero only for the same template.
+func (p *Pattern) Compare(q *Pattern) int {
+	return cmp.Or(q.fixed-p.fixed, p.deep-q.deep, len(p.Variables)-len(q.Variables), strings.Compare(p.template.Raw(), q.template.Raw()))
 }
 
 // Form returns a text that is equal for templates that differ only in their variables' names.

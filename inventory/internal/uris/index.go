@@ -17,23 +17,18 @@ type index struct {
 }
 
 func newIndex(owners []*owner) *index {
-	order := make([]breadth, len(owners))
-	for i, o := range owners {
-		order[i] = breadthOf(o)
-	}
-	slices.SortFunc(order, breadth.compare)
-
+	order := slices.SortedFunc(slices.Values(owners), (*owner).compare)
 	x := &index{resources: map[string]*owner{}}
-	for rank, b := range order {
-		b.owner.rank = rank
-		x.add(b.owner)
+	for rank, o := range order {
+		o.rank = rank
+		x.add(o)
 	}
 	var broader []*owner
-	for _, b := range order {
-		broader = x.appendAlike(broader[:0], unescape(b.owner.example()))
+	for _, o := range order {
+		broader = x.appendAlike(broader[:0], unescape(o.example()))
 		for _, template := range byRank(broader) {
-			if template.pattern != nil && template.rank > b.owner.rank {
-				template.narrower = append(template.narrower, b.owner)
+			if template.pattern != nil && template.rank > o.rank {
+				template.narrower = append(template.narrower, o)
 			}
 		}
 	}

@@ -2,7 +2,6 @@ package uris_test
 
 import (
 	"encoding/json"
-	"errors"
 	"fmt"
 	"math/rand/v2"
 	"slices"
@@ -102,7 +101,7 @@ func FuzzRoute(f *testing.F) {
 				continue
 			}
 			pattern, _ := uripattern.Parse(entry.Text)
-			if _, err := pattern.Read(uri); !errors.Is(err, uripattern.ErrMismatch) && route.Variants == nil {
+			if pattern.Matches(uri) && route.Variants == nil {
 				t.Errorf("%s matches, but nothing serves the URI", entry.Text)
 			}
 		}

@@ -10,7 +10,6 @@
 package uris
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -162,39 +161,15 @@ func guards(owners []*owner, rank int) [][]int {
 	return groups
 }
 
-// A breadth orders owners: resources first, and then the templates with the
-// most fixed characters, the fewest variables that span segments, and the
-// fewest variables.
-type breadth struct {
-	owner                            *owner
-	isTemplate, fixed, deep, unfixed int
-}
-
-func breadthOf(o *owner) breadth {
-	b := breadth{owner: o}
-	if o.pattern == nil {
-		return b
+// compare puts resources first, and then templates, the narrowest first.
+func (o *owner) compare(other *owner) int {
+	switch {
+	case o.pattern != nil && other.pattern != nil:
+		return o.pattern.Compare(other.pattern)
+	case o.pattern != nil:
+		return 1
+	case other.pattern != nil:
+		return -1
 	}
-	b.isTemplate, b.unfixed = 1, len(o.pattern.Variables)
-	for _, part := range o.pattern.Parts {
-		b.fixed += len(unescape(part.Text).plain)
-		if spansSegments(part) {
-			b.deep++
-		}
-	}
-	return b
-}
-
-func (b breadth) compare(c breadth) int {
-	if order := cmp.Or(b.isTemplate-c.isTemplate, c.fixed-b.fixed, b.deep-c.deep, b.unfixed-c.unfixed); order != 0 {
-		return order
-	}
-	return strings.Compare(b.owner.text, c.owner.text)
-}
-
-func spansSegments(part uripattern.Part) bool {
-	if part.Operator == "/" {
-		return part.HasList()
-	}
-	return part.Operator == "+"
+	return strings.Compare(o.text, other.text)
 }

@@ -59,7 +59,7 @@ func endsInPath(pattern *uripattern.Pattern, values uripattern.Values) bool {
 	last := len(values) - 1
 	for _, part := range slices.Backward(pattern.Parts) {
 		if !part.Named() && part.Operator != "#" {
-			return spansSegments(part) && values[last] != nil
+			return part.SpansSegments() && values[last] != nil
 		}
 		last -= len(part.Variables)
 	}

@@ -77,7 +77,7 @@ func (o *owner) takesFrom(template *owner) bool {
 		_, err := template.pattern.ReadLeniently(o.uri)
 		return err == nil
 	}
-	if o.pattern.Literal < template.pattern.Literal {
+	if o.pattern.Compare(template.pattern) > 0 {
 		return false
 	}
 	ours, theirs := example(o.pattern), example(template.pattern)
