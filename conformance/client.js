@@ -5,27 +5,26 @@
 import assert from "node:assert/strict";
 import { json } from "node:stream/consumers";
 
-import * as v2 from "@modelcontextprotocol/client";
-import * as v2Stdio from "@modelcontextprotocol/client/stdio";
-import * as v1 from "@modelcontextprotocol/sdk/client/index.js";
-import * as v1Stdio from "@modelcontextprotocol/sdk/client/stdio.js";
-import * as v1HTTP from "@modelcontextprotocol/sdk/client/streamableHttp.js";
 import Ajv from "ajv/dist/2020.js";
 import addFormats from "ajv-formats";
 
-const sdks = {
-  v1: { ...v1, ...v1Stdio, ...v1HTTP },
-  v2: { ...v2, ...v2Stdio },
-};
+import { newClient, sdks } from "./sdks.js";
 
 // The clients compile only output schemas, and overlook unknown keywords.
 const strict = addFormats(new Ajv({ strict: true, keywords: ["x-mcp-header"] }));
 
 const repository = { owner: "acme", repo: "widgets" };
 
+// The questions that the server has put to the user, who agrees to everything.
+const questions = [];
+
 async function connect({ sdk, pin, command, url, token }) {
-  const { Client, StdioClientTransport, StreamableHTTPClientTransport } = sdks[sdk];
-  const client = new Client({ name: "conformance", version: "1" }, pin && { versionNegotiation: { mode: { pin } } });
+  const { StdioClientTransport, StreamableHTTPClientTransport, elicitation } = sdks[sdk];
+  const client = newClient({ sdk, pin }, { elicitation: { form: {} } });
+  client.setRequestHandler(elicitation, ({ params }) => {
+    questions.push(params.message);
+    return { action: "accept", content: Object.fromEntries(Object.keys(params.requestedSchema.properties).map((name) => [name, true])) };
+  });
   await client.connect(
     url
       ? new StreamableHTTPClientTransport(new URL(url), { requestInit: { headers: { Authorization: `Bearer ${token}` } } })
@@ -38,22 +37,62 @@ function assertValid(schema, value, what) {
   assert.ok(strict.validate(schema, value), `${what}: ${strict.errorsText()}`);
 }
 
-async function useTools(client, examples) {
+// Calls a tool with its example, by way of `call`, and returns the result if it was to run.
+async function useTool(name, { examples, url, pin }, call) {
+  questions.length = 0;
+  const result = await call(examples[name]);
+  const needsConfirmation = name === "delete_repository";
+  // Before 2026-07-28, a stateless server has no way to ask.
+  if (needsConfirmation && url && !pin) {
+    assert.equal(result.isError, true);
+    assert.match(result.content[0].text, /2026-07-28/);
+    return undefined;
+  }
+  assert.ok(!result.isError && result.content.length > 0, `${name}: ${JSON.stringify(result)}`);
+  assert.equal(questions.length, needsConfirmation ? 1 : 0, `the questions of ${name}`);
+  questions.forEach((question) => assert.match(question, /acme\/widgets/));
+  return result;
+}
+
+async function useTools(client, plan) {
+  const { examples } = plan;
   const { tools } = await client.listTools();
   assert.deepEqual(tools.map((tool) => tool.name).sort(), Object.keys(examples).sort());
 
   let structured = 0;
   for (const { name, inputSchema, outputSchema } of tools) {
     assertValid(inputSchema, examples[name], `the arguments of ${name}`);
-    const result = await client.callTool({ name, arguments: examples[name] });
-    assert.ok(!result.isError && result.content.length > 0, `${name}: ${JSON.stringify(result)}`);
-    if (outputSchema) {
+    const result = await useTool(name, plan, (example) => client.callTool({ name, arguments: example }));
+    if (result && outputSchema) {
       assertValid(outputSchema, result.structuredContent, `the result of ${name}`);
       assert.deepEqual(JSON.parse(result.content[0].text), result.structuredContent, `the text of ${name}`);
       structured++;
     }
   }
   console.log(`${tools.length} tools called, ${structured} with structured results`);
+}
+
+async function searchTools(client, plan) {
+  const { tools } = await client.listTools();
+  assert.deepEqual(tools.map((tool) => tool.name), ["call_destructive_tool", "call_read_tool", "call_write_tool", "search_tools"]);
+  const call = (tool, args) => {
+    assertValid(tools.find(({ name }) => name === tool).inputSchema, args, `the arguments of ${tool}`);
+    return client.callTool({ name: tool, arguments: args });
+  };
+  const search = async (query) => (await call("search_tools", { query })).structuredContent.tools;
+
+  for (const name of Object.keys(plan.examples)) {
+    const [found] = await search(name);
+    assert.equal(found.name, name);
+    assertValid(found.inputSchema, plan.examples[name], `the arguments of ${name}`);
+    await useTool(name, plan, (example) => call(`call_${found.access}_tool`, { name, arguments: example }));
+  }
+  assert.equal((await search("merge a PR"))[0].name, "merge_pull_request");
+
+  const refused = await call("call_read_tool", { name: "create_issue", arguments: plan.examples.create_issue });
+  assert.equal(refused.isError, true);
+  assert.match(refused.content[0].text, /call_write_tool/);
+  console.log(`${Object.keys(plan.examples).length} tools found and called`);
 }
 
 async function misuseTools(client) {
@@ -98,7 +137,7 @@ const client = await connect(plan);
 const errors = [];
 client.onerror = (error) => errors.push(error);
 try {
-  await useTools(client, plan.examples);
+  await (plan.search ? searchTools : useTools)(client, plan);
   await misuseTools(client);
   await usePrompt(client);
   await useTemplate(client);

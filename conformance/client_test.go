@@ -13,16 +13,26 @@ import (
 	"github.com/invgen/invgen/internal/testrig/fakegithub"
 )
 
-// A plan tells client.js how to connect, and what to call.
-type plan struct {
+// A client is an official TypeScript client, and its handshake.
+type client struct {
 	SDK string `json:"sdk"`
 	// Pin is the revision to insist on. Without one, a client begins with initialize.
 	Pin string `json:"pin,omitempty"`
+}
+
+var clients = map[string]client{"v1": {SDK: "v1"}, "v2": {SDK: "v2"}, "v2-" + currentRevision: {SDK: "v2", Pin: currentRevision}}
+
+// A plan tells a script how to connect, and what to call.
+type plan struct {
+	client
 	// Either Command, for stdio, or URL is set.
 	Command  []string                   `json:"command,omitempty"`
 	URL      string                     `json:"url,omitempty"`
 	Token    string                     `json:"token"`
+	Search   bool                       `json:"search"`
 	Examples map[string]json.RawMessage `json:"examples"`
+	// Issuer is where the client is registered, for a login.
+	Issuer string `json:"issuer,omitempty"`
 }
 
 func TestTypeScriptClients(t *testing.T) {
@@ -36,20 +46,17 @@ func TestTypeScriptClients(t *testing.T) {
 	for catalog, flags := range map[string][]string{
 		"plain":   everything,
 		"patches": slices.Concat(everything, []string{"--features", generated.FeaturePullRequestPatches.Name}),
+		"search":  slices.Concat(everything, []string{"--search"}),
 	} {
 		transports := map[string]plan{
 			"stdio": {Command: slices.Concat([]string{ghserver, "stdio"}, flags)},
 			"http":  {URL: listen(t, ghserver, slices.Concat([]string{"http"}, flags, []string{"--addr"})...)},
 		}
 		for transport, p := range transports {
-			for _, client := range []struct{ name, sdk, pin string }{
-				{"v1", "v1", ""},
-				{"v2", "v2", ""},
-				{"v2-" + currentRevision, "v2", currentRevision},
-			} {
-				t.Run(catalog+"/"+transport+"/"+client.name, func(t *testing.T) {
-					p.SDK, p.Pin, p.Token, p.Examples = client.sdk, client.pin, token, fakegithub.ExampleArguments()
-					runClient(t, p)
+			for name, c := range clients {
+				t.Run(catalog+"/"+transport+"/"+name, func(t *testing.T) {
+					p.client, p.Token, p.Search = c, token, catalog == "search"
+					runScript(t, "client.js", p)
 				})
 			}
 		}
@@ -70,14 +77,15 @@ func neededScopes(t *testing.T) []string {
 	return scopes
 }
 
-func runClient(t *testing.T, p plan) {
+func runScript(t *testing.T, script string, p plan) {
+	p.Examples = fakegithub.ExampleArguments()
 	input, err := json.Marshal(p)
 	if err != nil {
 		t.Fatal(err)
 	}
-	node := command(t, "node", "client.js")
+	node := command(t, "node", script)
 	node.Stdin, node.Stdout, node.Stderr = bytes.NewReader(input), t.Output(), t.Output()
 	if err := node.Run(); err != nil {
-		t.Errorf("client.js: %v", err)
+		t.Errorf("%s: %v", script, err)
 	}
 }

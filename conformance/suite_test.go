@@ -26,22 +26,17 @@ const (
 	previousRevision = "2025-11-25"
 )
 
-var deps = generated.Deps{Interviewer: fixtures.NewInterviewer()}
-
 func TestSuite(t *testing.T) {
 	for _, revision := range []string{currentRevision, previousRevision} {
 		t.Run(revision, func(t *testing.T) {
 			var direct sync.Map // the methods that were answered without the SDK
-			inv, err := generated.NewBuilder().WithObserver(func(ctx context.Context, m *inventory.Message) (context.Context, func(inventory.Outcome)) {
+			live, deps := newFixtures(t, func(ctx context.Context, m *inventory.Message) (context.Context, func(inventory.Outcome)) {
 				if m.Direct {
 					direct.Store(m.Method, true)
 				}
 				return ctx, nil
-			}).Build()
-			if err != nil {
-				t.Fatal(err)
-			}
-			handler, err := mcphttp.NewHandler(inv, deps, mcphttp.Options{})
+			})
+			handler, err := mcphttp.NewHandler(live, deps, mcphttp.Options{})
 			if err != nil {
 				t.Fatal(err)
 			}
@@ -57,7 +52,8 @@ func TestSuite(t *testing.T) {
 
 // With sessions, the fixtures pass the checks that a stateless server cannot.
 func TestSuiteWithSessions(t *testing.T) {
-	server, err := newInventory(t).NewServer(&mcp.Implementation{Name: "fixtures", Version: "1"}, nil, deps)
+	live, deps := newFixtures(t)
+	server, err := live.NewServer(&mcp.Implementation{Name: "fixtures", Version: "1"}, nil, deps)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -78,13 +74,39 @@ func TestExpectedFailuresAreTheSDKs(t *testing.T) {
 	}
 }
 
-func newInventory(t *testing.T) *inventory.Inventory[generated.Deps] {
+// newFixtures returns the fixtures, whose own tools replace their inventory.
+func newFixtures(t *testing.T, observers ...inventory.Observer) (*inventory.Live[generated.Deps], generated.Deps) {
 	t.Helper()
-	inv, err := generated.NewBuilder().Build()
+	var mu sync.Mutex
+	flags := map[string]bool{}
+	build := func() (*inventory.Inventory[generated.Deps], error) {
+		builder := generated.NewBuilder()
+		for _, observer := range observers {
+			builder.WithObserver(observer)
+		}
+		for name, on := range flags {
+			if on {
+				builder.WithFeatures(inventory.FeatureID[generated.Deps]{Name: name})
+			}
+		}
+		return builder.Build()
+	}
+	first, err := build()
 	if err != nil {
 		t.Fatal(err)
 	}
-	return inv
+	live := inventory.NewLive(first)
+	toggle := func(flag string) error {
+		mu.Lock()
+		defer mu.Unlock()
+		flags[flag] = !flags[flag]
+		next, err := build()
+		if err != nil {
+			return err
+		}
+		return live.Replace(next)
+	}
+	return live, generated.Deps{Interviewer: fixtures.NewInterviewer(), Switchboard: &fixtures.Switchboard{Toggle: toggle}}
 }
 
 // serve serves a handler on a free loopback port until the test ends, and returns its URL.

@@ -19,6 +19,15 @@ var catalog = inventory.Catalog{
 		},
 		{
 			Item: inventory.Item{
+				Name:        "spare_tool",
+				Description: "Comes and goes.",
+				Access:      inventory.Read,
+				Features:    []string{"spare_tool"},
+			},
+			InputSchema: `{"type":"object","properties":{},"additionalProperties":false}`,
+		},
+		{
+			Item: inventory.Item{
 				Name:        "test_audio_content",
 				Description: "Returns a moment of silence.",
 				Access:      inventory.Read,
@@ -204,8 +213,32 @@ var catalog = inventory.Catalog{
 			},
 			InputSchema: `{"type":"object","properties":{},"additionalProperties":false}`,
 		},
+		{
+			Item: inventory.Item{
+				Name:        "test_trigger_prompt_change",
+				Description: "Adds a prompt, or takes it away again.",
+				Access:      inventory.Write,
+			},
+			InputSchema: `{"type":"object","properties":{},"additionalProperties":false}`,
+		},
+		{
+			Item: inventory.Item{
+				Name:        "test_trigger_tool_change",
+				Description: "Adds a tool, or takes it away again.",
+				Access:      inventory.Write,
+			},
+			InputSchema: `{"type":"object","properties":{},"additionalProperties":false}`,
+		},
 	},
 	Prompts: []inventory.Prompt{
+		{
+			Item: inventory.Item{
+				Name:        "spare_prompt",
+				Description: "Comes and goes.",
+				Access:      inventory.Read,
+				Features:    []string{"spare_prompt"},
+			},
+		},
 		{
 			Item: inventory.Item{
 				Name:        "test_input_required_result_prompt",
@@ -294,5 +327,15 @@ var catalog = inventory.Catalog{
 		{Name: "test_input_required_result_tampered_state", Target: "test_input_required_result_request_state"},
 		{Name: "test_logging_tool", Target: "test_tool_with_logging"},
 		{Name: "test_streaming_elicitation", Target: "test_input_required_result_elicitation"},
+	},
+	Features: []inventory.Feature{
+		{
+			Name:        "spare_prompt",
+			Description: "SparePromptFlag adds a prompt to the list.",
+		},
+		{
+			Name:        "spare_tool",
+			Description: "SpareToolFlag adds a tool to the list.",
+		},
 	},
 }

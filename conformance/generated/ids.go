@@ -7,6 +7,7 @@ import "github.com/invgen/invgen/inventory"
 // The tools.
 var (
 	ToolJSONSchema202012Tool                  = inventory.ToolID[Deps]{Name: "json_schema_2020_12_tool"}
+	ToolSpareTool                             = inventory.ToolID[Deps]{Name: "spare_tool"}
 	ToolTestAudioContent                      = inventory.ToolID[Deps]{Name: "test_audio_content"}
 	ToolTestElicitation                       = inventory.ToolID[Deps]{Name: "test_elicitation"}
 	ToolTestElicitationSep1034Defaults        = inventory.ToolID[Deps]{Name: "test_elicitation_sep1034_defaults"}
@@ -29,6 +30,8 @@ var (
 	ToolTestSimpleText                        = inventory.ToolID[Deps]{Name: "test_simple_text"}
 	ToolTestToolWithLogging                   = inventory.ToolID[Deps]{Name: "test_tool_with_logging"}
 	ToolTestToolWithProgress                  = inventory.ToolID[Deps]{Name: "test_tool_with_progress"}
+	ToolTestTriggerPromptChange               = inventory.ToolID[Deps]{Name: "test_trigger_prompt_change"}
+	ToolTestTriggerToolChange                 = inventory.ToolID[Deps]{Name: "test_trigger_tool_change"}
 )
 
 // Former names of tools.
@@ -53,4 +56,10 @@ var (
 	ToolsetAll = inventory.ToolsetID[Deps]{Name: "all"}
 	// ToolsetDefault is the toolsets that are on unless others are chosen.
 	ToolsetDefault = inventory.ToolsetID[Deps]{Name: "default"}
+)
+
+// The feature flags.
+var (
+	FeatureSparePrompt = inventory.FeatureID[Deps]{Name: "spare_prompt"}
+	FeatureSpareTool   = inventory.FeatureID[Deps]{Name: "spare_tool"}
 )
