@@ -9,14 +9,19 @@ import (
 )
 
 // Acknowledge drops the warnings that //inv:allow lines cover. A line covers its
-// own declaration and the types that it uses. A warning in a type that several
+// own declaration, or all those of its package, and the types that it uses. A warning in a type that several
 // use stays while one of them has not allowed it.
 func Acknowledge(program *load.Program, declarations []*Declaration, diags *diag.List) {
 	for _, rule := range diag.Rules() {
 		if !diags.Warned(rule) {
 			continue
 		}
-		c := coverage{program: program, rule: rule, lines: map[line]bool{}, seen: map[visit]bool{}}
+		c := coverage{program: program, rule: rule, lines: map[line]bool{}, seen: map[visit]bool{}, packages: map[*types.Package]bool{}}
+		for _, d := range declarations {
+			if d.Object == nil && d.Allows(rule) {
+				c.packages[d.Package] = true
+			}
+		}
 		for _, d := range declarations {
 			c.declaration(d)
 		}
@@ -30,6 +35,8 @@ type coverage struct {
 	rule    diag.Rule
 	lines   map[line]bool // whether every way to a line has allowed the rule
 	seen    map[visit]bool
+	// packages holds those whose package clause allows the rule.
+	packages map[*types.Package]bool
 }
 
 type line struct {
@@ -60,7 +67,7 @@ func (c *coverage) mark(span load.Span, allowed bool) {
 }
 
 func (c *coverage) declaration(d *Declaration) {
-	allowed := d.Allows(c.rule)
+	allowed := d.Allows(c.rule) || c.packages[d.Package]
 	switch object := d.Object.(type) {
 	case *types.Const:
 		c.mark(d.Span, allowed)

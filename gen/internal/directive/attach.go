@@ -49,7 +49,7 @@ func (s *scanner) add(decl *Declaration, d Directive, kind target) {
 	switch spec, earlier := lookup(d.Name), decl.All(d.Name); {
 	case spec.on != "":
 		s.report(d, "%s follows %s, but a declaration can be only one thing", d.Name, decl.Name)
-	case spec.alone != kind && !slices.Contains(spec.addsTo, decl.Name):
+	case !slices.Contains(spec.alone, kind) && !slices.Contains(spec.addsTo, decl.Name):
 		s.report(d, "%s goes with %s, not with %s", d.Name, either(partners(d.Name, kind)), decl.Name)
 	case !spec.repeats && earlier != nil:
 		s.report(d, "%s is given twice; the first is at %s", d.Name, s.diags.Position(earlier[0].Pos))
@@ -95,10 +95,7 @@ func targetsOf(name Name) []target {
 	for _, partner := range s.addsTo {
 		targets = append(targets, lookup(partner).on)
 	}
-	if s.alone != "" {
-		targets = append(targets, s.alone)
-	}
-	return slices.Compact(targets)
+	return slices.Compact(append(targets, s.alone...))
 }
 
 func fits(name Name, kind target) bool {

@@ -58,8 +58,9 @@ func (n declaredNames) add(decl ast.Decl, scope *types.Scope) {
 }
 
 // hasAll reports whether a kind of directive declares each of some names, which a "!" may negate.
+// A nil set stands for a program that may declare anything.
 func (n declaredNames) hasAll(by Name, texts []string) bool {
-	undeclared := func(text string) bool { return !n[declaredName{by, strings.TrimPrefix(text, "!")}] }
+	undeclared := func(text string) bool { return n != nil && !n[declaredName{by, strings.TrimPrefix(text, "!")}] }
 	return len(texts) > 0 && !slices.ContainsFunc(texts, undeclared)
 }
 

@@ -27,6 +27,14 @@ type recognizer struct {
 	diags    *diag.List
 }
 
+// IsProse reports whether a line of text, put after "// " in any comment of any
+// program, is sure to be taken for neither a directive nor a slip for one.
+func IsProse(line string) bool {
+	r := recognizer{real: []Name{Tool}}
+	_, isSlip := r.intended(" "+line, true)
+	return !isSlip && !strings.Contains(line, "inv:")
+}
+
 // nearMisses reports and returns the slips in a line, or a block, that is not a directive.
 func (r *recognizer) nearMisses(comment *ast.Comment) []Directive {
 	text, isLine := strings.CutPrefix(comment.Text, "//")

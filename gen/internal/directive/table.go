@@ -81,8 +81,8 @@ type spec struct {
 	// A directive either declares something on a target, or adds to what one of the others declares.
 	on     target
 	addsTo []Name
-	// alone is a target on which it needs no other directive.
-	alone target
+	// alone holds the targets on which it needs no other directive.
+	alone []target
 
 	syntax      syntax
 	least, most int
@@ -105,7 +105,7 @@ var table = []spec{
 		help: "Declares a flag. optin: a request may turn it on. insiders: on in insiders mode."},
 	{name: Instructions, usage: "[TOOLSET...]", on: onConstant, syntax: list, most: many, refersTo: Toolset,
 		help: "The value joins the server's instructions when all those toolsets are on."},
-	{name: Enum, alone: onType,
+	{name: Enum, alone: []target{onType},
 		help: "An argument of this type takes only the values of the type's constants."},
 
 	{name: Tool, usage: "NAME", on: onFunction, least: 1, most: 1, help: "Declares a tool."},
@@ -135,7 +135,7 @@ var table = []spec{
 	{name: MIME, usage: "TYPE", addsTo: []Name{Resource}, syntax: freeText, least: 1, most: 1, help: "The contents' media type."},
 	{name: Meta, usage: "[insiders] KEY JSON", addsTo: items, syntax: keyValue, least: 2, most: 3, repeats: true,
 		help: "A member of _meta. With insiders, it is sent only in that mode."},
-	{name: Schema, usage: "FILE", addsTo: []Name{Tool, Prompt}, alone: onType, least: 1, most: 1,
+	{name: Schema, usage: "FILE", addsTo: []Name{Tool, Prompt}, alone: []target{onType}, least: 1, most: 1,
 		help: "A handwritten schema of the arguments, for what Go types cannot say."},
 	{name: Complete, usage: "FUNC", addsTo: []Name{Prompt, Resource}, least: 1, most: 1,
 		help: "Completes a prompt's or a template's arguments."},
@@ -151,11 +151,11 @@ var table = []spec{
 		help: "The tool's MCP Apps page, by the resource's name."},
 	{name: Description, usage: "CONST", addsTo: items, least: 1, most: 1,
 		help: "The description is that string constant, and not the comment."},
-	{name: Output, usage: "text|structured", addsTo: []Name{Tool}, alone: onPackage, least: 1, most: 1, among: []string{"text", "structured"},
+	{name: Output, usage: "text|structured", addsTo: []Name{Tool}, alone: []target{onPackage}, least: 1, most: 1, among: []string{"text", "structured"},
 		help: "With text, a result is sent as JSON text alone. On a package, the default there and below."},
-	{name: Allow, usage: "RULE...", addsTo: []Name{Instructions, Tool, Prompt, Resource}, alone: onType,
+	{name: Allow, usage: "RULE...", addsTo: []Name{Instructions, Tool, Prompt, Resource}, alone: []target{onType, onPackage},
 		syntax: list, least: 1, most: many, repeats: true, among: diag.RuleNames(),
-		help: "Acknowledges the warnings of those rules."},
+		help: "Acknowledges the warnings of those rules. On a package, for all that it declares."},
 }
 
 func lookup(name Name) *spec {

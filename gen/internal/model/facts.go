@@ -156,3 +156,6 @@ func (it *Item) meta(key string) *inventory.Meta {
 	}
 	return nil
 }
+
+// IsMetaKey reports whether a key of _meta can be given in a directive.
+func IsMetaKey(key string) bool { return key != "insiders" && metaKey.MatchString(key) }

@@ -35,6 +35,9 @@ type Change struct {
 	content []byte
 }
 
+// Write returns the change that gives a file some content, for a caller that knows the file to be its own to write.
+func Write(path string, content []byte) Change { return Change{path, Stale, content} }
+
 // A file being written has a name that the go command ignores.
 const temporaryPrefix = ".invgen-"
 
