@@ -1,0 +1,23 @@
+// Package mediatype tells media types apart, for the importer and for the requests that it describes.
+package mediatype
+
+import "strings"
+
+// The types that have a meaning of their own.
+const (
+	JSON   = "application/json"
+	Form   = "application/x-www-form-urlencoded"
+	Binary = "application/octet-stream"
+)
+
+// Essence returns a media type in lower case, without its parameters.
+func Essence(mediaType string) string {
+	essence, _, _ := strings.Cut(mediaType, ";")
+	return strings.ToLower(strings.TrimSpace(essence))
+}
+
+// IsJSON reports whether content of a media type is one JSON value.
+func IsJSON(mediaType string) bool {
+	essence := Essence(mediaType)
+	return strings.HasSuffix(essence, "/json") || strings.HasSuffix(essence, "+json")
+}

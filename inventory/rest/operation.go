@@ -1,0 +1,123 @@
+package rest
+
+import "cmp"
+
+// An Operation describes the request that one tool sends.
+type Operation struct {
+	// Tool is the name of the tool whose arguments fill in the request.
+	Tool   string
+	Method string
+	// Server is the URL that Path is added to, unless [Options.BaseURL] is set.
+	Server string
+	// Path has a {name} for each parameter that is in the path. It may end in a fixed query.
+	Path       string
+	Parameters []Parameter
+	// Body is nil if the request has none.
+	Body *Body
+	// Accept is the header of that name, or empty for none.
+	Accept string
+	// Security lists the ways to authenticate. With none, no credential is sent.
+	Security []Requirement
+}
+
+// A Location is the part of a request that holds a parameter or a key.
+type Location string
+
+// The locations.
+const (
+	Path   Location = "path"
+	Query  Location = "query"
+	Header Location = "header"
+	Cookie Location = "cookie"
+)
+
+// A Style is a way to write a value, as OpenAPI defines it. The zero Style is
+// "simple" in a path or a header, and "form" elsewhere.
+type Style string
+
+// The other styles.
+const (
+	Label          Style = "label"
+	Matrix         Style = "matrix"
+	SpaceDelimited Style = "spaceDelimited"
+	PipeDelimited  Style = "pipeDelimited"
+	TabDelimited   Style = "tabDelimited" // OpenAPI 2.0's tsv
+	DeepObject     Style = "deepObject"
+	JSON           Style = "json" // the value's JSON text, for a parameter that has a media type
+)
+
+// A Parameter says where one argument goes, and how it is written.
+type Parameter struct {
+	Name string
+	// Argument is the name of the tool's argument, if that is not Name.
+	Argument string
+	In       Location
+	Style    Style
+	// Explode writes each element of a list, or member of an object, as a pair of its own.
+	Explode bool
+	// AllowReserved leaves characters such as "/" and ":" unescaped in a query.
+	// Those that would end the value are escaped all the same.
+	AllowReserved bool
+}
+
+func (p *Parameter) argument() string { return cmp.Or(p.Argument, p.Name) }
+
+// BodyArgument is the name of the argument that holds a request's body.
+const BodyArgument = "body"
+
+// A Format is the way in which an argument becomes the bytes of a body.
+type Format int
+
+// The formats.
+const (
+	JSONBody      Format = iota // the argument's JSON text
+	FormBody                    // an object, as application/x-www-form-urlencoded
+	MultipartBody               // an object, with a part for each member
+	TextBody                    // a string, as it is
+	BinaryBody                  // a string in base64, decoded
+)
+
+// A Body says how the argument [BodyArgument] is sent.
+type Body struct {
+	MediaType string
+	Format    Format
+	// Fields holds the members of a form or multipart body that need more than the
+	// usual: a pair or a part for each element of a list, and JSON text for an object.
+	Fields []Field
+}
+
+// A Field says how one member of a form or multipart body is sent.
+type Field struct {
+	Name string
+	// Styled says that the value is written as a query parameter with the next three settings.
+	Styled        bool
+	Style         Style
+	Explode       bool
+	AllowReserved bool
+	// MediaType is that of the value, if the document names one.
+	MediaType string
+	// File says that the value is a file's content in base64, or a list of such.
+	File bool
+	// FileName names the member that holds the file's name. That member is not sent itself.
+	FileName string
+}
+
+// A Requirement is one way to authenticate: all of its schemes together.
+type Requirement []Scheme
+
+// A Scheme says how a credential is sent.
+type Scheme struct {
+	// Name is the document's name for the scheme.
+	Name string
+	// HTTP is the scheme of the Authorization header, such as [Bearer]. It is empty for an API key.
+	HTTP string
+	// In and Key are the location and the name of an API key.
+	In  Location
+	Key string
+}
+
+// The usual values of [Scheme.HTTP].
+const (
+	Bearer = "Bearer"
+	Basic  = "Basic" // the credential is user:password
+)

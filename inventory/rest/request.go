@@ -1,0 +1,162 @@
+package rest
+
+import (
+	"bytes"
+	"context"
+	"fmt"
+	"net/http"
+	"net/url"
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/invgen/invgen/internal/schema"
+)
+
+// newRequest returns an operation's request, without its credential.
+func newRequest(ctx context.Context, server string, op *Operation, arguments *schema.Node) (*http.Request, error) {
+	parts := requestParts{op: op, header: http.Header{}}
+	for i := range op.Parameters {
+		parameter := &op.Parameters[i]
+		if err := parts.add(parameter, arguments.Get(parameter.argument())); err != nil {
+			return nil, fmt.Errorf("%s: %w", parameter.argument(), err)
+		}
+	}
+	target, err := parts.target()
+	if err != nil {
+		return nil, err
+	}
+	var content []byte
+	if value := arguments.Get(BodyArgument); op.Body != nil && isGiven(value) {
+		var mediaType string
+		if content, mediaType, err = op.Body.encode(value); err != nil {
+			return nil, fmt.Errorf("%s: %w", BodyArgument, err)
+		}
+		parts.header.Set("Content-Type", mediaType)
+	}
+	if op.Accept != "" {
+		parts.header.Set("Accept", op.Accept)
+	}
+	if parts.cookies != nil {
+		parts.header.Set("Cookie", joinPairs(parts.cookies, "; "))
+	}
+	request, err := http.NewRequestWithContext(ctx, op.Method, strings.TrimRight(server, "/")+target, bytes.NewReader(content))
+	if err != nil {
+		return nil, err
+	}
+	request.Header = parts.header
+	return request, nil
+}
+
+func isGiven(value *schema.Node) bool { return value != nil && value.Kind() != 'n' }
+
+// requestParts collects the parameters of a request.
+type requestParts struct {
+	op *Operation
+	// variables holds each {name} of the path, followed by its value.
+	variables []string
+	query     []pair
+	cookies   []pair
+	header    http.Header
+}
+
+func (r *requestParts) add(p *Parameter, value *schema.Node) error {
+	switch {
+	case p.In == Path:
+		if text := p.joined(value, verbatim); text == "" || isDotSegment(text) {
+			return fmt.Errorf("cannot be %q, which would lead to another path", text)
+		}
+		r.variables = append(r.variables, "{"+p.Name+"}", p.inPath(value))
+	case !isGiven(value):
+	case p.In == Header:
+		return r.addHeader(p.Name, p.joined(value, verbatim))
+	case p.In == Cookie:
+		return r.addPairs(&r.cookies, Cookie, p.pairs(value, escape))
+	default:
+		return r.addPairs(&r.query, Query, p.inQuery(value))
+	}
+	return nil
+}
+
+func isDotSegment(text string) bool { return text == "." || text == ".." }
+
+// addPairs checks the names, since those of an exploded object are the caller's choice.
+func (r *requestParts) addPairs(to *[]pair, in Location, pairs []pair) error {
+	for _, pair := range pairs {
+		name, _, _ := strings.Cut(pair.name, "[")
+		if err := r.checkNotCredential(in, name); err != nil {
+			return err
+		}
+	}
+	*to = append(*to, pairs...)
+	return nil
+}
+
+func (r *requestParts) checkNotCredential(in Location, name string) error {
+	for _, requirement := range r.op.Security {
+		if slices.ContainsFunc(requirement, func(s Scheme) bool { return s.Occupies(in, name) }) {
+			return fmt.Errorf("cannot set %q, which holds the credential", name)
+		}
+	}
+	return nil
+}
+
+func (r *requestParts) addHeader(name, value string) error {
+	if hasControl(value) {
+		return fmt.Errorf("cannot hold a line break or another control character, since it is sent as the header %s", name)
+	}
+	if err := r.checkNotCredential(Header, name); err != nil {
+		return err
+	}
+	key := http.CanonicalHeaderKey(name)
+	if strings.HasSuffix(key, "Idempotency-Key") {
+		// Under its canonical name, this header makes net/http repeat a write on a broken connection.
+		key = strings.ToLower(key)
+	}
+	r.header[key] = []string{value}
+	return nil
+}
+
+func hasControl(text string) bool {
+	return strings.ContainsFunc(text, func(r rune) bool { return r != '\t' && unicode.IsControl(r) })
+}
+
+// target returns the path and the query.
+func (r *requestParts) target() (string, error) {
+	path, fixedQuery, _ := strings.Cut(r.op.Path, "?")
+	variables := strings.NewReplacer(r.variables...)
+	segments := strings.Split(strings.TrimPrefix(path, "/"), "/")
+	for i, template := range segments {
+		segment := variables.Replace(template)
+		if segment != template && isDotSegment(segment) {
+			return "", fmt.Errorf("the arguments make %q of %s, which would lead to another path", segment, template)
+		}
+		segments[i] = escapeLiterals(segment)
+	}
+	query := joinQueries(escapeLiterals(variables.Replace(fixedQuery)), joinPairs(r.query, "&"))
+	if query == "" {
+		return "/" + strings.Join(segments, "/"), nil
+	}
+	return "/" + strings.Join(segments, "/") + "?" + query, nil
+}
+
+// escapeLiterals escapes what a URL cannot hold at all. One such character in the
+// document's path would make net/url escape the path afresh, and turn a value's %2F into a slash.
+func escapeLiterals(text string) string {
+	var escaped strings.Builder
+	for _, r := range text {
+		if strings.ContainsRune("!$&'()*+,;=:@/", r) {
+			escaped.WriteRune(r)
+		} else {
+			escaped.WriteString(url.PathEscape(string(r)))
+		}
+	}
+	return keepEscapes(escaped.String())
+}
+
+func joinQueries(first, second string) string {
+	if first == "" || second == "" {
+		return first + second
+	}
+	return first + "&" + second
+}

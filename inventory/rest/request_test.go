@@ -1,0 +1,187 @@
+package rest_test
+
+import (
+	"encoding/json"
+	"io"
+	"mime"
+	"mime/multipart"
+	"net/url"
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+	"pgregory.net/rapid"
+
+	"github.com/invgen/invgen/inventory/rest"
+)
+
+func TestStyles(t *testing.T) {
+	values := []string{`"a b"`, `[1,"x,y",true]`, `{"w":1,"h":"2/3"}`}
+	a := newAPI(t, nil)
+	for _, c := range []struct {
+		in      rest.Location
+		style   rest.Style
+		explode bool
+		want    [3]string
+	}{
+		{rest.Path, "", false, [3]string{"/a%20b", "/1,x%2Cy,true", "/w,1,h,2%2F3"}},
+		{rest.Path, "", true, [3]string{"/a%20b", "/1,x%2Cy,true", "/w=1,h=2%2F3"}},
+		{rest.Path, rest.Label, false, [3]string{"/.a%20b", "/.1,x%2Cy,true", "/.w,1,h,2%2F3"}},
+		{rest.Path, rest.Label, true, [3]string{"/.a%20b", "/.1.x%2Cy.true", "/.w=1.h=2%2F3"}},
+		{rest.Path, rest.Matrix, false, [3]string{"/;v=a%20b", "/;v=1,x%2Cy,true", "/;v=w,1,h,2%2F3"}},
+		{rest.Path, rest.Matrix, true, [3]string{"/;v=a%20b", "/;v=1;v=x%2Cy;v=true", "/;w=1;h=2%2F3"}},
+		{rest.Query, "", false, [3]string{"v=a%20b", "v=1,x%2Cy,true", "v=w,1,h,2%2F3"}},
+		{rest.Query, "", true, [3]string{"v=a%20b", "v=1&v=x%2Cy&v=true", "w=1&h=2%2F3"}},
+		{rest.Query, rest.SpaceDelimited, false, [3]string{"v=a%20b", "v=1%20x%2Cy%20true", "v=w%201%20h%202%2F3"}},
+		{rest.Query, rest.PipeDelimited, false, [3]string{"v=a%20b", "v=1%7Cx%2Cy%7Ctrue", "v=w%7C1%7Ch%7C2%2F3"}},
+		{rest.Query, rest.TabDelimited, false, [3]string{"v=a%20b", "v=1%09x%2Cy%09true", "v=w%091%09h%092%2F3"}},
+		{rest.Query, rest.DeepObject, true, [3]string{"v=a%20b", "v%5B0%5D=1&v%5B1%5D=x%2Cy&v%5B2%5D=true", "v%5Bw%5D=1&v%5Bh%5D=2%2F3"}},
+		{rest.Header, "", false, [3]string{"a b", "1,x,y,true", "w,1,h,2/3"}},
+		{rest.Header, "", true, [3]string{"a b", "1,x,y,true", "w=1,h=2/3"}},
+		{rest.Header, rest.JSON, false, [3]string{values[0], values[1], values[2]}},
+		{rest.Cookie, "", false, [3]string{"v=a%20b", "v=1,x%2Cy,true", "v=w,1,h,2%2F3"}},
+		{rest.Cookie, "", true, [3]string{"v=a%20b", "v=1; v=x%2Cy; v=true", "w=1; h=2%2F3"}},
+	} {
+		op := with(get, rest.Parameter{Name: "v", Argument: "arg", In: c.in, Style: c.style, Explode: c.explode})
+		if c.in == rest.Path {
+			op.Path = "/{v}"
+		}
+		for i, value := range values {
+			r := a.send(rest.Options{}, op, `{"arg":`+value+`}`)
+			got := map[rest.Location]string{
+				rest.Path: r.RequestURI, rest.Query: r.URL.RawQuery, rest.Header: r.Header.Get("v"), rest.Cookie: r.Header.Get("Cookie"),
+			}[c.in]
+			if got != c.want[i] {
+				t.Errorf("%s in %s, style %q, explode %t: got %s, want %s", value, c.in, c.style, c.explode, got, c.want[i])
+			}
+		}
+	}
+}
+
+func TestTarget(t *testing.T) {
+	a := newAPI(t, nil)
+	op := rest.Operation{Method: "GET", Path: "/é [x]/{id}.json?beta=true", Parameters: []rest.Parameter{
+		{Name: "id", In: rest.Path},
+		{Name: "$top", In: rest.Query},
+		{Name: "next", In: rest.Query, AllowReserved: true},
+		{Name: "absent", In: rest.Query},
+		{Name: "null", In: rest.Query},
+	}}
+	r := a.send(rest.Options{BaseURL: a.URL + "/v1/"}, op, `{"id":"../a?b#c","$top":9007199254740993,"next":"a/b:c%20d%&e=f#g","null":null}`)
+	if want := "/v1/%C3%A9%20%5Bx%5D/..%2Fa%3Fb%23c.json?beta=true&$top=9007199254740993&next=a/b:c%20d%25%26e=f%23g"; r.RequestURI != want {
+		t.Errorf("got %s\nwant %s", r.RequestURI, want)
+	}
+}
+
+// Whatever the text, it arrives whole, in its own place, and changes nothing else.
+func TestValuesStayValues(t *testing.T) {
+	a := newAPI(t, nil)
+	op := rest.Operation{Method: "GET", Path: "/a/{v}/z", Parameters: []rest.Parameter{{Name: "v", In: rest.Path}, {Name: "v", In: rest.Query}}}
+	rapid.Check(t, func(t *rapid.T) {
+		text := "x" + rapid.StringOf(rapid.RuneFrom([]rune("/\\?#&=%25+;{}v. \r\n\x00é"))).Draw(t, "text")
+		arguments, _ := json.Marshal(map[string]string{"v": text})
+		r := a.send(rest.Options{}, op, string(arguments))
+		segments := strings.Split(r.URL.EscapedPath(), "/")
+		if inPath, _ := url.PathUnescape(segments[2]); len(segments) != 4 || inPath != text {
+			t.Errorf("the path is %s", r.RequestURI)
+		}
+		if diff := cmp.Diff(url.Values{"v": {text}}, r.URL.Query()); diff != "" {
+			t.Error(diff)
+		}
+	})
+}
+
+func TestRefusedArguments(t *testing.T) {
+	path := rest.Operation{Method: "DELETE", Path: "/a/{v}", Parameters: []rest.Parameter{{Name: "v", In: rest.Path}}}
+	header := with(get, rest.Parameter{Name: "v", In: rest.Header})
+	exploded := func(in rest.Location, scheme rest.Scheme) rest.Operation {
+		return secured(with(get, rest.Parameter{Name: "v", In: in, Explode: true}), rest.Requirement{bearer}, rest.Requirement{scheme})
+	}
+	a := newAPI(t, nil)
+	for _, c := range []struct {
+		op          rest.Operation
+		value, want string
+	}{
+		{path, `""`, "another path"},
+		{path, `"."`, "another path"},
+		{path, `".."`, "another path"},
+		{path, `[]`, "another path"},
+		{path, `null`, "another path"},
+		{header, `"a\r\nX-Admin: 1"`, "line break"},
+		{header, `["a","\n"]`, "line break"},
+		{exploded(rest.Query, queryKey), `{"KEY":"mine"}`, "holds the credential"},
+		{exploded(rest.Query, queryKey), `{"key[]":"mine"}`, "holds the credential"},
+		{exploded(rest.Cookie, cookieKey), `{"session":"mine"}`, "holds the credential"},
+	} {
+		if got := shown(a.call(rest.Options{Token: "secret"}, c.op, `{"v":`+c.value+`}`)); !strings.Contains(got, c.want) {
+			t.Errorf("%s: got %q, want %q", c.value, got, c.want)
+		}
+	}
+	if len(a.seen()) > 0 {
+		t.Errorf("%s was sent", a.seen()[0].RequestURI)
+	}
+}
+
+func TestBodies(t *testing.T) {
+	a := newAPI(t, nil)
+	form := rest.Body{MediaType: "application/x-www-form-urlencoded", Format: rest.FormBody, Fields: []rest.Field{
+		{Name: "deep", Styled: true, Style: rest.DeepObject},
+		{Name: "csv", Styled: true},
+		{Name: "list", MediaType: "application/json"},
+	}}
+	for _, c := range []struct {
+		body        rest.Body
+		value, want string
+	}{
+		{rest.Body{MediaType: "application/merge-patch+json"}, `{"n":9007199254740993,"a":null,"s":"<é>"}`, `{"n":9007199254740993,"a":null,"s":"<é>"}`},
+		{rest.Body{MediaType: "application/json"}, `[0,false,""]`, `[0,false,""]`},
+		{rest.Body{MediaType: "text/csv", Format: rest.TextBody}, `"a,b\n"`, "a,b\n"},
+		{rest.Body{MediaType: "image/png", Format: rest.BinaryBody}, `"AP8="`, "\x00\xff"},
+		{form, `{"a&":"b=c","tags":[1,2],"none":null,"object":{"k":1}}`, "a%26=b%3Dc&tags=1&tags=2&none=&object=%7B%22k%22%3A1%7D"},
+		{form, `{"deep":{"a":[{"b":1}]},"csv":[1,2],"list":[1]}`, "deep%5Ba%5D%5B0%5D%5Bb%5D=1&csv=1,2&list=%5B1%5D"},
+	} {
+		op := post
+		op.Body = &c.body
+		r := a.send(rest.Options{}, op, `{"body":`+c.value+`}`)
+		if r.body != c.want || r.Header.Get("Content-Type") != c.body.MediaType {
+			t.Errorf("%s: got %q as %s, want %q", c.value, r.body, r.Header.Get("Content-Type"), c.want)
+		}
+		if r := a.send(rest.Options{}, op, `{}`); r.body != "" || r.Header.Get("Content-Type") != "" {
+			t.Errorf("with no argument, the body is %q as %q", r.body, r.Header.Get("Content-Type"))
+		}
+	}
+}
+
+func TestMultipart(t *testing.T) {
+	op := post
+	op.Body = &rest.Body{MediaType: "multipart/form-data", Format: rest.MultipartBody, Fields: []rest.Field{
+		{Name: "photo", File: true, FileName: "photo_filename"},
+		{Name: "more", File: true, MediaType: "application/pdf"},
+	}}
+	a := newAPI(t, nil)
+	r := a.send(rest.Options{}, op, `{"body":{"photo":"AP8=","photo_filename":"a\r\nX: \".png","more":["YQ==","Yg=="],"meta":{"k":1},"tags":["x",2]}}`)
+	_, parameters, _ := mime.ParseMediaType(r.Header.Get("Content-Type"))
+	var got [][4]string
+	for parts := multipart.NewReader(strings.NewReader(r.body), parameters["boundary"]); ; {
+		part, err := parts.NextPart()
+		if err != nil {
+			break
+		}
+		content, _ := io.ReadAll(part)
+		got = append(got, [4]string{part.FormName(), part.FileName(), part.Header.Get("Content-Type"), string(content)})
+	}
+	want := [][4]string{
+		{"photo", "a%0D%0AX: %22.png", "image/png", "\x00\xff"},
+		{"more", "more", "application/pdf", "a"},
+		{"more", "more", "application/pdf", "b"},
+		{"meta", "", "application/json", `{"k":1}`},
+		{"tags", "", "", "x"},
+		{"tags", "", "", "2"},
+	}
+	if diff := cmp.Diff(want, got); diff != "" {
+		t.Error(diff)
+	}
+	if got := shown(a.call(rest.Options{}, op, `{"body":{"photo":"not base64!"}}`)); got != "body: photo: must be in base64, with padding" {
+		t.Errorf("got %q", got)
+	}
+}
