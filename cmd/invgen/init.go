@@ -26,6 +26,9 @@ and leaves go.mod alone, and prints the commands to run next.`,
 			if err != nil {
 				return err
 			}
+			if err := module.CheckReady(); err != nil {
+				return err
+			}
 			// The scaffold is generated in a scratch module, which no workspace lists.
 			if err := os.Setenv("GOWORK", "off"); err != nil {
 				return failure{err}

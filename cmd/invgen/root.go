@@ -25,6 +25,7 @@ default to ./tooldefs/... and --out to generated, both under the module's root.
 The exit code is 0 if all is well, 1 if there are findings, and 2 after a wrong
 call.`
 	root.Example = `  invgen init                    start a server in this module
+  invgen import api.yaml         start one from OpenAPI, or from a saved tools/list reply
   invgen                         generate
   invgen list --read-only        see what a configuration offers
   invgen explain create_issue    see why a tool is hidden
@@ -44,6 +45,7 @@ call.`
 		newCheckCommand(),
 		newDiffCommand(),
 		newInitCommand(),
+		newImportCommand(),
 		&cobra.Command{Use: "directives", Short: "The //inv: directives", Long: gen.DirectiveHelp()},
 	)
 	return root

@@ -15,6 +15,13 @@ var codeBlock = regexp.MustCompile("(?ms)^(?:Create `(\\S+)`:\n\n)?```(\\w+)\n(.
 // is shown with output must print those lines; any other must succeed.
 func TestTutorial(t *testing.T) {
 	t.Parallel()
+	r := newReader(t)
+	r.follow("docs/tutorial.md")
+	r.run("go vet ./...", "")
+}
+
+// newReader returns one in a new module that has invgen as a tool.
+func newReader(t *testing.T) reader {
 	checkout, err := filepath.Abs(filepath.Join("..", ".."))
 	if err != nil {
 		t.Fatal(err)
@@ -23,14 +30,18 @@ func TestTutorial(t *testing.T) {
 	goMod, goSum := userModule(t, checkout)
 	r.write("go.mod", strings.Replace(string(goMod), "example.test/app", "example.com/app", 1))
 	r.write("go.sum", string(goSum))
+	return r
+}
 
-	blocks := codeBlock.FindAllStringSubmatch(reader{t, checkout}.read("docs/tutorial.md"), -1)
+// follow does what a page of the checkout says.
+func (r reader) follow(page string) {
+	blocks := codeBlock.FindAllStringSubmatch(reader{r.T, filepath.Join("..", "..")}.read(page), -1)
 	if len(blocks) == 0 {
-		t.Fatal("the tutorial has no code")
+		r.Fatalf("%s has no code", page)
 	}
 	for _, block := range blocks {
 		switch name, language, text := block[1], block[2], block[3]; language {
-		case "go":
+		case "go", "yaml":
 			r.write(name, text)
 		case "diff":
 			for _, hunk := range strings.Split("\n"+text, "\n--- ")[1:] {
@@ -42,10 +53,9 @@ func TestTutorial(t *testing.T) {
 				r.run(command, strings.TrimSpace(output))
 			}
 		default:
-			t.Fatalf("cannot follow a block of %s", language)
+			r.Fatalf("cannot follow a block of %s", language)
 		}
 	}
-	r.run("go vet ./...", "")
 }
 
 // A reader follows the tutorial in a folder.

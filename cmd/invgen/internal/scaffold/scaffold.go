@@ -3,67 +3,29 @@
 package scaffold
 
 import (
-	"bytes"
 	"context"
 	"errors"
 	"fmt"
 	"io/fs"
 	"os"
-	"path"
 	"path/filepath"
-	"slices"
 	"strings"
-	"text/template"
-
-	"golang.org/x/mod/modfile"
-	"golang.org/x/mod/module"
 
 	"github.com/invgen/invgen/cmd/invgen/internal/output"
 	"github.com/invgen/invgen/gen"
 	"github.com/invgen/invgen/templates"
 )
 
-const (
-	invgenModule  = "github.com/invgen/invgen"
-	invgenCommand = invgenModule + "/cmd/invgen"
-	serverFolder  = "cmd/server"
-)
+const serverFolder = "cmd/server"
 
 var folders = []string{serverFolder, gen.DefaultOut, gen.DefaultSource}
 
-// A Module is a user's module that is ready for the scaffold.
-type Module struct {
-	Root string
-
-	path    string
-	hasTool bool
-}
-
-// Open returns the module around the current folder. It fails unless the module
-// requires invgen and has nothing in the folders that the scaffold fills.
-func Open() (*Module, error) {
-	layout, err := gen.Config{}.Resolve()
-	name := filepath.Join(layout.Root, "go.mod")
-	text, readErr := os.ReadFile(name)
-	if errors.Is(readErr, fs.ErrNotExist) {
-		return nil, errors.New(`this folder is not in a Go module; start one with "go mod init"`)
+// CheckReady fails unless the module requires invgen, and has nothing in the folders that [Module.Write] fills.
+func (m *Module) CheckReady() error {
+	if !m.hasTool && !m.requiresInvgen {
+		return m.errNotRequired()
 	}
-	if err := errors.Join(err, readErr); err != nil {
-		return nil, err
-	}
-	file, err := modfile.Parse(name, text, nil)
-	if err != nil {
-		return nil, err
-	}
-	m := &Module{
-		Root:    layout.Root,
-		path:    file.Module.Mod.Path,
-		hasTool: slices.ContainsFunc(file.Tool, func(t *modfile.Tool) bool { return t.Path == invgenCommand }),
-	}
-	if !m.hasTool && !slices.ContainsFunc(file.Require, func(r *modfile.Require) bool { return r.Mod.Path == invgenModule }) {
-		return nil, fmt.Errorf("the module %s does not require invgen; first run:\n\tgo get -tool %s", m.path, invgenCommand)
-	}
-	return m, m.checkVacant()
+	return m.checkVacant()
 }
 
 // checkVacant allows only hidden files, such as .gitkeep: any other could be
@@ -115,18 +77,19 @@ func (m *Module) render(dir string) error {
 	if err != nil {
 		return err
 	}
-	unversioned, _, _ := module.SplitPathVersion(m.path)
-	data := struct{ Invgen, Module, Name string }{invgenModule, m.path, path.Base(unversioned)}
+	data := m.server(m.Path + "/" + gen.DefaultOut)
+	data.Notebook = true
 	for _, name := range names {
-		var text bytes.Buffer
-		if err := template.Must(template.ParseFS(sources, name)).Execute(&text, data); err != nil {
+		name = strings.TrimSuffix(name, ".tmpl")
+		text, err := data.render(name)
+		if err != nil {
 			return err
 		}
-		target := filepath.Join(dir, strings.TrimSuffix(name, ".tmpl"))
+		target := filepath.Join(dir, name)
 		if err := os.MkdirAll(filepath.Dir(target), 0o777); err != nil {
 			return err
 		}
-		if err := os.WriteFile(target, text.Bytes(), 0o666); err != nil {
+		if err := os.WriteFile(target, text, 0o666); err != nil {
 			return err
 		}
 	}
@@ -136,7 +99,7 @@ func (m *Module) render(dir string) error {
 // generate runs the generator in dir, which is a module only meanwhile.
 func (m *Module) generate(ctx context.Context, dir string) error {
 	goMod := filepath.Join(dir, "go.mod")
-	if err := os.WriteFile(goMod, fmt.Appendf(nil, "module %q\n\ngo 1.21\n", m.path), 0o666); err != nil {
+	if err := os.WriteFile(goMod, fmt.Appendf(nil, "module %q\n\ngo 1.21\n", m.Path), 0o666); err != nil {
 		return err
 	}
 	definitions, err := gen.Load(ctx, gen.Config{Dir: dir})
@@ -165,14 +128,4 @@ func files(tree fs.FS) (names []string, err error) {
 		return err
 	})
 	return names, err
-}
-
-// NextSteps returns the commands, for the module's root, that lead from
-// [Module.Write] to a running server and a working go generate.
-func (m *Module) NextSteps() []string {
-	steps := []string{"go mod tidy", "go run ./" + serverFolder}
-	if !m.hasTool {
-		steps = slices.Insert(steps, 0, "go mod edit -tool "+invgenCommand)
-	}
-	return steps
 }

@@ -1,0 +1,161 @@
+package importer
+
+import (
+	"bytes"
+	"cmp"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/invgen/invgen/cmd/invgen/internal/importer/convert"
+	"github.com/invgen/invgen/cmd/invgen/internal/importer/document"
+	"github.com/invgen/invgen/cmd/invgen/internal/importer/naming"
+	"github.com/invgen/invgen/cmd/invgen/internal/importer/openapi"
+	"github.com/invgen/invgen/cmd/invgen/internal/importer/overlay"
+	"github.com/invgen/invgen/cmd/invgen/internal/importer/project"
+	"github.com/invgen/invgen/cmd/invgen/internal/importer/source"
+	"github.com/invgen/invgen/cmd/invgen/internal/output"
+	"github.com/invgen/invgen/gen"
+	"github.com/invgen/invgen/internal/schema"
+)
+
+// An operation's schema is cut to keep within these. The size is about 8,000 tokens.
+const (
+	maxOperationBytes = 32 << 10
+	maxOperationDepth = 16
+)
+
+// importAPI plans a generated package with a tool for each chosen operation.
+func (i *importer) importAPI() error {
+	if i.File == "-" {
+		return errors.New("an OpenAPI document must be a file, which go generate can import again")
+	}
+	if err := i.applyOverlays(); err != nil {
+		return err
+	}
+	api, err := openapi.Read(i.doc, i.remark)
+	if err != nil {
+		return err
+	}
+	existing, err := i.open(i.folderFor(api.Title))
+	if err != nil {
+		return err
+	}
+	pkg, err := i.apiPackage(existing, api.Title)
+	if err != nil {
+		return err
+	}
+	if err := i.addTools(pkg, api, i.project.Names(existing)); err != nil {
+		return err
+	}
+	files, err := pkg.Write()
+	if err != nil {
+		return err
+	}
+	return i.planGenerated(existing, files)
+}
+
+func (i *importer) applyOverlays() error {
+	for _, name := range i.Overlays {
+		if err := openapi.Inline(i.doc); err != nil {
+			return err
+		}
+		content, err := document.ReadFile(name)
+		if err != nil {
+			return err
+		}
+		idle, err := overlay.Apply(i.doc, name, content)
+		if err != nil {
+			return err
+		}
+		for _, action := range idle {
+			// To pass over this one would leave a tool with the access that it was not to have.
+			if strings.Contains(action.Get("update").JSON(), `"`+openapi.AccessExtension+`"`) {
+				return i.doc.Problemf(action.Get("target"), "the target matches nothing, so no access is corrected")
+			}
+			i.remarkf(action.Get("target"), "the target matches nothing, so the action has no effect")
+		}
+	}
+	return nil
+}
+
+func (i *importer) addTools(pkg *source.Package, api *openapi.API, neighbors project.Declarations) error {
+	names := nameOperations(api.Operations, pkg.Name, neighbors)
+	chosen, err := choose(api.Operations, names, i.Only, i.Skip)
+	if err != nil {
+		return err
+	}
+	converter := convert.New(convert.Options{
+		Request:  true,
+		MaxBytes: maxOperationBytes,
+		MaxDepth: maxOperationDepth,
+		Names:    pkg.Names,
+		Report:   func(at *schema.Node, message string) { i.remarkf(at, "%s", message) },
+	})
+	methods, scopes := &naming.Set{}, newScopeNames(i, api, neighbors.Scopes)
+	for _, op := range chosen {
+		described, err := api.Describe(op)
+		if err != nil {
+			return err
+		}
+		name := names.tools[op]
+		if why := names.changed[op]; why != "" {
+			i.remarkf(op.Source, "the tool is named %s, since %s", name, why)
+		}
+		tool := source.Tool{
+			Name:        name,
+			GoName:      methods.Claim(naming.Exported(name, "Tool")),
+			Description: described.Text,
+			Access:      described.Access,
+			Idempotent:  described.Idempotent,
+			Toolsets:    names.toolsetsOf(op),
+			Scopes:      scopes.groups(op, described.Scopes),
+			Request:     described.Request,
+		}
+		tool.Group = fileGroup(tool.Toolsets[0], "tools")
+		tool.Arguments = converter.Arguments(tool.GoName, described.Input)
+		pkg.Tools, i.plan.Tools = append(pkg.Tools, tool), append(i.plan.Tools, name)
+		i.plan.NeedsBaseURL = i.plan.NeedsBaseURL || !strings.Contains(tool.Request.Server, "://")
+	}
+	i.plan.Added = len(pkg.Tools)
+	pkg.Toolsets, pkg.Scopes = names.toolsetConstants(api, chosen), scopes.constants
+	return nil
+}
+
+// planGenerated replaces what the last import wrote, and nothing else.
+func (i *importer) planGenerated(existing *project.Package, files []gen.File) error {
+	isSchema := func(file gen.File) bool { return path.Dir(file.Name) == source.SchemaFolder }
+	changes, err := output.Plan(existing.Dir, slices.DeleteFunc(slices.Clone(files), isSchema))
+	if err != nil {
+		return err
+	}
+	// JSON has no comment to mark a file as generated, so ours are those that the generated Go names.
+	ours := map[string]bool{}
+	for _, name := range existing.Generated.Schemas {
+		ours[name] = path.Dir(name) == source.SchemaFolder && !slices.Contains(existing.Handwritten.Schemas, name)
+	}
+	for _, file := range slices.DeleteFunc(files, func(file gen.File) bool { return !isSchema(file) }) {
+		target := filepath.Join(existing.Dir, file.Name)
+		old, err := os.ReadFile(target)
+		switch {
+		case bytes.Equal(bytes.ReplaceAll(old, []byte("\r\n"), []byte("\n")), file.Content):
+		case ours[file.Name] || errors.Is(err, fs.ErrNotExist):
+			changes = append(changes, output.Write(target, file.Content))
+		default:
+			return cmp.Or(err, fmt.Errorf("%s was not written by the last import, which needs that name; move or delete the file", target))
+		}
+		delete(ours, file.Name)
+	}
+	for _, name := range existing.Generated.Schemas {
+		if ours[name] {
+			changes = append(changes, output.Change{Path: filepath.Join(existing.Dir, name), State: output.Orphaned})
+		}
+	}
+	i.plan.Changes = changes
+	return nil
+}

@@ -1,0 +1,182 @@
+// Package convert turns JSON Schemas into Go types: structs, enums and
+// constraint tags wherever those can say what a schema says, and otherwise a
+// type of its own that keeps that part of the schema.
+package convert
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/invgen/invgen/cmd/invgen/internal/importer/naming"
+	"github.com/invgen/invgen/cmd/invgen/internal/importer/schemas"
+	"github.com/invgen/invgen/internal/schema"
+)
+
+// A Declaration is a named Go type.
+type Declaration struct {
+	Name        string
+	Description string
+	// Underlying is a Go type, or empty for a struct of Fields.
+	Underlying string
+	Fields     []Field
+	// Constants are the values of an enum.
+	Constants []Constant
+	// Schema is the JSON of the schema that the type keeps, if it keeps one.
+	Schema string
+	// Uses holds the declarations that it names.
+	Uses []*Declaration
+}
+
+// The types that hold a value's JSON text, and the only ones that need an import.
+const (
+	RawMessage = "json.RawMessage"           // of a field or a parameter
+	RawJSON    = "struct{ json.RawMessage }" // underlying a declaration, which so keeps the methods
+)
+
+// A Field is a field of a struct.
+type Field struct {
+	Name, Type, Description string
+	Tags                    []Tag
+}
+
+// A Tag is one key and value of a struct tag.
+type Tag struct{ Key, Value string }
+
+// A Constant is a value of an enum. Literal is Go source.
+type Constant struct{ Name, Literal string }
+
+// Arguments says how a tool takes its arguments.
+type Arguments struct {
+	// Type is the Go type of the handler's parameter, or empty if it has none.
+	Type string
+	// Uses holds the declarations that Type names.
+	Uses []*Declaration
+	// Schema is the JSON of the tool's whole input schema, if Go cannot say what its root does.
+	Schema string
+}
+
+// Options says how to convert.
+type Options struct {
+	// Request is set if the arguments are passed on to an API. Then every
+	// optional field tells absent from zero, and a default is only described,
+	// since the API applies its own.
+	Request bool
+	// MaxBytes and MaxDepth bound a tool's schema. One that is past either is cut,
+	// at the deepest level that keeps within both, and takes anything below it.
+	MaxBytes, MaxDepth int
+	// Names holds the names that are taken in the Go package.
+	Names *naming.Set
+	// Report is told of each constraint that is loosened.
+	Report func(at *schema.Node, message string)
+}
+
+// A Converter makes the types of one Go package. Tools that need the same type share it.
+type Converter struct {
+	options  Options
+	declared map[string]*Declaration // by wanted name and content
+}
+
+// New returns a converter.
+func New(options Options) *Converter {
+	return &Converter{options: options, declared: map[string]*Declaration{}}
+}
+
+// A conversion is the work on one tool.
+type conversion struct {
+	*Converter
+	*renderer
+	types map[typeKey]goType
+}
+
+// Arguments converts the input schema of a tool whose Go name is given.
+func (c *Converter) Arguments(name string, input *schemas.Schema) Arguments {
+	root := *input
+	root.Name, root.About, root.Recursive, root.Types = "", "", false, []schemas.Type{schemas.Object}
+	if root.Properties != nil && root.Others != nil && isAny(root.Others.Schema) {
+		c.reportf(root.Source, "arguments other than those named are no longer taken")
+		root.Others = nil
+	}
+	run := conversion{c, newRenderer(c.options), map[typeKey]goType{}}
+	depth := run.fittingDepth(&root)
+	if depth != whole {
+		c.reportf(root.Source, "the schema is too large to describe whole; what lies below level %d passes through unchecked", depth)
+	}
+	switch {
+	case !canSay(&root) || root.Undescribed != nil:
+		return run.keepRoot(name, &root, depth)
+	case root.Properties != nil:
+		t := run.structType(name+"Args", name, &root, depth, true)
+		return Arguments{Type: t.expression, Uses: t.uses}
+	case takesNone(&root):
+		return Arguments{}
+	}
+	t := run.mapType(name, &root, depth)
+	return Arguments{Type: t.expression, Uses: t.uses}
+}
+
+func (c *Converter) reportf(at *schema.Node, format string, args ...any) {
+	c.options.Report(at, fmt.Sprintf(format, args...))
+}
+
+// declare names a declaration, or returns its twin from an earlier tool.
+func (c *Converter) declare(d *Declaration) goType {
+	key := fmt.Sprintf("%q %q %q %q %q", d.Name, d.Underlying, d.Fields, d.Constants, d.Schema)
+	if c.declared[key] == nil {
+		c.declared[key] = d
+		d.Name = c.options.Names.Claim(d.Name)
+		for i, constant := range d.Constants {
+			d.Constants[i].Name = c.options.Names.Claim(d.Name + constant.Name)
+		}
+	}
+	d = c.declared[key]
+	return goType{expression: d.Name, uses: []*Declaration{d}}
+}
+
+// keepRoot leaves all checking to the tool's schema. The handler still gets a struct, if one can hold every argument.
+func (c conversion) keepRoot(name string, root *schemas.Schema, depth int) Arguments {
+	kept := Arguments{Type: RawMessage, Schema: c.document(&schemas.Use{Schema: root}, depth)}
+	names := map[string]bool{}
+	for _, property := range root.Properties {
+		names[property.Name] = true
+	}
+	if len(names) == 0 || !namesAll(root, names, map[*schemas.Schema]bool{}) {
+		return kept
+	}
+	d, fieldNames := &Declaration{Name: name + "Args"}, &naming.Set{}
+	for _, property := range root.Properties {
+		d.Fields = append(d.Fields, Field{
+			Name:        fieldNames.Claim(naming.Exported(property.Name, "Field")),
+			Type:        plainType(property.Use, RawMessage),
+			Description: property.Description,
+			Tags:        []Tag{c.jsonTag(property)},
+		})
+	}
+	t := c.declare(d)
+	kept.Type, kept.Uses = t.expression, t.uses
+	return kept
+}
+
+// namesAll reports whether some names are all that a schema speaks of, and can be those of fields.
+func namesAll(s *schemas.Schema, names map[string]bool, seen map[*schemas.Schema]bool) bool {
+	if seen[s] {
+		return true
+	}
+	seen[s] = true
+	isStranger := func(name string) bool { return !names[name] || !isFieldName(name) }
+	if s.Others != nil || slices.ContainsFunc(s.Undescribed, isStranger) {
+		return false
+	}
+	if slices.ContainsFunc(s.Properties, func(p schemas.Property) bool { return isStranger(p.Name) }) {
+		return false
+	}
+	if slices.ContainsFunc(s.Conditions, func(c schemas.Condition) bool { return c.Keyword == "patternProperties" }) {
+		return false
+	}
+	return !slices.ContainsFunc(s.InPlace(), func(use *schemas.Use) bool { return !namesAll(use.Schema, names, seen) })
+}
+
+// takesNone tells an empty list of properties from a schema that leaves them open.
+func takesNone(root *schemas.Schema) bool {
+	listsThem := root.Closed || root.Source.Get("properties") != nil
+	return listsThem && root.Others == nil
+}

@@ -1,0 +1,142 @@
+package convert
+
+import (
+	"slices"
+
+	"github.com/invgen/invgen/cmd/invgen/internal/importer/schemas"
+	"github.com/invgen/invgen/internal/schema"
+)
+
+// schema renders a schema's own keywords.
+func (r *renderer) schema(s *schemas.Schema, depth int) rendering {
+	key := renderKey{s, depth}
+	if known, ok := r.rendered[key]; ok {
+		return known
+	}
+	out := rendering{facts: facts{loosened: s.Loosened || s.Format != "", recursive: s.Recursive}}
+	if len(s.Types) == 1 {
+		out.add("type", schema.String(string(s.Types[0])))
+	} else if s.Types != nil {
+		out.add("type", stringList(s.Types))
+	}
+	if depth == 0 && len(s.Inner()) > 0 {
+		out.cut, out.loosened = true, true
+		s = &schemas.Schema{Types: s.Types}
+	}
+	if s.Enum != nil {
+		out.add("enum", schema.Array(s.Enum...))
+	}
+	if s.Pattern != "" {
+		out.add("pattern", schema.String(s.Pattern))
+	}
+	for _, limit := range s.Limits {
+		out.add(limit.Name, limit.Value)
+	}
+	r.addItems(&out, s, below(depth))
+	r.addProperties(&out, s, below(depth))
+	r.addUnions(&out, s, below(depth))
+	r.addConditions(&out, s, below(depth))
+	r.rendered[key] = out
+	return out
+}
+
+func (r *renderer) list(out *rendering, uses []*schemas.Use, depth int) *schema.Node {
+	elements := make([]*schema.Node, len(uses))
+	for i, use := range uses {
+		elements[i] = out.hold(r.use(use, depth))
+	}
+	return schema.Array(elements...)
+}
+
+func (r *renderer) named(out *rendering, properties []schemas.Property, depth int) *schema.Node {
+	members := make([]schema.Member, len(properties))
+	for i, property := range properties {
+		members[i] = schema.Member{Name: property.Name, Value: out.hold(r.use(property.Use, depth))}
+		out.bytes += len(property.Name) + punctuation
+	}
+	return schema.Object(members...)
+}
+
+// addItems gives every array "items", as addProperties gives every object "properties": some clients insist.
+func (r *renderer) addItems(out *rendering, s *schemas.Schema, depth int) {
+	if s.Prefix != nil {
+		out.attach("prefixItems", r.list(out, s.Prefix, depth))
+	}
+	if s.Items != nil {
+		out.attach("items", out.hold(r.use(s.Items, depth)))
+	} else if slices.Contains(s.Types, schemas.Array) {
+		out.add("items", schema.Object())
+	}
+}
+
+func (r *renderer) addProperties(out *rendering, s *schemas.Schema, depth int) {
+	if s.Properties != nil || slices.Contains(s.Types, schemas.Object) {
+		out.attach("properties", r.named(out, s.Properties, depth))
+	}
+	var required []string
+	for _, property := range s.Properties {
+		if property.Required {
+			required = append(required, property.Name)
+		}
+	}
+	if required = append(required, s.Undescribed...); required != nil {
+		out.add("required", stringList(required))
+	}
+	switch {
+	case s.Closed:
+		out.add("additionalProperties", schema.Bool(false))
+	case s.Others != nil && isAny(s.Others.Schema):
+		out.add("additionalProperties", schema.Bool(true))
+	case s.Others != nil:
+		out.attach("additionalProperties", out.hold(r.use(s.Others, depth)))
+	}
+}
+
+func (r *renderer) addUnions(out *rendering, s *schemas.Schema, depth int) {
+	var unions []*schema.Node
+	for _, union := range s.Unions {
+		var all rendering
+		branches := r.list(&all, union.Branches, depth)
+		// A value that fits two loosened branches would fail a oneOf. Nor do the branches
+		// of real APIs' unions exclude one another as they claim to.
+		keyword := "anyOf"
+		if union.Exclusive && !all.loosened && !r.request {
+			keyword = "oneOf"
+		} else if union.Exclusive {
+			all.loosened = true
+		}
+		all.height-- // the list is no level of its own
+		out.include(all.facts)
+		unions = append(unions, schema.Object(schema.Member{Name: keyword, Value: branches}))
+	}
+	if len(unions) == 1 {
+		only := unions[0].Members()[0]
+		out.attach(only.Name, only.Value)
+	} else if unions != nil {
+		out.attach("allOf", schema.Array(unions...))
+	}
+}
+
+func (r *renderer) addConditions(out *rendering, s *schemas.Schema, depth int) {
+	hasIf := false
+	for _, condition := range s.Conditions {
+		isOutcome := condition.Keyword == "then" || condition.Keyword == "else"
+		switch {
+		case isOutcome && !hasIf:
+		case condition.Data != nil:
+			out.add(condition.Keyword, condition.Data)
+		case condition.Named != nil:
+			out.attach(condition.Keyword, r.named(out, condition.Named, depth))
+		default:
+			inner := r.use(condition.Schema, depth)
+			// To loosen what is negated would be to refuse more.
+			if isNegated := condition.Keyword == "not" || condition.Keyword == "if"; isNegated && inner.loosened {
+				r.report(s.Source, condition.Keyword+" cannot be carried over exactly, so it is dropped")
+				out.loosened, out.cut = true, out.cut || inner.cut
+				continue
+			}
+			hasIf = hasIf || condition.Keyword == "if"
+			out.attach(condition.Keyword, out.hold(inner))
+		}
+	}
+}

@@ -1,0 +1,237 @@
+package convert
+
+import (
+	"slices"
+
+	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/invgen/invgen/cmd/invgen/internal/importer/naming"
+	"github.com/invgen/invgen/cmd/invgen/internal/importer/schemas"
+	"github.com/invgen/invgen/internal/schema"
+)
+
+// A renderer writes schemas as JSON Schema 2020-12 again: those that types keep,
+// and a tool's whole one, to learn its size.
+//
+// A depth is the number of levels of schemas that may still be described. At
+// depth whole there is no cut, and recursion goes through $defs.
+type renderer struct {
+	request            bool
+	maxBytes, maxDepth int
+	report             func(at *schema.Node, message string)
+
+	rendered map[renderKey]rendering
+	names    map[*schemas.Schema]string // in $defs
+	taken    naming.Set
+}
+
+const whole = -1
+
+func below(depth int) int { return max(depth-1, whole) }
+
+type renderKey struct {
+	schema *schemas.Schema
+	depth  int
+}
+
+func newRenderer(options Options) *renderer {
+	return &renderer{
+		request:  options.Request,
+		maxBytes: options.MaxBytes,
+		maxDepth: options.MaxDepth,
+		report:   options.Report,
+		rendered: map[renderKey]rendering{},
+		names:    map[*schemas.Schema]string{},
+	}
+}
+
+// A rendering is a schema's keywords. Renderings share their values, so one may be far larger written out than in memory.
+type rendering struct {
+	members []schema.Member
+	facts
+}
+
+// facts are what is true of a rendering with everything inside it.
+type facts struct {
+	bytes  int
+	height int // its levels of schemas, less its own
+	cut    bool
+	// loosened is set if it may take more than the original did.
+	loosened  bool
+	recursive bool
+}
+
+// plenty is more bytes than any limit, and keeps sums from overflowing.
+const plenty = 1 << 30
+
+func (f *facts) include(inner facts) {
+	f.bytes = min(f.bytes+inner.bytes, plenty)
+	f.height = max(f.height, inner.height+1)
+	f.cut = f.cut || inner.cut
+	f.loosened = f.loosened || inner.loosened
+	f.recursive = f.recursive || inner.recursive
+}
+
+// punctuation is what a member takes beside its name and its value.
+const punctuation = len(`"":,`)
+
+// add adds a keyword whose value is plain data.
+func (r *rendering) add(keyword string, value *schema.Node) {
+	r.bytes += len(value.JSON())
+	r.attach(keyword, value)
+}
+
+// attach adds a keyword whose value has been counted.
+func (r *rendering) attach(keyword string, value *schema.Node) {
+	r.bytes += len(keyword) + punctuation
+	r.members = append(r.members, schema.Member{Name: keyword, Value: value})
+}
+
+// hold counts an inner schema, and returns its value.
+func (r *rendering) hold(inner rendering) *schema.Node {
+	r.include(inner.facts)
+	r.bytes += len("{}")
+	return schema.Object(inner.members...)
+}
+
+// A tool's arguments, and the members of a body, are described even past the limit on size, as far as the generator allows.
+const (
+	leastDepth    = 2
+	mostEverBytes = 200 << 10
+)
+
+// fittingDepth returns the greatest depth at which a tool's schema keeps within the limits.
+func (r *renderer) fittingDepth(root *schemas.Schema) int {
+	// Trying a depth says nothing of what is kept in the end.
+	trial := newRenderer(Options{Request: r.request, Report: func(*schema.Node, string) {}})
+	const leastBytesOfSchema = len(`"a":{},`)
+	if recursive, ok := recursiveIn(root, r.maxBytes/leastBytesOfSchema); ok {
+		total := trial.schema(root, whole).facts
+		for _, definition := range recursive {
+			total.include(trial.schema(definition, whole).facts)
+		}
+		if total.bytes <= r.maxBytes && total.height <= r.maxDepth {
+			return whole
+		}
+	}
+	depth := 1
+	for depth < r.maxDepth {
+		limit := r.maxBytes
+		if depth < leastDepth {
+			limit = mostEverBytes
+		}
+		if trial.schema(root, depth+1).bytes > limit {
+			break
+		}
+		depth++
+	}
+	return depth
+}
+
+// recursiveIn returns the recursive schemas that one leads to. It gives up after a number of schemas.
+func recursiveIn(root *schemas.Schema, limit int) (recursive []*schemas.Schema, ok bool) {
+	seen := map[*schemas.Schema]bool{root: true}
+	for pending := []*schemas.Schema{root}; len(pending) > 0; pending = pending[1:] {
+		if pending[0].Recursive {
+			recursive = append(recursive, pending[0])
+		}
+		for _, inner := range pending[0].Inner() {
+			if !seen[inner.Schema] {
+				seen[inner.Schema] = true
+				pending = append(pending, inner.Schema)
+			}
+		}
+		if len(seen) > limit {
+			return nil, false
+		}
+	}
+	return recursive, true
+}
+
+// document returns a schema that stands alone, as the text of a file.
+func (r *renderer) document(use *schemas.Use, depth int) string {
+	// The root is written out even if it is recursive, so that clients see its type.
+	root := r.schema(use.Schema, depth)
+	root.members = slices.Clone(root.members)
+	if use.Types == nil && use.Type() != "" {
+		root.members = slices.Insert(root.members, 0, schema.Member{Name: "type", Value: schema.String(string(use.Type()))})
+	}
+	if use.Nullable {
+		root = orNull(root)
+	}
+	if depth == whole && root.recursive {
+		recursive, _ := recursiveIn(use.Schema, plenty)
+		definitions := make([]schema.Member, len(recursive))
+		for i, s := range recursive {
+			definitions[i] = schema.Member{Name: r.name(s), Value: schema.Object(r.schema(s, whole).members...)}
+		}
+		root.attach("$defs", schema.Object(definitions...))
+	}
+	text := jsontext.Value(schema.Object(root.members...).JSON())
+	_ = text.Indent(jsontext.WithIndent("  ")) // it has just been written
+	return string(text) + "\n"
+}
+
+func (r *renderer) name(s *schemas.Schema) string {
+	if r.names[s] == "" {
+		r.names[s] = r.taken.Claim(naming.Exported(s.Name, "Schema"))
+	}
+	return r.names[s]
+}
+
+// use renders a schema with what is said of it in one place.
+func (r *renderer) use(use *schemas.Use, depth int) rendering {
+	var out rendering
+	if use.Recursive && depth == whole {
+		out.add("$ref", schema.String("#/$defs/"+r.name(use.Schema)))
+		out.recursive, out.loosened = true, true // what it leads to is not looked at
+	} else {
+		out = r.schema(use.Schema, depth)
+		out.members = slices.Clip(out.members)
+	}
+	if use.Nullable {
+		out = orNull(out)
+	}
+	if description := r.describe(use); description != "" {
+		out.add("description", schema.String(description))
+	}
+	if value := r.checkedDefault(use); value != nil && !r.request {
+		out.add("default", value)
+	}
+	if examples := r.examples(use); examples != nil {
+		out.add("examples", examples)
+	}
+	return out
+}
+
+// orNull returns a rendering that takes null too.
+func orNull(r rendering) rendering {
+	object := schema.Object(r.members...)
+	null := schema.String(string(schemas.Null))
+	refusesByType := !slices.ContainsFunc([]string{"$ref", "enum", "anyOf", "oneOf", "allOf", "not", "if"}, func(keyword string) bool {
+		return object.Get(keyword) != nil
+	})
+	switch types := object.Get("type"); {
+	case !refusesByType:
+		branches := []*schema.Node{object}
+		if len(r.members) == 1 && object.Get("anyOf") != nil {
+			branches = slices.Clone(object.Get("anyOf").Elements())
+		}
+		branches = append(branches, schema.Object(schema.Member{Name: "type", Value: null}))
+		r.members = []schema.Member{{Name: "anyOf", Value: schema.Array(branches...)}}
+		r.bytes += len(`"anyOf":[{},{"type":"null"}]`)
+	case types != nil && types.Text() != null.Text():
+		r.members = slices.Clone(r.members)
+		r.members[0].Value = stringList(append(types.Strings(), null.Text())) // the type comes first
+		r.bytes += len(`[,"null"]`)
+	}
+	return r
+}
+
+func stringList[T ~string](texts []T) *schema.Node {
+	elements := make([]*schema.Node, len(texts))
+	for i, text := range texts {
+		elements[i] = schema.String(string(text))
+	}
+	return schema.Array(elements...)
+}

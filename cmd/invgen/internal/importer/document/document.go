@@ -1,0 +1,224 @@
+// Package document reads a JSON or YAML document, and the files that it refers
+// to, as trees of values that each know their place.
+//
+// It reads nothing from the network, and no file outside the document's folder.
+package document
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strconv"
+	"strings"
+
+	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/invgen/invgen/internal/schema"
+)
+
+// The limits, which hold for all the files of a document together.
+const (
+	MaxBytes = 64 << 20
+	// MaxValues counts objects, arrays and scalars. A YAML alias counts as all that it stands for.
+	MaxValues = 4_000_000
+	// MaxDepth is the most objects and arrays inside one another.
+	MaxDepth = 512
+)
+
+// A Document is a tree of values, with the files that its references lead to.
+// Trees are never changed, so a value may be shared among several parents.
+type Document struct {
+	// Root is the value of the first file. An overlay replaces it.
+	Root *schema.Node
+
+	main    *file
+	folder  string
+	files   map[string]*file // by path
+	origins map[*schema.Node]origin
+	anchors map[*schema.Node]map[string]*schema.Node // by root, made on first use
+	bytes   int
+	values  int
+}
+
+// A file is one file of a document.
+type file struct {
+	name string // as messages show it
+	// path leads from the document's folder, with slashes. References in the file start from there.
+	path string
+	root *schema.Node
+}
+
+// An origin is where a value was written.
+type origin struct {
+	file   *file
+	line   int
+	parent *schema.Node
+	// index is the value's position among the parent's members or elements.
+	index int
+}
+
+// Parse reads a document whose first file has that name and content.
+func Parse(name string, content []byte) (*Document, error) {
+	d := &Document{
+		main:    &file{name: filepath.ToSlash(name), path: filepath.Base(name)},
+		folder:  filepath.Dir(name),
+		origins: map[*schema.Node]origin{},
+		anchors: map[*schema.Node]map[string]*schema.Node{},
+	}
+	d.files = map[string]*file{d.main.path: d.main}
+	if err := d.parse(d.main, content); err != nil {
+		return nil, err
+	}
+	d.Root = d.main.root
+	return d, nil
+}
+
+// Attach reads a file whose values are to become part of the first, as an overlay's do.
+func (d *Document) Attach(name string, content []byte) (*schema.Node, error) {
+	attached := &file{name: filepath.ToSlash(name), path: d.main.path}
+	err := d.parse(attached, content)
+	return attached.root, err
+}
+
+// ReadAll reads a file's content, up to one byte past [MaxBytes], which is enough for it to be refused.
+func ReadAll(r io.Reader) ([]byte, error) { return io.ReadAll(io.LimitReader(r, MaxBytes+1)) }
+
+// ReadFile is [ReadAll] for a file that the user has named.
+func ReadFile(name string) ([]byte, error) {
+	opened, err := os.Open(name)
+	if err != nil {
+		return nil, err
+	}
+	defer opened.Close()
+	return ReadAll(opened)
+}
+
+// load returns the file at a path from the document's folder.
+func (d *Document) load(path string) (*file, error) {
+	if known := d.files[path]; known != nil {
+		return known, nil
+	}
+	content, err := d.read(filepath.FromSlash(path))
+	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
+		err = pathErr.Err
+	}
+	if err != nil {
+		return nil, err
+	}
+	loaded := &file{name: filepath.ToSlash(filepath.Join(d.folder, path)), path: path}
+	if err := d.parse(loaded, content); err != nil {
+		return nil, err
+	}
+	d.files[path] = loaded
+	return loaded, nil
+}
+
+// read goes through an os.Root, so that no symbolic link leads out of the folder.
+func (d *Document) read(name string) ([]byte, error) {
+	folder, err := os.OpenRoot(d.folder)
+	if err != nil {
+		return nil, err
+	}
+	defer folder.Close()
+	if info, err := folder.Stat(name); err == nil && !info.Mode().IsRegular() {
+		return nil, errors.New("it is not a regular file")
+	}
+	opened, err := folder.Open(name)
+	if err != nil {
+		return nil, err
+	}
+	defer opened.Close()
+	return ReadAll(opened)
+}
+
+// A Place is where a value was written.
+type Place struct {
+	File string
+	Line int
+	// Pointer is the value's JSON pointer in the file, for files that are all on one line.
+	Pointer string
+}
+
+// A Problem is a fault of a document, or a remark on it.
+type Problem struct {
+	Place
+	Message string
+}
+
+// Error returns "file:line: message (at pointer)", on one line and with nothing that a terminal would obey.
+func (p *Problem) Error() string {
+	text := fmt.Sprintf("%s:%d: %s", p.File, p.Line, p.Message)
+	if p.Pointer != "" {
+		text += " (at " + p.Pointer + ")"
+	}
+	var printable strings.Builder
+	for _, r := range text {
+		if strconv.IsPrint(r) {
+			printable.WriteRune(r)
+		} else {
+			printable.WriteString(strings.Trim(strconv.QuoteRune(r), "'"))
+		}
+	}
+	return printable.String()
+}
+
+// Problemf returns a problem at the place of a value.
+func (d *Document) Problemf(at *schema.Node, format string, args ...any) *Problem {
+	from := d.originOf(at)
+	return &Problem{Place{from.file.name, from.line, d.pointer(at)}, fmt.Sprintf(format, args...)}
+}
+
+func (d *Document) originOf(value *schema.Node) origin {
+	if from, ok := d.origins[value]; ok {
+		return from
+	}
+	return origin{file: d.main, line: 1}
+}
+
+func (d *Document) pointer(value *schema.Node) string {
+	from := d.originOf(value)
+	if from.parent == nil {
+		return ""
+	}
+	token := strconv.Itoa(from.index)
+	if from.parent.Kind() == '{' {
+		token = from.parent.Members()[from.index].Name
+	}
+	return string(jsontext.Pointer(d.pointer(from.parent)).AppendToken(token))
+}
+
+// Derive gives a new value the place of the one that it was made from, and returns it.
+func (d *Document) Derive(value, from *schema.Node) *schema.Node {
+	d.origins[value] = d.originOf(from)
+	return value
+}
+
+// Admit counts one more use of a value against [MaxValues]. A refusal is reported at the value that asks for it.
+func (d *Document) Admit(at, value *schema.Node) error {
+	if d.values += count(value); d.values > MaxValues {
+		return d.Problemf(at, "this would give the document more than the limit of %d values", MaxValues)
+	}
+	return nil
+}
+
+func count(value *schema.Node) int {
+	total := 1
+	for _, member := range value.Members() {
+		total += count(member.Value)
+	}
+	for _, element := range value.Elements() {
+		total += count(element)
+	}
+	return total
+}
+
+// Text returns a string without the space around it, and "" for any other value.
+func Text(value *schema.Node) string {
+	if value.Kind() != '"' {
+		return ""
+	}
+	return strings.TrimSpace(value.Text())
+}

@@ -1,0 +1,211 @@
+package document
+
+import (
+	"bytes"
+	"errors"
+	"io"
+	"math/big"
+	"regexp"
+	"strings"
+
+	"go.yaml.in/yaml/v4"
+
+	"github.com/invgen/invgen/internal/schema"
+)
+
+// A yamlParser turns YAML's nodes into values. An alias shares its anchor's
+// value, so that a bomb is counted without being built.
+type yamlParser struct {
+	builder
+	anchors map[*yaml.Node]anchor
+	deepest int
+	text    int // the bytes of all scalars so far
+}
+
+// Through an alias, a long text counts as the values that would fill as much room.
+const bytesPerValue = 16
+
+// An anchor is a finished value, and what each alias of it adds to the document.
+type anchor struct {
+	value          *schema.Node
+	values, height int
+}
+
+func (b builder) parseYAML(content []byte) (*schema.Node, error) {
+	loader, err := yaml.NewLoader(bytes.NewReader(content))
+	if err != nil {
+		return nil, err
+	}
+	var root *yaml.Node
+	for {
+		var next yaml.Node
+		switch err := loader.Load(&next); {
+		case errors.Is(err, io.EOF) && root == nil:
+			return nil, b.problemf(1, "the file is empty")
+		case errors.Is(err, io.EOF):
+			p := yamlParser{builder: b, anchors: map[*yaml.Node]anchor{}}
+			value, err := p.value(root, 1)
+			return b.adoptRoot(value), err
+		case err != nil:
+			return nil, b.yamlProblem(content, err)
+		case len(next.Content) == 0 || next.Content[0].ShortTag() == "!!null": // a stray "---"
+		case root != nil:
+			return nil, b.problemf(next.Content[0].Line, "a second YAML document starts here; keep only one in a file")
+		default:
+			root = next.Content[0]
+		}
+	}
+}
+
+func (b builder) yamlProblem(content []byte, err error) error {
+	cause, ok := errors.AsType[*yaml.LoadError](err)
+	if !ok {
+		return b.problemf(1, "invalid YAML: %v", err)
+	}
+	line := cause.Mark.Line
+	if line == 0 { // a byte that is not text has only an offset
+		line = lineAt(content, min(cause.Mark.Index, len(content)))
+	}
+	if from := cause.ContextMark.Line; from != 0 && from != line {
+		return b.problemf(line, "invalid YAML: %s, %s from line %d", cause.Message, cause.ContextMsg, from)
+	}
+	return b.problemf(line, "invalid YAML: %s", cause.Message)
+}
+
+func (p *yamlParser) value(node *yaml.Node, depth int) (*schema.Node, error) {
+	if node.Kind == yaml.AliasNode {
+		return p.alias(node, depth)
+	}
+	valuesBefore, textBefore, deepestBefore := p.values, p.text, p.deepest
+	p.deepest = depth
+	if err := p.admit(node.Line, 1, depth); err != nil {
+		return nil, err
+	}
+	var (
+		value *schema.Node
+		err   error
+	)
+	switch node.Kind {
+	case yaml.MappingNode:
+		value, err = p.mapping(node, depth)
+	case yaml.SequenceNode:
+		value, err = p.sequence(node, depth)
+	default:
+		value = scalar(node)
+		p.text += len(node.Value)
+	}
+	if node.Anchor != "" {
+		values := p.values - valuesBefore + (p.text-textBefore)/bytesPerValue
+		p.anchors[node] = anchor{value, values, p.deepest - depth}
+	}
+	p.deepest = max(p.deepest, deepestBefore)
+	return value, err
+}
+
+func (p *yamlParser) alias(node *yaml.Node, depth int) (*schema.Node, error) {
+	if node.Alias.Kind == yaml.ScalarNode { // its anchor may be on a key, which is no value
+		return scalar(node.Alias), p.admit(node.Line, 1+len(node.Alias.Value)/bytesPerValue, depth)
+	}
+	target, finished := p.anchors[node.Alias]
+	if !finished {
+		return nil, p.problemf(node.Line, "the alias *%s is inside the value that it stands for, which makes a cycle", node.Value)
+	}
+	p.deepest = max(p.deepest, depth+target.height)
+	return target.value, p.admit(node.Line, target.values, depth+target.height)
+}
+
+func (p *yamlParser) sequence(node *yaml.Node, depth int) (*schema.Node, error) {
+	entries := make([]entry, len(node.Content))
+	for i, element := range node.Content {
+		value, err := p.value(element, depth+1)
+		if err != nil {
+			return nil, err
+		}
+		entries[i] = entry{schema.Member{Value: value}, element.Line}
+	}
+	return p.array(entries), nil
+}
+
+func (p *yamlParser) mapping(node *yaml.Node, depth int) (*schema.Node, error) {
+	var (
+		entries []entry
+		merged  []*schema.Node
+	)
+	for i := 0; i+1 < len(node.Content); i += 2 {
+		key := node.Content[i]
+		if key.Kind == yaml.AliasNode {
+			key = key.Alias
+		}
+		if key.Kind != yaml.ScalarNode {
+			return nil, p.problemf(key.Line, "a key must be plain text; put a value such as {{name}} in quotes")
+		}
+		value, err := p.value(node.Content[i+1], depth+1)
+		switch {
+		case err != nil:
+			return nil, err
+		case key.ShortTag() != "!!merge":
+			entries = append(entries, entry{schema.Member{Name: key.Value, Value: value}, key.Line})
+		case value.Kind() == '[':
+			merged = append(merged, value.Elements()...)
+		default:
+			merged = append(merged, value)
+		}
+	}
+	return p.object(withMerged(entries, merged, node.Line))
+}
+
+// withMerged adds the members that "<<" brings in. A mapping's own win, and then the earlier.
+func withMerged(entries []entry, merged []*schema.Node, line int) []entry {
+	if merged == nil {
+		return entries
+	}
+	taken := map[string]bool{}
+	for _, e := range entries {
+		taken[e.Name] = true
+	}
+	for _, object := range merged {
+		for _, member := range object.Members() {
+			if !taken[member.Name] {
+				taken[member.Name] = true
+				entries = append(entries, entry{member, line})
+			}
+		}
+	}
+	return entries
+}
+
+// The numbers of YAML 1.2, which OpenAPI asks for. In it, 010 is ten, and 1_000 and 12:30 are text.
+var (
+	decimal   = regexp.MustCompile(`^([-+]?)0*(\d*)(?:\.(\d*))?([eE][-+]?\d+)?$`)
+	hexOrOct  = regexp.MustCompile(`^0(x[0-9a-fA-F]{1,64}|o[0-7]{1,64})$`)
+	hasDigits = regexp.MustCompile(`^[-+]?\.?\d`)
+)
+
+// scalar keeps a number's digits, and leaves a date as the text that it is.
+func scalar(node *yaml.Node) *schema.Node {
+	switch tag := node.ShortTag(); {
+	case tag == "!!null":
+		return literal("null")
+	case tag == "!!bool":
+		return schema.Bool(strings.EqualFold(node.Value, "true"))
+	case tag != "!!int" && tag != "!!float":
+	case hexOrOct.MatchString(node.Value):
+		number, _ := new(big.Int).SetString(node.Value, 0)
+		return literal(number.String())
+	case hasDigits.MatchString(node.Value):
+		if parts := decimal.FindStringSubmatch(node.Value); parts != nil {
+			return literal(jsonNumber(parts[1], parts[2], parts[3], parts[4]))
+		}
+	}
+	return schema.String(node.Value)
+}
+
+func jsonNumber(sign, whole, fraction, exponent string) string {
+	if whole == "" {
+		whole = "0"
+	}
+	if fraction != "" {
+		fraction = "." + fraction
+	}
+	return strings.TrimPrefix(sign, "+") + whole + fraction + exponent
+}

@@ -1,0 +1,262 @@
+package openapi
+
+import (
+	"cmp"
+	"mime"
+	"slices"
+	"strings"
+
+	"github.com/invgen/invgen/cmd/invgen/internal/importer/document"
+	"github.com/invgen/invgen/cmd/invgen/internal/importer/naming"
+	"github.com/invgen/invgen/cmd/invgen/internal/importer/schemas"
+	"github.com/invgen/invgen/internal/mediatype"
+	"github.com/invgen/invgen/internal/schema"
+	"github.com/invgen/invgen/inventory/rest"
+)
+
+const multipartForm = "multipart/form-data"
+
+// A body is a request's body, and the argument that holds it.
+type body struct {
+	rest.Body
+	use      *schemas.Use
+	required bool
+}
+
+// body returns an operation's body, or nil if it has none.
+func (a *API) body(op *Operation, parameters []parameter) (*body, error) {
+	if i := slices.IndexFunc(parameters, func(p parameter) bool { return p.in == inBody }); i >= 0 {
+		mediaType := preferred(a.inherited(op, "consumes").Strings())
+		return a.bodyOf(parameters[i].Node, cmp.Or(mediaType, mediatype.JSON), parameters[i].Node)
+	}
+	if fields := slices.DeleteFunc(slices.Clone(parameters), func(p parameter) bool { return p.in != inForm }); len(fields) > 0 {
+		return a.swaggerForm(op, fields)
+	}
+	request, err := a.doc.Follow(op.Source.Get("requestBody"))
+	content := request.Get("content")
+	if err != nil || len(content.Members()) == 0 {
+		return nil, err
+	}
+	mediaType := preferred(namesIn(content))
+	return a.bodyOf(request, mediaType, content.Get(mediaType))
+}
+
+func namesIn(object *schema.Node) []string {
+	names := make([]string, len(object.Members()))
+	for i, member := range object.Members() {
+		names[i] = member.Name
+	}
+	return names
+}
+
+// preferred returns the media type that suits a model's arguments best, or "" if there is none.
+func preferred(mediaTypes []string) string {
+	if len(mediaTypes) == 0 {
+		return ""
+	}
+	return slices.MinFunc(mediaTypes, func(a, b string) int { return cmp.Compare(rank(a), rank(b)) })
+}
+
+func rank(mediaType string) int {
+	essence := mediatype.Essence(mediaType)
+	return slices.Index([]bool{
+		essence == mediatype.JSON,
+		essence == "application/merge-patch+json",
+		mediatype.IsJSON(essence),
+		essence == mediatype.Form,
+		essence == multipartForm,
+		!strings.Contains(essence, "*"),
+		true,
+	}, true)
+}
+
+// bodyOf reads the body that a request describes, in one media type. The media holds its schema.
+func (a *API) bodyOf(request *schema.Node, mediaType string, media *schema.Node) (*body, error) {
+	use, err := a.schemas.Read(media.Get("schema"))
+	if err != nil {
+		return nil, err
+	}
+	use.Description = cmp.Or(document.Text(request.Get("description")), use.Description)
+	b := &body{use: use, required: isTrue(request.Get("required"))}
+	b.MediaType = a.concrete(media, mediaType, use.Schema)
+	isText := use.Type() == schemas.String
+	switch essence := mediatype.Essence(b.MediaType); {
+	case mediatype.IsJSON(essence) && !use.Binary:
+		b.Format = rest.JSONBody
+	case essence == mediatype.Form && !isText:
+		b.Format = rest.FormBody
+		b.Fields = a.encodings(media.Get("encoding"))
+	case strings.HasPrefix(essence, "multipart/") && !isText:
+		b.Format = rest.MultipartBody
+		b.Fields = a.encodings(media.Get("encoding"))
+		b.addFiles()
+	default:
+		b.makeRaw()
+	}
+	return b, nil
+}
+
+// concrete returns a media type that a request can state, in place of a range such as */*.
+func (a *API) concrete(at *schema.Node, mediaType string, s *schemas.Schema) string {
+	isValid := isMediaType(mediaType)
+	isRange := strings.Contains(mediatype.Essence(mediaType), "*")
+	if isValid && !isRange {
+		return strings.TrimSpace(mediaType)
+	}
+	stated := mediatype.Binary
+	switch describesValue := s.Source != nil && s.Type() != schemas.String; {
+	case strings.HasPrefix(mediaType, "text/"):
+		stated = "text/plain"
+	case describesValue || mediatype.IsJSON(mediaType):
+		stated = mediatype.JSON
+	case s.Type() == schemas.String && !s.Binary:
+		stated = "text/plain"
+	}
+	if !isValid {
+		a.reportf(at, "%q is not a media type, so %s is sent", mediaType, stated)
+	}
+	return stated
+}
+
+func isMediaType(text string) bool {
+	essence, _, err := mime.ParseMediaType(text)
+	return err == nil && strings.Contains(essence, "/") && !strings.ContainsAny(text, "\r\n")
+}
+
+// makeRaw makes the argument a string that holds the whole body: as it is for text, and otherwise in base64.
+func (b *body) makeRaw() {
+	isString := b.use.Type() == schemas.String && !b.use.Binary
+	isBinary := !isString && !isTextual(b.MediaType)
+	if b.Format = rest.TextBody; isBinary {
+		b.Format = rest.BinaryBody
+	}
+	if !isString {
+		b.use = &schemas.Use{
+			Schema:      &schemas.Schema{Source: b.use.Source, Types: []schemas.Type{schemas.String}, Binary: isBinary},
+			Description: b.use.Description,
+		}
+	}
+	b.use.Description = strings.TrimSpace(b.use.Description + "\nSent as " + b.MediaType + ".")
+}
+
+func isTextual(mediaType string) bool {
+	essence := mediatype.Essence(mediaType)
+	return strings.HasPrefix(essence, "text/") || slices.ContainsFunc(
+		[]string{"json", "jsonl", "json-seq", "/xml", "+xml", "yaml", "toml", "graphql", "sql", "javascript", "jwt", "urlencoded"},
+		func(ending string) bool { return strings.HasSuffix(essence, ending) },
+	)
+}
+
+// encodings reads an Encoding Object for each member of a form that has one.
+func (a *API) encodings(encoding *schema.Node) []rest.Field {
+	var fields []rest.Field
+	for _, member := range encoding.Members() {
+		node, field := member.Value, rest.Field{Name: member.Name}
+		if cmp.Or(node.Get("style"), node.Get("explode"), node.Get("allowReserved")) != nil {
+			field = styledField(member.Name, a.style(node, rest.Query))
+		}
+		// Of several types, or a range, only the content can tell which it is.
+		if mediaType := document.Text(node.Get("contentType")); isMediaType(mediaType) && !strings.Contains(mediaType, "*") {
+			field.MediaType = mediaType
+		}
+		if field != (rest.Field{Name: member.Name}) {
+			fields = append(fields, field)
+		}
+	}
+	return fields
+}
+
+func styledField(name string, style rest.Parameter) rest.Field {
+	return rest.Field{Name: name, Styled: true, Style: style.Style, Explode: style.Explode, AllowReserved: style.AllowReserved}
+}
+
+// field returns the entry of Fields for a member, which it adds if there is none.
+func (b *body) field(name string) *rest.Field {
+	i := slices.IndexFunc(b.Fields, func(f rest.Field) bool { return f.Name == name })
+	if i < 0 {
+		i, b.Fields = len(b.Fields), append(b.Fields, rest.Field{Name: name})
+	}
+	return &b.Fields[i]
+}
+
+// addFiles marks the members of a multipart body that are files, and adds a member for each one's name.
+func (b *body) addFiles() {
+	object := *b.use.Schema
+	object.Properties = nil
+	names := naming.Set{Separator: "_"}
+	for _, property := range b.use.Properties {
+		names.Add(property.Name)
+	}
+	for _, property := range b.use.Properties {
+		object.Properties = append(object.Properties, property)
+		if !holdsFiles(property.Schema) {
+			continue
+		}
+		field := b.field(property.Name)
+		field.File, field.FileName = true, names.Claim(property.Name+"_filename")
+		object.Properties = append(object.Properties, schemas.Property{Name: field.FileName, Use: &schemas.Use{
+			Schema:      &schemas.Schema{Types: []schemas.Type{schemas.String}},
+			Description: "The file's name, such as notes.txt, for " + property.Name + ".",
+		}})
+	}
+	for _, branch := range b.use.InPlace() {
+		for _, property := range branch.Properties {
+			if holdsFiles(property.Schema) {
+				b.field(property.Name).File = true
+			}
+		}
+	}
+	b.use.Schema = &object
+}
+
+func holdsFiles(s *schemas.Schema) bool {
+	if s.Items != nil {
+		return s.Items.Binary
+	}
+	return s.Binary
+}
+
+// swaggerForm makes one body of OpenAPI 2.0's formData parameters.
+func (a *API) swaggerForm(op *Operation, fields []parameter) (*body, error) {
+	object := &schemas.Schema{Source: op.Source, Types: []schemas.Type{schemas.Object}}
+	b := &body{use: &schemas.Use{Schema: object}, Body: rest.Body{MediaType: mediatype.Form, Format: rest.FormBody}}
+	hasFile := false
+	for _, p := range fields {
+		use, err := a.parameterSchema(p)
+		if err != nil {
+			return nil, err
+		}
+		object.Properties = append(object.Properties, schemas.Property{Name: p.name, Use: use, Required: p.isRequired()})
+		b.required = b.required || p.isRequired()
+		if holdsFiles(use.Schema) {
+			hasFile = true
+		} else if use.Type() == schemas.Array {
+			b.Fields = append(b.Fields, styledField(p.name, a.style(p.Node, rest.Query)))
+		}
+	}
+	consumes := func(essence string) bool {
+		return slices.ContainsFunc(a.inherited(op, "consumes").Strings(), func(t string) bool { return mediatype.Essence(t) == essence })
+	}
+	if onlyMultipart := consumes(multipartForm) && !consumes(mediatype.Form); hasFile || onlyMultipart {
+		b.MediaType, b.Format = multipartForm, rest.MultipartBody
+		b.addFiles()
+	}
+	return b, nil
+}
+
+// accept returns the media types of an operation's successful replies: JSON alone, if that is among them.
+func (a *API) accept(op *Operation) string {
+	offered := a.inherited(op, "produces").Strings()
+	for _, response := range op.Source.Get("responses").Members() {
+		if strings.HasPrefix(response.Name, "2") {
+			described, _ := a.doc.Follow(response.Value) // nothing else rests on replies, so a fault there does no harm
+			offered = append(offered, namesIn(described.Get("content"))...)
+		}
+	}
+	offered = slices.DeleteFunc(offered, func(mediaType string) bool { return !isMediaType(mediaType) })
+	if best := preferred(offered); mediatype.IsJSON(best) && !strings.Contains(best, "*") {
+		return best
+	}
+	slices.Sort(offered)
+	return strings.Join(slices.Compact(offered), ", ")
+}

@@ -1,0 +1,324 @@
+// Package openapi reads the operations of an OpenAPI 2.0, 3.0 or 3.1 document:
+// what each takes, and the request that it makes of that.
+package openapi
+
+import (
+	"cmp"
+	"net/http"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/invgen/invgen/cmd/invgen/internal/importer/document"
+	"github.com/invgen/invgen/cmd/invgen/internal/importer/schemas"
+	"github.com/invgen/invgen/internal/schema"
+	"github.com/invgen/invgen/internal/suggest"
+	"github.com/invgen/invgen/inventory"
+	"github.com/invgen/invgen/inventory/rest"
+)
+
+// AccessExtension is the key by which an operation says what its method does not.
+const AccessExtension = "x-invgen-access"
+
+// An API is an OpenAPI document.
+type API struct {
+	Title string
+	// Operations are in the document's order.
+	Operations []*Operation
+
+	doc     *document.Document
+	version version
+	schemas *schemas.Reader
+	report  func(*document.Problem)
+	// statesSecurity is set if some operation says how to authenticate.
+	statesSecurity bool
+}
+
+type version int
+
+const (
+	swagger version = iota // 2.0
+	openAPI30
+	openAPI31
+)
+
+// An Operation is what it takes to name an operation and to choose it. [API.Describe] reads the rest.
+type Operation struct {
+	// ID is empty if the document gives none.
+	ID           string
+	Method, Path string
+	Tags         []string
+	// Source is its place in the document.
+	Source *schema.Node
+
+	item *schema.Node // the path's
+}
+
+// A Description is all that an operation's tool needs, but for its names.
+type Description struct {
+	Text       string
+	Access     inventory.Access
+	Idempotent bool
+	// Scopes lists sets of OAuth scopes, of which a token needs all of one. It is empty if none are needed.
+	Scopes  [][]string
+	Input   *schemas.Schema
+	Request rest.Operation
+}
+
+// Is reports whether a document says that it is OpenAPI, of any version.
+func Is(doc *document.Document) bool {
+	return cmp.Or(doc.Root.Get("openapi"), doc.Root.Get("swagger"), doc.Root.Get("swaggerVersion")) != nil
+}
+
+// Read lists a document's operations. What it passes over or loosens, then or later, it reports.
+func Read(doc *document.Document, report func(*document.Problem)) (*API, error) {
+	if err := Inline(doc); err != nil {
+		return nil, err
+	}
+	api := &API{Title: document.Text(doc.Root.Get("info").Get("title")), doc: doc, report: report}
+	if err := api.readVersion(); err != nil {
+		return nil, err
+	}
+	api.schemas = schemas.NewReader(doc, schemas.Options{Request: true, BareReferences: api.version < openAPI31, Report: report})
+	for _, key := range pathKeys {
+		for _, path := range doc.Root.Get(key).Members() {
+			if err := api.readPath(path.Name, path.Value); err != nil {
+				return nil, err
+			}
+		}
+	}
+	if webhooks := doc.Root.Get("webhooks"); len(webhooks.Members()) > 0 {
+		api.reportf(webhooks, "webhooks are requests that the API sends, so they are not tools")
+	}
+	if api.Operations == nil {
+		return nil, doc.Problemf(cmp.Or(doc.Root.Get("paths"), doc.Root), `the document has no operations under "paths"`)
+	}
+	return api, nil
+}
+
+func (a *API) reportf(at *schema.Node, format string, args ...any) {
+	a.report(a.doc.Problemf(at, format, args...))
+}
+
+var versionNumber = regexp.MustCompile(`^\d+(\.\d+)?`)
+
+func (a *API) readVersion() error {
+	root := a.doc.Root
+	stated := cmp.Or(root.Get("openapi"), root.Get("swagger"), root.Get("swaggerVersion"))
+	versions := map[string]version{"2": swagger, "2.0": swagger, "3": openAPI30, "3.0": openAPI30, "3.1": openAPI31}
+	var known bool
+	if a.version, known = versions[versionNumber.FindString(strings.TrimSpace(stated.Text()))]; !known {
+		return a.doc.Problemf(stated, "this is OpenAPI %.20q, and invgen reads 2.0, 3.0 and 3.1", stated.Text())
+	}
+	return nil
+}
+
+// pathKeys has Microsoft's extension too, which holds the paths that differ only in their queries.
+var pathKeys = []string{"paths", "x-ms-paths"}
+
+var methods = []string{
+	http.MethodGet, http.MethodHead, http.MethodOptions, http.MethodPost,
+	http.MethodPut, http.MethodPatch, http.MethodDelete, http.MethodTrace,
+}
+
+func isMethod(key string) bool { return slices.Contains(methods, strings.ToUpper(key)) }
+
+func isExtension(key string) bool { return strings.HasPrefix(key, "x-") }
+
+// Inline replaces the references to paths and operations with what they lead to,
+// so that an overlay finds an operation in one place however the files are split.
+func Inline(doc *document.Document) error {
+	for _, key := range pathKeys {
+		if doc.Root.Get(key) == nil {
+			continue
+		}
+		paths, err := inline(doc, doc.Root.Get(key), func(name string) bool { return !isExtension(name) }, func(item *schema.Node) (*schema.Node, error) {
+			return inline(doc, item, isMethod, nil)
+		})
+		if err != nil {
+			return err
+		}
+		doc.Root = doc.With(doc.Root, key, paths)
+	}
+	return nil
+}
+
+// inline follows an object and some of its members, and passes each of those through then, if that is set.
+func inline(doc *document.Document, object *schema.Node, wanted func(string) bool, then func(*schema.Node) (*schema.Node, error)) (*schema.Node, error) {
+	object, err := doc.Follow(object)
+	if err != nil || object.Kind() != '{' {
+		return object, err
+	}
+	members := slices.Clone(object.Members())
+	for i, member := range members {
+		switch {
+		case !wanted(member.Name):
+		case then != nil:
+			members[i].Value, err = then(member.Value)
+		default:
+			members[i].Value, err = doc.Follow(member.Value)
+		}
+		if err != nil {
+			return nil, err
+		}
+	}
+	return doc.Derive(schema.Object(members...), object), nil
+}
+
+var pathItemKeys = []string{"summary", "description", "servers", "parameters"}
+
+func (a *API) readPath(path string, item *schema.Node) error {
+	if isExtension(path) {
+		return nil
+	}
+	if item.Kind() != '{' && item.Kind() != 'n' {
+		return a.doc.Problemf(item, "the path %s must be an object that holds its operations", path)
+	}
+	for _, member := range item.Members() {
+		switch {
+		case strings.HasPrefix(member.Name, extensionPrefix):
+			return a.doc.Problemf(member.Value, "%s belongs on an operation, not on its path", member.Name)
+		case isExtension(member.Name) || slices.Contains(pathItemKeys, member.Name):
+		case !isMethod(member.Name):
+			a.reportf(member.Value, "%q is not a method that OpenAPI knows, so it gives no tool", member.Name)
+		case member.Value.Kind() != '{':
+			return a.doc.Problemf(member.Value, "the operation %s %s must be an object", member.Name, path)
+		default:
+			a.statesSecurity = a.statesSecurity || len(member.Value.Get("security").Elements()) > 0
+			a.Operations = append(a.Operations, &Operation{
+				ID:     strings.TrimSpace(member.Value.Get("operationId").Text()),
+				Method: strings.ToUpper(member.Name),
+				Path:   path,
+				Tags:   member.Value.Get("tags").Strings(),
+				Source: member.Value,
+				item:   item,
+			})
+		}
+	}
+	return nil
+}
+
+// Describe reads an operation in full.
+func (a *API) Describe(op *Operation) (*Description, error) {
+	// Some documents tell operations of one path apart by a fragment, which is never sent.
+	path, _, _ := strings.Cut(op.Path, "#")
+	d := &Description{
+		Text:       describe(op),
+		Idempotent: op.Method == http.MethodPut || op.Method == http.MethodDelete,
+		Input:      &schemas.Schema{Source: op.Source, Closed: true},
+		Request:    rest.Operation{Method: op.Method, Server: a.server(op), Path: path, Accept: a.accept(op)},
+	}
+	var err error
+	if d.Access, err = a.access(op); err != nil {
+		return nil, err
+	}
+	if d.Request.Security, d.Scopes, err = a.security(op); err != nil {
+		return nil, err
+	}
+	return d, a.readArguments(op, d)
+}
+
+func describe(op *Operation) string {
+	summary := cmp.Or(document.Text(op.Source.Get("summary")), document.Text(op.item.Get("summary")))
+	details := document.Text(op.Source.Get("description"))
+	if summary == "" && details == "" {
+		details = cmp.Or(document.Text(op.item.Get("description")), op.Method+" "+op.Path)
+	}
+	description := strings.TrimSpace(summary + "\n\n" + details)
+	if strings.HasPrefix(details, summary) {
+		description = details
+	}
+	if op.Source.Get("deprecated").Kind() == 't' {
+		return "Deprecated. " + description
+	}
+	return description
+}
+
+const extensionPrefix = "x-invgen"
+
+var accesses = map[string]inventory.Access{"read": inventory.Read, "write": inventory.Write, "destructive": inventory.Destructive}
+
+// access refuses a slip in the extension, which would leave a tool with less care than it needs.
+func (a *API) access(op *Operation) (access inventory.Access, err error) {
+	for _, member := range op.Source.Members() {
+		hasOurPrefix := strings.HasPrefix(strings.ToLower(member.Name), extensionPrefix)
+		looksOurs := hasOurPrefix || suggest.Hint(member.Name, []string{AccessExtension}) != ""
+		if looksOurs && member.Name != AccessExtension {
+			return access, a.doc.Problemf(member.Value, "unknown extension %q; did you mean %q?", member.Name, AccessExtension)
+		}
+	}
+	if stated := op.Source.Get(AccessExtension); stated != nil {
+		access, known := accesses[stated.Text()]
+		if !known {
+			return access, a.doc.Problemf(stated, "%s must be read, write or destructive", AccessExtension)
+		}
+		return access, nil
+	}
+	switch op.Method {
+	case http.MethodGet, http.MethodHead, http.MethodOptions:
+		return inventory.Read, nil
+	case http.MethodDelete:
+		return inventory.Destructive, nil
+	}
+	return inventory.Write, nil
+}
+
+// TagDescription returns what the document says of a tag, or "".
+func (a *API) TagDescription(tag string) string {
+	for _, declared := range a.doc.Root.Get("tags").Elements() {
+		if declared.Get("name").Text() == tag {
+			return document.Text(declared.Get("description"))
+		}
+	}
+	return ""
+}
+
+// server returns the URL of an operation's first server, with each variable at its default.
+func (a *API) server(op *Operation) string {
+	if a.version == swagger {
+		return a.swaggerServer(op)
+	}
+	for _, owner := range []*schema.Node{op.Source, op.item, a.doc.Root} {
+		servers := owner.Get("servers").Elements()
+		if len(servers) == 0 {
+			continue
+		}
+		var defaults []string
+		for _, variable := range servers[0].Get("variables").Members() {
+			defaults = append(defaults, "{"+variable.Name+"}", variable.Value.Get("default").Text())
+		}
+		return withScheme(strings.NewReplacer(defaults...).Replace(document.Text(servers[0].Get("url"))))
+	}
+	return ""
+}
+
+// withScheme completes a URL such as //api.example.com.
+func withScheme(url string) string {
+	if strings.HasPrefix(url, "//") {
+		return "https:" + url
+	}
+	return url
+}
+
+func (a *API) swaggerServer(op *Operation) string {
+	host, base := document.Text(a.doc.Root.Get("host")), document.Text(a.doc.Root.Get("basePath"))
+	if base != "" {
+		base = "/" + strings.TrimPrefix(base, "/")
+	}
+	schemes := a.inherited(op, "schemes").Strings()
+	switch {
+	case host == "" || strings.Contains(host, "://"):
+		return host + base
+	case slices.Contains(schemes, "http") && !slices.Contains(schemes, "https"):
+		return "http://" + host + base
+	}
+	return "https://" + host + base
+}
+
+// inherited returns an operation's member, or else the document's.
+func (a *API) inherited(op *Operation, key string) *schema.Node {
+	if own := op.Source.Get(key); own.Kind() == '[' {
+		return own
+	}
+	return a.doc.Root.Get(key)
+}

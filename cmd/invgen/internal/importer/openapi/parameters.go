@@ -1,0 +1,236 @@
+package openapi
+
+import (
+	"cmp"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/invgen/invgen/cmd/invgen/internal/importer/document"
+	"github.com/invgen/invgen/cmd/invgen/internal/importer/naming"
+	"github.com/invgen/invgen/cmd/invgen/internal/importer/schemas"
+	"github.com/invgen/invgen/internal/mediatype"
+	"github.com/invgen/invgen/internal/schema"
+	"github.com/invgen/invgen/inventory/rest"
+)
+
+// A parameter is a Parameter Object.
+type parameter struct {
+	*schema.Node
+	name string
+	in   rest.Location
+}
+
+// The locations by which OpenAPI 2.0 describes a body.
+const (
+	inBody rest.Location = "body"
+	inForm rest.Location = "formdata"
+)
+
+// parameters returns those of a path and of its operation, whose own take their place.
+func (a *API) parameters(op *Operation) ([]parameter, error) {
+	var all []parameter
+	for _, list := range []*schema.Node{op.item.Get("parameters"), op.Source.Get("parameters")} {
+		list, err := a.doc.Follow(list)
+		if err != nil {
+			return nil, err
+		}
+		if list != nil && list.Kind() != '[' && list.Kind() != 'n' {
+			return nil, a.doc.Problemf(list, "parameters must be a list")
+		}
+		for _, node := range list.Elements() {
+			if node, err = a.doc.Follow(node); err != nil {
+				return nil, err
+			}
+			p := parameter{node, node.Get("name").Text(), rest.Location(strings.ToLower(node.Get("in").Text()))}
+			if i := slices.IndexFunc(all, p.isSame); i >= 0 {
+				all[i] = p
+			} else {
+				all = append(all, p)
+			}
+		}
+	}
+	return all, nil
+}
+
+func (p parameter) isSame(other parameter) bool {
+	if p.in == rest.Header {
+		return other.in == p.in && strings.EqualFold(other.name, p.name)
+	}
+	return other.in == p.in && other.name == p.name
+}
+
+func (p parameter) isRequired() bool { return p.in == rest.Path || isTrue(p.Get("required")) }
+
+// isTrue takes "true" in quotes as well.
+func isTrue(value *schema.Node) bool { return value.Text() == "true" }
+
+// readArguments fills in a description's input, and the request's parameters and body.
+func (a *API) readArguments(op *Operation, d *Description) error {
+	declared, err := a.parameters(op)
+	if err != nil {
+		return err
+	}
+	sent := a.sentParameters(op, d, declared)
+	body, err := a.body(op, declared)
+	if err != nil {
+		return err
+	}
+	for i, name := range argumentNames(sent, body != nil) {
+		use, err := a.parameterSchema(sent[i])
+		if err != nil {
+			return err
+		}
+		wire := a.wireParameter(sent[i], use.Schema)
+		if name != wire.Name {
+			wire.Argument = name
+		}
+		d.Request.Parameters = append(d.Request.Parameters, wire)
+		d.Input.Properties = append(d.Input.Properties, schemas.Property{Name: name, Use: use, Required: sent[i].isRequired()})
+	}
+	if body != nil {
+		d.Request.Body = &body.Body
+		d.Input.Properties = append(d.Input.Properties, schemas.Property{Name: rest.BodyArgument, Use: body.use, Required: body.required})
+	}
+	return nil
+}
+
+var pathVariable = regexp.MustCompile(`\{([^{}/]+)\}`)
+
+// managedHeaders are set by the client or its transport. OpenAPI says to ignore parameters for the first three.
+var managedHeaders = []string{
+	"accept", "content-type", "authorization", "accept-encoding", "connection", "content-length", "cookie",
+	"expect", "host", "proxy-authorization", "te", "trailer", "transfer-encoding", "upgrade",
+}
+
+// sentParameters returns the parameters that become arguments.
+func (a *API) sentParameters(op *Operation, d *Description, declared []parameter) []parameter {
+	var sent []parameter
+	for _, match := range pathVariable.FindAllStringSubmatch(d.Request.Path, -1) {
+		variable := parameter{name: match[1], in: rest.Path}
+		if !slices.ContainsFunc(declared, variable.isSame) && !slices.ContainsFunc(sent, variable.isSame) {
+			a.reportf(op.Source, "no parameter describes %s in the path, so it takes any string", match[0])
+			variable.Node = schema.Object(schema.Member{Name: "type", Value: schema.String("string")})
+			sent = append(sent, variable)
+		}
+	}
+	for _, p := range declared {
+		switch {
+		case p.in == inBody || p.in == inForm:
+		case !slices.Contains([]rest.Location{rest.Path, rest.Query, rest.Header, rest.Cookie}, p.in) || !canName(p.in, p.name):
+			a.reportf(p.Node, "no request can hold a parameter %q in %q, so it is left out", p.name, p.in)
+		case p.in == rest.Path && !strings.Contains(d.Request.Path, "{"+p.name+"}"):
+			a.reportf(p.Node, "the path has no {%s}, so that parameter is left out", p.name)
+		case p.in == rest.Header && strings.EqualFold(p.name, "Authorization") && d.Request.Security == nil:
+			a.reportf(p.Node, "the parameter %q is left out, and the credential is sent as a bearer token in its place", p.name)
+			d.Request.Security = []rest.Requirement{{usualScheme}}
+		case holdsCredential(d.Request.Security, p.in, p.name):
+			a.reportf(p.Node, "the parameter %q is left out, since the credential goes there", p.name)
+		case p.in == rest.Header && slices.Contains(managedHeaders, strings.ToLower(p.name)):
+			a.reportf(p.Node, "the parameter %q is left out, since the client sets that header", p.name)
+		default:
+			sent = append(sent, p)
+		}
+	}
+	return sent
+}
+
+// maxArgumentName and its characters are what every major client takes.
+const maxArgumentName = 64
+
+var (
+	portableName = regexp.MustCompile(`^[A-Za-z0-9_.-]{1,64}$`)
+	unportable   = regexp.MustCompile(`[^A-Za-z0-9_.-]+`)
+	comparisons  = strings.NewReplacer("<=", " lte ", ">=", " gte ", "!=", " ne ", "<", " lt ", ">", " gt ")
+)
+
+// argumentNames returns a name for each parameter. Those that can keep their own choose first.
+func argumentNames(parameters []parameter, hasBody bool) []string {
+	// A struct tag cannot hold the first three.
+	taken := naming.Set{Separator: "_", MaxLength: maxArgumentName}
+	taken.Add("-", "omitempty", "omitzero")
+	if hasBody {
+		taken.Add(rest.BodyArgument)
+	}
+	names := make([]string, len(parameters))
+	for _, in := range []rest.Location{rest.Path, rest.Query, rest.Header, rest.Cookie} {
+		for i, p := range parameters {
+			if p.in == in && portableName.MatchString(p.name) && !taken.Has(p.name) {
+				names[i] = taken.Claim(p.name)
+			}
+		}
+	}
+	for i, p := range parameters {
+		if names[i] != "" {
+			continue
+		}
+		name := strings.Trim(unportable.ReplaceAllString(comparisons.Replace(p.name), "_"), "_")
+		if name == "" || taken.Has(name) {
+			name = strings.TrimPrefix(name+"_"+string(p.in), "_")
+		}
+		names[i] = taken.Claim(name[:min(len(name), maxArgumentName)])
+	}
+	return names
+}
+
+// parameterSchema reads a parameter's schema. OpenAPI 2.0 has its keywords on the parameter itself.
+func (a *API) parameterSchema(p parameter) (*schemas.Use, error) {
+	node := p.Get("schema")
+	if content := p.Get("content").Members(); len(content) > 0 {
+		node = content[0].Value.Get("schema")
+	} else if node == nil {
+		node = a.doc.With(p.Node, "required", schema.Bool(false))
+	}
+	use, err := a.schemas.Read(node)
+	if err != nil {
+		return nil, err
+	}
+	use.Description = cmp.Or(document.Text(p.Get("description")), use.Description)
+	use.Deprecated = use.Deprecated || isTrue(p.Get("deprecated"))
+	use.Nullable = use.Nullable && p.in != rest.Path
+	return use, nil
+}
+
+func (a *API) wireParameter(p parameter, s *schemas.Schema) rest.Parameter {
+	wire := a.style(p.Node, p.in)
+	wire.Name, wire.In = p.name, p.in
+	if content := p.Get("content").Members(); len(content) > 0 && mediatype.IsJSON(content[0].Name) {
+		wire.Style, wire.Explode = rest.JSON, false
+	}
+	if t := s.Type(); t != "" && t != schemas.Array && t != schemas.Object {
+		wire.Explode = false // it makes no difference
+	}
+	return wire
+}
+
+var collectionFormats = map[string]rest.Style{"ssv": rest.SpaceDelimited, "tsv": rest.TabDelimited, "pipes": rest.PipeDelimited}
+
+// styles holds those that each location has, beside its usual one.
+var styles = map[rest.Location][]rest.Style{
+	rest.Path:  {rest.Label, rest.Matrix},
+	rest.Query: {rest.SpaceDelimited, rest.PipeDelimited, rest.DeepObject},
+}
+
+// style reads how a parameter, or a member of a form, is written.
+func (a *API) style(node *schema.Node, in rest.Location) rest.Parameter {
+	isNamed := in == rest.Query || in == rest.Cookie
+	if a.version == swagger {
+		format := node.Get("collectionFormat").Text()
+		return rest.Parameter{Style: collectionFormats[format], Explode: format == "multi" && isNamed}
+	}
+	wire := rest.Parameter{AllowReserved: in == rest.Query && isTrue(node.Get("allowReserved"))}
+	usual := "simple"
+	if isNamed {
+		usual = "form"
+	}
+	if stated := cmp.Or(document.Text(node.Get("style")), usual); slices.Contains(styles[in], rest.Style(stated)) {
+		wire.Style = rest.Style(stated)
+	} else if stated != usual {
+		a.reportf(node.Get("style"), "the %s has no style %q, so %q is used", in, stated, usual)
+	}
+	wire.Explode = isNamed && wire.Style == ""
+	if explode := node.Get("explode"); explode != nil {
+		wire.Explode = isTrue(explode)
+	}
+	return wire
+}

@@ -1,0 +1,104 @@
+package importer_test
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/invgen/invgen/cmd/invgen/internal/importer"
+)
+
+const oauth = "components: {securitySchemes: {o: {type: oauth2, flows: {implicit: {scopes: {a: Reads.}}}}, k: {type: apiKey, in: query, name: key}}}\n"
+
+var documents = []struct {
+	name, version, members string
+	want                   []string
+}{
+	{"names", "3.0.3", `paths:
+  /a/{id}: {get: {operationId: getHTTPStatus}, put: {operationId: get-http-status}, delete: {}}
+  /b: {post: {operationId: ` + strings.Repeat("long/", 20) + `, tags: [Pet Store, default, pet store]}}`, []string{
+		`tool get_http_status //inv:toolsets shop //inv:access read`,
+		`tool get_http_status_2 //inv:toolsets shop //inv:access write`,
+		`// DELETE /a/{id} // //inv:tool delete_a_id //inv:toolsets shop //inv:access destructive`,
+		`tool ` + strings.Repeat("long_", 12), `!` + strings.Repeat("long_", 13), `//inv:toolsets pet_store shop_default //`,
+		`no parameter describes {id}`,
+	}},
+	{"arguments", "3.0.3", `paths:
+  /a/{id}:
+    parameters: [{name: id, in: path, schema: {type: string}}, {name: q, in: query, schema: {type: string}}]
+    post:
+      requestBody: {content: {text/plain: {}}}
+      parameters:
+        - {name: id, in: query, schema: {type: integer, default: 3}}
+        - {name: q, in: query, required: true, schema: {type: boolean}}
+        - {name: body, in: header}
+        - {name: Sent<, in: query}
+        - {name: "f[x]", in: query, style: deepObject, schema: {type: object}}
+        - {name: Content-Type, in: header}`, []string{
+		`ID string 'json:"id"'`, `Q bool 'json:"q"'`, `// Default: 3. IDQuery *int64 'json:"id_query,omitzero"'`, `json:"body_header,`, `json:"Sent_lt,`,
+		`{Name: "f[x]", Argument: "f_x", In: rest.Query, Style: rest.DeepObject}`, `"Content-Type" is left out`, `Format: rest.TextBody`,
+	}},
+	{"read-only properties", "3.0.3", `paths: {/a: {put: {requestBody: {required: true, content: {application/xml: {}, application/json: {schema: {
+  required: [id, name, note], properties: {id: {allOf: [{readOnly: true}]}, name: {type: string}, note: {type: string, nullable: true}}}}}}}}}`,
+		[]string{`Body PutABody 'json:"body"'`, `struct { Name string 'json:"name"' Note *string 'json:"note,omitzero"' }`, `rest.JSONBody`}},
+	{"constraints beside a reference", "3.0.3", `paths: {/a: {get: {parameters: [{name: a, in: query, schema: {$ref: "#/s", maxLength: 1}}]}}}` + "\ns: {type: string}", []string{`!maxLength`}},
+	{"the same in 3.1", "3.1.0", `paths: {/a: {get: {parameters: [{name: a, in: query, schema: {$ref: "#/s", maxLength: 1}}]}}}` + "\ns: {type: string}", []string{`maxLength:"1"`}},
+	{"servers", "3.1.0", `servers: [{url: "https://{region}.example.test/v1", variables: {region: {default: eu}}}]
+paths: {/a: {get: {}, put: {}, post: {servers: [{url: "//up.example.test"}]}}}`, []string{`serverURL = "https://eu.example.test/v1"`, `Server: "https://up.example.test"`}},
+	{"2.0", "2.0", `host: example.test
+basePath: /v2
+schemes: [http, https]
+produces: [application/xml, application/json]
+securityDefinitions: {b: {type: basic}}
+paths:
+  /a:
+    get: {parameters: [{name: csv, in: query, type: array, items: {type: integer}}, {name: multi, in: query, type: array, collectionFormat: multi}]}
+    put: {parameters: [{name: f, in: formData, type: file, required: true}]}
+    post: {parameters: [{name: t, in: formData, type: array, collectionFormat: pipes}]}
+    patch: {parameters: [{name: any, in: body, schema: {type: array, items: {type: string}}}]}`, []string{
+		`"https://example.test/v2"`, `Accept: "application/json"`, `HTTP: rest.Basic`, `{Name: "csv", In: rest.Query}, {Name: "multi", In: rest.Query, Explode: true}`,
+		`{Name: "f", File: true, FileName: "f_filename"}`, `Format: rest.FormBody, Fields: []rest.Field{ {Name: "t", Styled: true, Style: rest.PipeDelimited}`, `Body []string`,
+	}},
+	{"scopes", "3.0.3", oauth + `security: [{o: [a]}]
+paths: {/a: {
+  get: {}, put: {security: [{o: [a, b]}, {o: [a, c]}, {k: []}]}, post: {security: [{o: [b]}, {}]},
+  delete: {security: [{o: ["A"]}]}, head: {security: []}}}`, []string{
+		`// Reads. // //inv:scope const ScopeA = "a"`, `read //inv:scopes a func`, `write //inv:scopes a b|c`, `write //inv:scopes none`,
+		`destructive //inv:scopes unusable:A`, `Method: "HEAD", Server: serverURL, Path: "/a", }`,
+	}},
+	{"a parameter in the credential's place", "3.0.3", oauth + `paths: {/a: {get: {security: [{k: []}], parameters: [{name: KEY, in: query}]}}}`,
+		[]string{`since the credential goes there`, `!json:"KEY`}},
+	{"what gives no tool", "3.1.0", "paths: {/a: {get: {}, fetch: {}}}\nwebhooks: {w: {}}", []string{`"fetch" is not a method`, `api.yaml:4: webhooks`}},
+
+	{"another version", "4.0.0", "", []string{`api.yaml:1: this is OpenAPI "4.0.0"`}},
+	{"no operations", "3.1.0", "paths: {}", []string{`api.yaml:3: the document has no operations`}},
+	{"a misspelt access", "3.1.0", "paths: {/a: {get: {\n  x-invgen-access: writes}}}", []string{`api.yaml:4: x-invgen-access must be`}},
+	{"a misspelt extension", "3.1.0", "paths: {/a: {get: {x-invgn-access: write}}}", []string{`did you mean "x-invgen-access"?`}},
+	{"a cycle of references", "3.1.0", "paths: {/a: {get: {parameters: [{name: a, in: query, schema: {$ref: '#/a'}}]}}}\na: {$ref: '#/b'}\nb: {$ref: '#/a'}",
+		[]string{`api.yaml:5: the references make a cycle: #/a -> #/b -> #/a`}},
+}
+
+func TestDocuments(t *testing.T) {
+	for _, c := range documents {
+		t.Run(c.name, func(t *testing.T) { run(t, api(c.version, c.members), importer.Options{}).expect(t, c.want...) })
+	}
+}
+
+func TestChoosing(t *testing.T) {
+	document := api("3.1.0", `paths:
+  /pets/{id}: {get: {operationId: pets/get, tags: [Pets]}, delete: {operationId: pets/delete, tags: [Pets]}}
+  /users: {get: {operationId: listUsers, parameters: [{$ref: "#/broken"}]}}`)
+	for _, c := range []struct {
+		only, skip []string
+		want       []string
+	}{
+		{[]string{"pets"}, nil, []string{"tool pets_get", "tool pets_delete", "!users", "--only=pets"}},
+		{[]string{"p?ts/*"}, []string{"DELETE *"}, []string{"tool pets_get", "!pets_delete", `"--skip=DELETE *"`}},
+		{nil, []string{"list_users"}, []string{"tool pets_get"}},
+		{nil, nil, []string{`"#/broken" leads to nothing`}},
+		{[]string{"pets", "listUser"}, nil, []string{`--only "listUser" matches no tag and no operation; did you mean`}},
+		{nil, []string{"orders"}, []string{`--skip "orders" matches no`}},
+		{nil, []string{"*"}, []string{"leaves no operation"}},
+	} {
+		run(t, document, importer.Options{Only: c.only, Skip: c.skip}).expect(t, c.want...)
+	}
+}

@@ -1,0 +1,303 @@
+package schemas
+
+import (
+	"cmp"
+	"math/big"
+	"slices"
+	"strings"
+
+	"github.com/invgen/invgen/cmd/invgen/internal/importer/document"
+	"github.com/invgen/invgen/internal/pattern"
+	"github.com/invgen/invgen/internal/schema"
+)
+
+func (m merger) mergeItems() {
+	var items []*schema.Node
+	for _, part := range m.parts {
+		prefix, rest := part.Get("prefixItems"), part.Get("items")
+		if rest.Kind() == '[' { // a tuple, as the drafts before 2020 write it
+			prefix, rest = rest, part.Get("additionalItems")
+		}
+		if len(prefix.Elements()) > 0 {
+			m.setTuple(prefix.Elements(), rest)
+			return
+		}
+		if rest != nil {
+			items = append(items, rest)
+		}
+	}
+	if items != nil {
+		m.Items = m.use(items...)
+	}
+}
+
+func (m merger) setTuple(prefix []*schema.Node, rest *schema.Node) {
+	m.Loosened = m.Loosened || len(m.parts) > 1
+	for _, element := range prefix {
+		m.Prefix = append(m.Prefix, m.use(element))
+	}
+	switch {
+	case rest.Kind() == '{':
+		m.Items = m.use(rest)
+	case rest.Kind() == 'f' && m.Limit("maxItems") == nil:
+		m.Limits = append(m.Limits, schema.Member{Name: "maxItems", Value: integer(big.NewInt(int64(len(prefix))))})
+	}
+}
+
+func (m merger) mergeProperties() {
+	var names []string
+	described := map[string][]*schema.Node{}
+	for _, properties := range m.values("properties") {
+		if properties.Kind() != '{' && len(properties.Elements()) > 0 {
+			m.loosen(properties, "properties must be an object, so it is dropped")
+		}
+		for _, member := range properties.Members() {
+			if described[member.Name] == nil {
+				names = append(names, member.Name)
+			}
+			// A later part refines an earlier one, so its description comes first.
+			described[member.Name] = slices.Insert(described[member.Name], 0, member.Value)
+		}
+	}
+	m.mergeOthers()
+	required := m.requiredNames()
+	for _, name := range names {
+		use := m.use(described[name]...)
+		if isOutput := use.readOnly && m.options.Request; isOutput || use.forbidden {
+			m.Loosened = true
+			continue
+		}
+		m.Properties = append(m.Properties, Property{name, use, slices.Contains(required, name)})
+	}
+	for _, name := range required {
+		switch {
+		case described[name] != nil:
+		case m.Closed && m.values("patternProperties") == nil:
+			m.loosen(m.Source, "%q is required, but is not a property; the requirement is dropped", name)
+		default:
+			m.Undescribed = append(m.Undescribed, name)
+		}
+	}
+	// With every property left out, the object still is not one that takes anything.
+	m.Closed = m.Closed || m.lostAll(names)
+}
+
+func (m merger) lostAll(names []string) bool {
+	isPlain := m.Others == nil && m.Undescribed == nil && !slices.ContainsFunc(m.parts, m.hasCombination)
+	return isPlain && names != nil && m.Properties == nil
+}
+
+func (m merger) hasCombination(part *schema.Node) bool {
+	return slices.ContainsFunc(m.constraints(part), func(keyword string) bool {
+		return slices.Contains(unionKeywords, keyword) || slices.Contains(conditionKeywords, keyword)
+	})
+}
+
+func (m merger) requiredNames() []string {
+	var names []string
+	for _, value := range m.values("required") {
+		if value.Kind() != '[' && value.Kind() != 'f' {
+			m.loosen(value, "required must be a list of names, so it is dropped")
+		}
+		for _, name := range value.Elements() {
+			if !slices.Contains(names, name.Text()) {
+				names = append(names, name.Text())
+			}
+		}
+	}
+	return names
+}
+
+// mergeOthers reads additionalProperties as its authors mean it in an allOf: for what no part names.
+func (m merger) mergeOthers() {
+	others := m.values("additionalProperties")
+	if others == nil {
+		return
+	}
+	m.Loosened = m.Loosened || len(m.values("properties")) > 1
+	if use := m.use(others...); use.forbidden {
+		m.Closed = true
+	} else {
+		m.Others = use
+	}
+}
+
+var (
+	conditionKeywords = []string{"not", "if", "contains", "propertyNames", "patternProperties", "dependencies", "dependentRequired", "dependentSchemas"}
+	// unenforcedKeywords depend on how a schema is split into parts, which merging changes.
+	unenforcedKeywords = []string{"unevaluatedProperties", "unevaluatedItems", "$dynamicRef", "$recursiveRef"}
+)
+
+func (m merger) mergeConditions() {
+	for _, keyword := range unenforcedKeywords {
+		for _, value := range m.values(keyword) {
+			m.loosen(value, "%s is not carried over", keyword)
+		}
+	}
+	for _, part := range m.parts {
+		for _, member := range part.Members() {
+			if slices.Contains(conditionKeywords, member.Name) {
+				m.addConditions(member, m.conditions(part, member.Name, member.Value))
+			}
+		}
+	}
+}
+
+// addConditions adds those that one keyword gave, or none of them.
+func (m merger) addConditions(from schema.Member, conditions []Condition) {
+	for _, condition := range conditions {
+		if slices.ContainsFunc(m.Conditions, func(c Condition) bool { return c.Keyword == condition.Keyword }) {
+			m.dropCondition(from, "another part of the allOf has one")
+			return
+		}
+		if condition.appliesInPlace() && m.isReachedFrom(condition.uses()) {
+			m.dropCondition(from, "it leads back to its own schema")
+			return
+		}
+	}
+	m.Conditions = append(m.Conditions, conditions...)
+}
+
+func (m merger) dropCondition(keyword schema.Member, why string) {
+	m.loosen(keyword.Value, "%s is dropped, since %s", keyword.Name, why)
+	if keyword.Name == "patternProperties" { // the properties that it named would count as others
+		m.Closed, m.Others = false, m.use()
+	}
+}
+
+func (m merger) conditions(part *schema.Node, keyword string, value *schema.Node) []Condition {
+	switch keyword {
+	case "if":
+		conditions := []Condition{{Keyword: keyword, Schema: m.use(value)}}
+		for _, outcome := range []string{"then", "else"} {
+			if part.Get(outcome) != nil {
+				conditions = append(conditions, Condition{Keyword: outcome, Schema: m.use(part.Get(outcome))})
+			}
+		}
+		return conditions
+	case "contains":
+		if part.Get("minContains") != nil || part.Get("maxContains") != nil {
+			m.loosen(value, "contains with a count is not carried over")
+			return nil
+		}
+	case "propertyNames":
+		if value.Key() == `{"type":"string"}` { // as every name is
+			return nil
+		}
+	case "patternProperties":
+		return m.patternProperties(value)
+	case "dependencies", "dependentRequired", "dependentSchemas":
+		return m.dependencies(value)
+	}
+	return []Condition{{Keyword: keyword, Schema: m.use(value)}}
+}
+
+func (m merger) patternProperties(value *schema.Node) []Condition {
+	condition := Condition{Keyword: "patternProperties"}
+	for _, member := range value.Members() {
+		portable, ok := pattern.Portable(member.Name)
+		if !ok || slices.ContainsFunc(condition.Named, func(p Property) bool { return p.Name == portable }) {
+			m.dropCondition(schema.Member{Name: condition.Keyword, Value: value}, "Go and JavaScript do not read its patterns alike")
+			return nil
+		}
+		condition.Named = append(condition.Named, Property{Name: portable, Use: m.use(member.Value)})
+	}
+	if condition.Named == nil {
+		return nil
+	}
+	return []Condition{condition}
+}
+
+// dependencies sorts the two kinds, which the drafts before 2019 keep under one keyword.
+func (m merger) dependencies(value *schema.Node) []Condition {
+	var (
+		lists      []schema.Member
+		named      []Property
+		conditions []Condition
+	)
+	for _, member := range value.Members() {
+		if member.Value.Kind() != '[' {
+			named = append(named, Property{Name: member.Name, Use: m.use(member.Value)})
+			continue
+		}
+		names := slices.DeleteFunc(distinct(member.Value.Elements()), func(name *schema.Node) bool { return name.Kind() != '"' })
+		lists = append(lists, schema.Member{Name: member.Name, Value: schema.Array(names...)})
+	}
+	if lists != nil {
+		conditions = append(conditions, Condition{Keyword: "dependentRequired", Data: schema.Object(lists...)})
+	}
+	if named != nil {
+		conditions = append(conditions, Condition{Keyword: "dependentSchemas", Named: named})
+	}
+	return conditions
+}
+
+// appliesInPlace reports whether a condition's schemas are for the value itself, and not for one inside it.
+func (c Condition) appliesInPlace() bool {
+	return !slices.Contains([]string{"contains", "propertyNames", "patternProperties"}, c.Keyword)
+}
+
+func (m merger) mergeUnions() {
+	for _, keyword := range unionKeywords {
+		for _, value := range m.values(keyword) {
+			if branches := m.branches(value); len(branches) > 1 {
+				m.addUnion(Union{Exclusive: keyword == "oneOf"}, branches)
+			}
+		}
+	}
+}
+
+func (m merger) addUnion(union Union, branches []*schema.Node) {
+	if slices.ContainsFunc(branches, m.includes) {
+		m.Loosened = true // a subtype inherits its parent's list of subtypes, and is one of them
+		return
+	}
+	for _, branch := range branches {
+		union.Branches = append(union.Branches, m.use(branch))
+	}
+	isEnum := !slices.ContainsFunc(union.Branches, func(branch *Use) bool { return branch.Enum == nil })
+	switch {
+	case m.isReachedFrom(union.Branches):
+		m.loosen(m.Source, "a union is dropped, since it is one of its own branches")
+	case isEnum && len(m.Inner()) == 0 && m.Enum == nil:
+		m.foldEnums(union, branches)
+	default:
+		m.Unions = append(m.Unions, union)
+	}
+}
+
+// includes reports whether a schema has constraints, and this one has them all.
+func (m merger) includes(node *schema.Node) bool {
+	c := m.newCollector()
+	c.collect(node, nil)
+	return c.parts != nil && !slices.ContainsFunc(c.parts, func(part *schema.Node) bool { return !slices.Contains(m.parts, part) })
+}
+
+// foldEnums makes one enum of a union of them, which is how documents describe each value.
+func (m merger) foldEnums(union Union, branches []*schema.Node) {
+	var (
+		values []*schema.Node
+		legend []string
+	)
+	for i, branch := range union.Branches {
+		values = append(values, branch.Enum...)
+		meaning := cmp.Or(branch.Description, document.Text(branches[i].Get("title")))
+		if len(branch.Enum) == 1 && meaning != "" && !strings.EqualFold(meaning, branch.Enum[0].Text()) {
+			legend = append(legend, branch.Enum[0].JSON()+": "+strings.Join(strings.Fields(meaning), " "))
+		}
+	}
+	m.Types, m.Limits, m.Pattern, m.Legend = nil, nil, "", strings.Join(legend, "\n")
+	m.setEnum(distinct(values))
+}
+
+// isReachedFrom reports whether checking a value against some schemas leads to this one, for the same value.
+func (m merger) isReachedFrom(uses []*Use) bool {
+	seen := map[*Schema]bool{}
+	for pending := slices.Clone(uses); len(pending) > 0; pending = pending[1:] {
+		if s := pending[0].Schema; !seen[s] {
+			seen[s] = true
+			pending = append(pending, s.InPlace()...)
+		}
+	}
+	return seen[m.Schema]
+}

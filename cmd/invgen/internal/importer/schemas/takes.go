@@ -1,0 +1,122 @@
+package schemas
+
+import (
+	"math/big"
+	"regexp"
+	"slices"
+	"strconv"
+	"unicode/utf8"
+
+	"github.com/invgen/invgen/internal/schema"
+)
+
+// Takes reports whether a value is sure to fit a schema, even once its objects
+// are closed. It is for defaults, and says no wherever it would take more to tell.
+func (s *Schema) Takes(value *schema.Node) bool {
+	isOtherType := s.Type() != "" && len(s.Types) == 0 && s.Type() != typeOf(value)
+	switch {
+	case value.Kind() == 'n' || isOtherType || !s.allows(typeOf(value)):
+		return false
+	case value.Kind() == '0' && !fitsGo(s.Type(), value.Text()):
+		return false
+	case s.Conditions != nil || s.Prefix != nil || s.Undescribed != nil:
+		return false
+	case s.Enum != nil:
+		return slices.ContainsFunc(s.Enum, func(v *schema.Node) bool { return v.Key() == value.Key() })
+	case slices.ContainsFunc(s.Unions, func(u Union) bool { return !u.takes(value) }):
+		return false
+	case slices.ContainsFunc(s.Limits, func(limit schema.Member) bool { return !within(limit, value) }):
+		return false
+	case value.Kind() == '"':
+		matches, _ := regexp.MatchString(s.Pattern, value.Text()) // it has been compiled before
+		return matches
+	case value.Kind() == '{':
+		return s.takesMembers(value)
+	}
+	return s.Items == nil || !slices.ContainsFunc(value.Elements(), func(e *schema.Node) bool { return !s.Items.Takes(e) })
+}
+
+// fitsGo reports whether a number is written as the usual Go type for a JSON type can read it.
+func fitsGo(t Type, number string) bool {
+	_, err := strconv.ParseFloat(number, 64)
+	if t == Integer {
+		_, err = strconv.ParseInt(number, 10, 64)
+	}
+	return err == nil
+}
+
+func (u Union) takes(value *schema.Node) bool {
+	fitting := 0
+	for _, branch := range u.Branches {
+		// A branch that says no may only be unsure, so for oneOf the type must rule it out.
+		switch {
+		case branch.Takes(value):
+			fitting++
+		case u.Exclusive && branch.allows(typeOf(value)):
+			return false
+		}
+	}
+	if u.Exclusive {
+		return fitting == 1
+	}
+	return fitting > 0
+}
+
+func (s *Schema) takesMembers(object *schema.Node) bool {
+	named := map[string]*Use{}
+	for _, property := range s.Properties {
+		if named[property.Name] = property.Use; property.Required && object.Get(property.Name) == nil {
+			return false
+		}
+	}
+	isOpen := s.Properties == nil && s.Others == nil && !s.Closed
+	for _, member := range object.Members() {
+		use := named[member.Name]
+		if use == nil {
+			use = s.Others
+		}
+		fits := use != nil && use.Takes(member.Value)
+		if !fits && !isOpen {
+			return false
+		}
+	}
+	return true
+}
+
+// within reports whether a value keeps a limit, as it does one that is for another type.
+func within(limit schema.Member, value *schema.Node) bool {
+	if limit.Name == "uniqueItems" {
+		return len(distinct(value.Elements())) == len(value.Elements())
+	}
+	measure := measureOf(limit.Name, value)
+	if measure == nil {
+		return true
+	}
+	switch order := measure.Cmp(limit.Value.Number()); limit.Name {
+	case "multipleOf":
+		return measure.IsInt() && measure.Quo(measure, limit.Value.Number()).IsInt()
+	case "exclusiveMinimum":
+		return order > 0
+	case "exclusiveMaximum":
+		return order < 0
+	case "minimum", "minLength", "minItems", "minProperties":
+		return order >= 0
+	default:
+		return order <= 0
+	}
+}
+
+// measureOf returns what a limit bounds in a value, or nil if it is for another type.
+func measureOf(keyword string, value *schema.Node) *big.Rat {
+	for _, count := range counts {
+		if keyword != count.least && keyword != count.most {
+			continue
+		}
+		if typeOf(value) != count.on {
+			return nil
+		}
+		// A value has at most one of the three.
+		return big.NewRat(int64(utf8.RuneCountInString(value.Text())+len(value.Elements())+len(value.Members())), 1)
+	}
+	return value.Number()
+}

@@ -1,0 +1,245 @@
+package source
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/invgen/invgen/cmd/invgen/internal/importer/naming"
+	"github.com/invgen/invgen/inventory/rest"
+)
+
+const (
+	restPackage = "github.com/invgen/invgen/inventory/rest"
+	mcpPackage  = "github.com/modelcontextprotocol/go-sdk/mcp"
+)
+
+// An API is what the handlers of a package call.
+type API struct {
+	Title string
+	// Receiver is the name of the handlers' type.
+	Receiver string
+	// BaseURLFlag and TokenVariable are the names of the server's settings for it.
+	BaseURLFlag, TokenVariable string
+}
+
+// TitleConstant is the name of the constant that holds an API's title.
+const TitleConstant = "Title"
+
+// Reserved returns the identifiers that a package declares for its API.
+func (a *API) Reserved() []string {
+	return []string{a.Receiver, TitleConstant, "New", "BindFlags", "serverURL"}
+}
+
+// documentRules are the warnings that an API's own design causes. Nobody can mend it in generated files.
+var documentRules = []string{
+	"long-description", "todo", "schema-ref", "type-list", "no-type", "numeric-enum", "empty-enum-value", "argument-name", "refused-keyword",
+}
+
+func (w *writer) api(f *file) {
+	f.use("flag", "os", restPackage)
+	f.doc = fmt.Sprintf(`// Package %s has a tool for each operation of an API. To change one, write an
+// OpenAPI Overlay and import the document again with --overlay.
+//
+//inv:allow %s
+`, w.Name, strings.Join(documentRules, " "))
+	f.printf("// %s is the API's name, as its document gives it.\nconst %[1]s = %q\n\n", TitleConstant, w.API.Title)
+	f.printf("const serverURL = %q\n\n", w.server)
+	f.printf(`// %s is what the handlers depend on. The server passes one in generated.Deps.
+type %[1]s struct{ client *rest.Client }
+
+// New returns a client of the API.
+func New(options rest.Options) (*%[1]s, error) {
+	client, err := rest.NewClient(options)
+	if err != nil {
+		return nil, err
+	}
+	return &%[1]s{client}, nil
+}
+
+// BindFlags defines --%[2]s. The options that it returns hold that once the
+// flags are parsed, and the credential from the environment.
+func BindFlags(flags *flag.FlagSet) *rest.Options {
+	options := &rest.Options{Token: os.Getenv(%[3]q)}
+	%[4]sflags.StringVar(&options.BaseURL, %[2]q, "", "the `+"`URL`"+` of "+Title+", whose credential is in %[3]s")
+	return options
+}
+
+`, w.API.Receiver, w.API.BaseURLFlag, w.API.TokenVariable, w.schemeTokens())
+	for _, tool := range w.Tools {
+		w.declareSecurity(f, tool.Request.Security)
+	}
+}
+
+// usualServer returns the server of the most operations.
+func usualServer(tools []Tool) (usual string) {
+	counts := map[string]int{}
+	for _, tool := range tools {
+		server := tool.Request.Server
+		if counts[server]++; counts[server] > counts[usual] {
+			usual = server
+		}
+	}
+	return usual
+}
+
+// schemeTokens returns the statement that reads a credential for each scheme, if there is a choice of them.
+func (w *writer) schemeTokens() string {
+	var names []string
+	for _, tool := range w.Tools {
+		for _, scheme := range slices.Concat(tool.Request.Security...) {
+			if !slices.Contains(names, scheme.Name) {
+				names = append(names, scheme.Name)
+			}
+		}
+	}
+	if len(names) < 2 {
+		return ""
+	}
+	variables := naming.Set{Separator: "_"}
+	statement := "options.SchemeTokens = map[string]string{\n"
+	for _, name := range names {
+		variable := variables.Claim(w.API.TokenVariable + "_" + strings.ToUpper(naming.Snake(name)))
+		statement += fmt.Sprintf("%q: os.Getenv(%q),\n", name, variable)
+	}
+	return statement + "}\n"
+}
+
+func (w *writer) declareSecurity(f *file, security []rest.Requirement) {
+	literal := securityLiteral(security)
+	if security == nil || w.security[literal] != "" {
+		return
+	}
+	name := unexported(naming.Exported(security[0][0].Name, "Scheme")) + "Security"
+	w.security[literal] = w.Names.Claim(name)
+	f.printf("var %s = %s\n\n", w.security[literal], literal)
+}
+
+func securityLiteral(security []rest.Requirement) string {
+	text := "[]rest.Requirement{\n"
+	for _, requirement := range security {
+		var schemes []string
+		for _, scheme := range requirement {
+			var l literal
+			l.text("Name", scheme.Name)
+			if scheme.HTTP == rest.Bearer || scheme.HTTP == rest.Basic {
+				l.constant("HTTP", scheme.HTTP)
+			} else {
+				l.text("HTTP", scheme.HTTP)
+			}
+			l.constant("In", string(scheme.In))
+			l.text("Key", scheme.Key)
+			schemes = append(schemes, l.inline())
+		}
+		text += "{" + strings.Join(schemes, ", ") + "},\n"
+	}
+	return text + "}"
+}
+
+// caller writes a handler that sends a request, and the description of that request.
+func (w *writer) caller(f *file, t *Tool, parameters string) {
+	f.use(mcpPackage, restPackage)
+	variable := w.Names.Claim(unexported(t.GoName) + "Operation")
+	arguments := "in"
+	if t.Arguments.Type == "" {
+		arguments = "nil"
+	}
+	f.printf("func (api *%s) %s(%s) (*mcp.CallToolResult, error) {\n", w.API.Receiver, t.GoName, parameters)
+	f.printf("return api.client.Call(ctx, &%s, %s)\n}\n\n", variable, arguments)
+	f.printf("var %s = rest.Operation%s\n\n", variable, w.operationLiteral(t))
+}
+
+func (w *writer) operationLiteral(t *Tool) string {
+	request := &t.Request
+	var l literal
+	l.text("Tool", t.Name)
+	l.text("Method", request.Method)
+	if request.Server == w.server {
+		l.add("Server", "serverURL")
+	} else {
+		l.text("Server", request.Server)
+	}
+	l.text("Path", request.Path)
+	var parameters literal
+	for _, p := range request.Parameters {
+		var one literal
+		one.text("Name", p.Name)
+		one.text("Argument", p.Argument)
+		one.constant("In", string(p.In))
+		one.style(p.Style, p.Explode, p.AllowReserved)
+		parameters = append(parameters, one.inline())
+	}
+	if parameters != nil {
+		l.add("Parameters", "[]rest.Parameter"+parameters.block())
+	}
+	if request.Body != nil {
+		l.add("Body", "&rest.Body"+bodyLiteral(request.Body))
+	}
+	l.text("Accept", request.Accept)
+	l.add("Security", w.security[securityLiteral(request.Security)])
+	return l.block()
+}
+
+var formatNames = map[rest.Format]string{
+	rest.JSONBody: "rest.JSONBody", rest.FormBody: "rest.FormBody", rest.MultipartBody: "rest.MultipartBody",
+	rest.TextBody: "rest.TextBody", rest.BinaryBody: "rest.BinaryBody",
+}
+
+func bodyLiteral(body *rest.Body) string {
+	var l, fields literal
+	l.text("MediaType", body.MediaType)
+	l.add("Format", formatNames[body.Format])
+	for _, field := range body.Fields {
+		var one literal
+		one.text("Name", field.Name)
+		one.flag("Styled", field.Styled)
+		one.style(field.Style, field.Explode, field.AllowReserved)
+		one.text("MediaType", field.MediaType)
+		one.flag("File", field.File)
+		one.text("FileName", field.FileName)
+		fields = append(fields, one.inline())
+	}
+	if fields != nil {
+		l.add("Fields", "[]rest.Field"+fields.block())
+	}
+	return l.inline()
+}
+
+// A literal is the elements of a composite literal. Its methods leave out a zero value.
+type literal []string
+
+func (l *literal) add(key, source string) {
+	if source != "" {
+		*l = append(*l, key+": "+source)
+	}
+}
+
+func (l *literal) text(key, value string) {
+	if value != "" {
+		l.add(key, strconv.Quote(value))
+	}
+}
+
+func (l *literal) flag(key string, value bool) {
+	if value {
+		l.add(key, "true")
+	}
+}
+
+// constant adds a value for which package rest has a constant of the same name.
+func (l *literal) constant(key, value string) {
+	if value != "" {
+		l.add(key, "rest."+naming.Go(value))
+	}
+}
+
+func (l *literal) style(style rest.Style, explode, allowReserved bool) {
+	l.constant("Style", string(style))
+	l.flag("Explode", explode)
+	l.flag("AllowReserved", allowReserved)
+}
+
+func (l *literal) inline() string { return "{" + strings.Join(*l, ", ") + "}" }
+
+func (l *literal) block() string { return "{\n" + strings.Join(*l, ",\n") + ",\n}" }

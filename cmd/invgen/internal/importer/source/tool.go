@@ -1,0 +1,96 @@
+package source
+
+import (
+	"strings"
+
+	"github.com/invgen/invgen/cmd/invgen/internal/importer/convert"
+)
+
+func (w *writer) tool(t *Tool) {
+	f := w.file(t.Group)
+	w.types(f, t.Arguments.Uses)
+	description, constant := t.Description, ""
+	if w.API != nil { // a listed tool keeps its description to the byte, since clients have seen it
+		description = tidy(description)
+	}
+	switch {
+	case strings.TrimSpace(description) == "":
+	// The generator drops a handler's own name from the start of its comment.
+	case description == tidy(description) && isDocComment(description) && !strings.HasPrefix(description, t.GoName):
+		f.comment(description)
+		f.printf("//\n")
+	default:
+		constant = w.Names.Claim(unexported(t.GoName) + "Description")
+		f.printf("const %s = %s\n\n", constant, stringLiteral(description))
+	}
+	w.directives(f, t, constant)
+
+	f.use("context")
+	parameters := "ctx context.Context"
+	if t.Arguments.Type != "" {
+		parameters += ", in " + t.Arguments.Type
+	}
+	if t.Arguments.Type == convert.RawMessage {
+		f.use("encoding/json")
+	}
+	if w.API != nil {
+		w.caller(f, t, parameters)
+		return
+	}
+	f.use("errors")
+	f.printf("func %s(%s) (string, error) {\nreturn \"\", errors.New(%q)\n}\n\n", t.GoName, parameters, t.Name+" is not implemented")
+}
+
+func (w *writer) directives(f *file, t *Tool, descriptionConstant string) {
+	directive := func(name string, args ...string) {
+		if text := strings.Join(args, " "); text != "" {
+			f.printf("//inv:%s %s\n", name, text)
+		}
+	}
+	directive("tool", t.Name)
+	if title := strings.TrimSpace(t.Title); title != "" {
+		directive("title", freeText(title))
+	}
+	directive("description", descriptionConstant)
+	directive("toolsets", t.Toolsets...)
+	directive("access", string(t.Access))
+	directive("scopes", scopeWords(t.Scopes)...)
+	directive("hints", hints(t)...)
+	for _, meta := range t.Meta {
+		directive("meta", meta.Key, printableJSON(string(meta.Value)))
+	}
+	if t.Arguments.Schema != "" {
+		f.printf("%s", w.schema(t.GoName, t.Arguments.Schema))
+	}
+}
+
+func scopeWords(groups [][]string) []string {
+	if groups != nil && len(groups) == 0 {
+		return []string{"none"}
+	}
+	var words []string
+	for _, group := range groups {
+		words = append(words, strings.Join(group, "|"))
+	}
+	return words
+}
+
+func hints(t *Tool) []string {
+	var words []string
+	if t.Idempotent {
+		words = append(words, "idempotent")
+	}
+	if t.ClosedWorld {
+		words = append(words, "closed-world")
+	}
+	return words
+}
+
+// unexported lowers the first word of a Go name: "URLCheck" is "urlCheck".
+func unexported(name string) string {
+	capitals := len(name) - len(strings.TrimLeft(name, "ABCDEFGHIJKLMNOPQRSTUVWXYZ"))
+	if capitals > 1 && capitals < len(name) {
+		capitals-- // the last one starts the next word
+	}
+	return strings.ToLower(name[:capitals]) + name[capitals:]
+}
