@@ -23,10 +23,7 @@ func TestMain(m *testing.M) {
 // TestScripts runs each script under testdata in a module of its own,
 // example.test/app, which requires this checkout.
 func TestScripts(t *testing.T) {
-	checkout, err := filepath.Abs(filepath.Join("..", ".."))
-	if err != nil {
-		t.Fatal(err)
-	}
+	checkout := checkoutDir(t)
 	goMod, goSum := userModule(t, checkout)
 	goEnv := goEnvironment(t)
 	scripts, err := filepath.Glob(filepath.Join("testdata", "*", "*.txtar"))
@@ -106,4 +103,14 @@ func goEnvironment(t *testing.T) map[string]string {
 		t.Fatal(fmt.Errorf("go env: %w", err))
 	}
 	return env
+}
+
+// checkoutDir returns the root of this repository.
+func checkoutDir(t *testing.T) string {
+	t.Helper()
+	dir, err := filepath.Abs(filepath.Join("..", ".."))
+	if err != nil {
+		t.Fatal(err)
+	}
+	return dir
 }

@@ -93,7 +93,7 @@ type spec struct {
 
 var items = []Name{Tool, Prompt, Resource}
 
-// table drives both the parser and the help.
+// table drives the parser, the search for slips and the help.
 var table = []spec{
 	{name: Toolset, usage: "[default]", on: onConstant, most: 1, among: []string{"default"},
 		help: "Declares a toolset. A default one is on unless others are chosen."},
