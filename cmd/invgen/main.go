@@ -15,9 +15,16 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"runtime/debug"
 )
 
+// gcPercent trades memory for time: a run is short, and most of what it allocates is needed until its end.
+const gcPercent = 400
+
 func main() {
+	if os.Getenv("GOGC") == "" {
+		debug.SetGCPercent(gcPercent)
+	}
 	err := newRootCommand().Execute()
 	if err == nil {
 		return

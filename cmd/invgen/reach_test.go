@@ -233,12 +233,14 @@ func eachChange(v reflect.Value, path string, visit func(path string)) {
 	}
 }
 
-// another returns a value of v's type that differs from it. A text is valid as a name, and as JSON.
+// another returns a value of v's type that differs from it. A text is valid as a name, as JSON and as a time.
 func another(v reflect.Value) reflect.Value {
 	other := reflect.New(v.Type()).Elem()
 	switch {
 	case v.Type() == reflect.TypeFor[jsontext.Value]():
 		other.SetBytes([]byte(`{"type":"object","required":["other"]}`))
+	case v.Type() == reflect.TypeFor[inventory.Access]():
+		other.SetString(string(inventory.Read))
 	case v.Kind() == reflect.String:
 		other.SetString("0")
 	case v.Kind() == reflect.Bool:
@@ -269,7 +271,7 @@ func sampleCatalog() *inventory.Catalog {
 		Templates:     []inventory.ResourceTemplate{{Item: item(), URITemplate: "b://{a}"}},
 		ToolAliases:   []inventory.Alias{{Name: "old", Target: "a"}},
 		PromptAliases: []inventory.Alias{{Name: "old", Target: "a"}},
-		Toolsets:      []inventory.Toolset{{Name: "0"}},
+		Toolsets:      []inventory.Toolset{{Name: "a"}},
 		Scopes:        []inventory.Scope{{Name: "a"}},
 		Features:      []inventory.Feature{{Name: "a"}},
 		Instructions:  []inventory.Instruction{{Text: "a"}},
@@ -298,7 +300,6 @@ func TestEveryFieldOfTheContractReachesDiff(t *testing.T) {
 	exempt := regexp.MustCompile(`^Contract\.(Reply|Format|Tools\.Bytes|(Prompts|Resources|Templates)\..*)$`)
 	sample := func() *contract.Contract {
 		c := contract.New(sampleCatalog(), nil)
-		c.Toolsets[0].Name = "a"
 		tool := &c.Tools[0]
 		tool.InputSchema = []byte(`{"type":"object","properties":{"n":{"type":"string"},"m":{"type":"object"}}}`)
 		tool.InputForms = []contract.Form{{Path: "n", Type: contract.Base64}}

@@ -162,3 +162,8 @@ func (it *Item) Facts() []Fact {
 		{"Modified", it.Annotations.LastModified},
 	}
 }
+
+// StatedFacts returns the [Item.Facts] that are not empty.
+func (it *Item) StatedFacts() []Fact {
+	return slices.DeleteFunc(it.Facts(), func(fact Fact) bool { return fact.Text == "" })
+}

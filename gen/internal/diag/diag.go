@@ -82,7 +82,12 @@ func (l *List) Relative(position token.Position) token.Position {
 
 // Compare orders two places as they are reported. The order of token.Pos
 // values would depend on which file was parsed first.
-func (l *List) Compare(a, b token.Pos) int { return compare(l.Position(a), l.Position(b)) }
+func (l *List) Compare(a, b token.Pos) int {
+	if l.Fset.File(a) == l.Fset.File(b) {
+		return cmp.Compare(a, b)
+	}
+	return compare(l.Position(a), l.Position(b))
+}
 
 func compare(a, b token.Position) int {
 	return cmp.Or(cmp.Compare(a.Filename, b.Filename), a.Line-b.Line, a.Column-b.Column)

@@ -47,8 +47,9 @@ type Item struct {
 	Kind              inventory.Kind
 	Anchor            string // unique in the page, and safe in HTML and in a link
 	FlagsOn, FlagsOff []string
-	Public            bool // the public rule waives its scopes
-	SharesName        bool // with a variant from which only its access sets it apart
+	Public            bool            // the public rule waives its scopes
+	SharesName        bool            // with a variant from which only its access sets it apart
+	Facts             []contract.Fact // those that it states
 	Arguments         []Argument
 }
 
@@ -96,7 +97,7 @@ func newItem(kind inventory.Kind, from *contract.Item) (*Item, error) {
 	if err != nil {
 		return nil, fmt.Errorf("the input schema of %s: %w", from.Name, err)
 	}
-	item := &Item{Item: from, Kind: kind, Arguments: arguments(input)}
+	item := &Item{Item: from, Kind: kind, Facts: from.StatedFacts(), Arguments: arguments(input)}
 	for _, flag := range from.Features {
 		if name, off := strings.CutPrefix(flag, "!"); off {
 			item.FlagsOff = append(item.FlagsOff, name)

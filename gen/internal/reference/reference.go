@@ -7,6 +7,7 @@
 //	text TEXT           one line, for a table's cell, a heading or a list
 //	code TEXT           one line in a fixed-width font
 //	codes SEP LIST      each text of a list as code, with SEP between them
+//	table ARGUMENTS     the table of an item's arguments
 //	constraints LIST    an argument's constraints, one to a line of a cell
 //	mermaid TEXT        the quoted label of a node in a diagram
 //	tokens BYTES        the estimated tokens of a size
@@ -31,6 +32,7 @@ var functions = template.FuncMap{
 	"text":        markdown.Text,
 	"code":        markdown.Code,
 	"codes":       codes,
+	"table":       table,
 	"constraints": constraints,
 	"mermaid":     markdown.Mermaid,
 	"tokens":      contract.Tokens,
@@ -61,6 +63,21 @@ func codes(separator string, texts []string) string {
 		spans[i] = markdown.Code(text)
 	}
 	return strings.Join(spans, separator)
+}
+
+// table is a function, and not a part of the template, because its rows are most of a large reference.
+func table(arguments []Argument) string {
+	var out strings.Builder
+	out.WriteString("| Argument | Type | Required | Default | Constraints | Description |\n|---|---|---|---|---|---|")
+	for _, a := range arguments {
+		required := "no"
+		if a.Required {
+			required = "yes"
+		}
+		cells := []string{markdown.Code(a.Path), markdown.Text(a.Type), required, markdown.Code(a.Default), constraints(a.Constraints), markdown.Text(a.Description)}
+		out.WriteString("\n| " + strings.Join(cells, " | ") + " |")
+	}
+	return out.String()
 }
 
 func constraints(list []Constraint) string {

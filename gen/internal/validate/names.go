@@ -1,6 +1,7 @@
 package validate
 
 import (
+	"go/token"
 	"regexp"
 	"slices"
 	"strings"
@@ -123,20 +124,21 @@ func (c *checker) checkClashes(kind, prefix string, claims []claim, variants boo
 		fold, identifier := strings.ToLower(this.Text), prefix+goname.Identifier(this.Text)
 		other, clashes := byFold[fold]
 		twin, collides := byIdentifier[identifier]
-		switch at := c.diags.Position(other.Pos); {
+		at := func() token.Position { return c.diags.Position(other.Pos) }
+		switch {
 		case !clashes && collides && prefix != "":
 			c.diags.Errorf(this.Pos, "%q and %q, at %s, would both be %s in Go", this.Text, twin.Text, c.diags.Position(twin.Pos), identifier)
 		case !clashes:
 			byFold[fold], byIdentifier[identifier] = this, this
 		case other.Text != this.Text:
-			c.diags.Errorf(this.Pos, "%q and %q, at %s, differ only in case, which configuration ignores", this.Text, other.Text, at)
+			c.diags.Errorf(this.Pos, "%q and %q, at %s, differ only in case, which configuration ignores", this.Text, other.Text, at())
 		case variants && other.owner == this.owner:
 		case this.owner == "":
-			c.diags.Errorf(this.Pos, "the %s %q is declared twice; the first is at %s", kind, this.Text, at)
+			c.diags.Errorf(this.Pos, "the %s %q is declared twice; the first is at %s", kind, this.Text, at())
 		case other.owner == "":
-			c.diags.Errorf(this.Pos, "the alias %q is the name of a live %s, at %s", this.Text, kind, at)
+			c.diags.Errorf(this.Pos, "the alias %q is the name of a live %s, at %s", this.Text, kind, at())
 		default:
-			c.diags.Errorf(this.Pos, "the alias %q is claimed by both %q and, at %s, %q", this.Text, this.owner, at, other.owner)
+			c.diags.Errorf(this.Pos, "the alias %q is claimed by both %q and, at %s, %q", this.Text, this.owner, at(), other.owner)
 		}
 	}
 }
