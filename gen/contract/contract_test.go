@@ -113,7 +113,7 @@ func sample() *contract.Contract {
 	c.Tools[1].Handling = contract.Handling{
 		Content:     contract.JSON,
 		TextSchema:  jsontext.Value(`{"type":"string"}`),
-		InputForms:  []contract.Form{{Path: "n", Type: "uint16"}, {Path: "m", Keys: []string{"a", "b"}}},
+		InputForms:  []contract.Form{{Path: "n", Type: "uint16"}, {Path: "m", Keys: []string{"a", "b"}}, {Path: "d", Minimum: "1s", Maximum: "1m0s"}},
 		OutputForms: []contract.Form{{Type: contract.Base64}},
 	}
 	return c

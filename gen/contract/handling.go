@@ -34,6 +34,9 @@ type Form struct {
 	Type string `json:"type,omitempty"`
 	// Keys lists all the keys that a map takes.
 	Keys []string `json:"keys,omitempty"`
+	// Minimum and Maximum bound a duration, and are as [time.ParseDuration] reads them.
+	Minimum string `json:"minimum,omitempty"`
+	Maximum string `json:"maximum,omitempty"`
 }
 
 // The types of a [Form], beside those of numbers.

@@ -3,6 +3,8 @@ package shape
 import (
 	"go/types"
 	"strconv"
+	"strings"
+	"time"
 
 	"github.com/invgen/invgen/gen/contract"
 	"github.com/invgen/invgen/internal/schema"
@@ -38,19 +40,24 @@ func (f *formFinder) find(t types.Type, text string) []contract.Form {
 	}
 	kind, _ := outputType(t)
 	if wrapped := root.Get("properties").Get("result"); !f.input && kind != "object" && wrapped != nil {
-		f.walk(t, wrapped, "result")
+		f.walk(t, wrapped, "result", "")
 	} else {
-		f.walk(t, root, "")
+		f.walk(t, root, "", "")
 	}
 	return f.found
 }
 
-func (f *formFinder) walk(t types.Type, node *schema.Node, path string) {
+// walk looks at the value at a path. tag is that of the field that holds it, or the list that it is in.
+func (f *formFinder) walk(t types.Type, node *schema.Node, path, tag string) {
 	if node.Kind() != '{' {
 		return
 	}
 	for range maxOutputDepth { // type P *P has no end
 		t = pointee(t)
+	}
+	if f.input && f.isDuration(t) {
+		f.bounds(path, tag)
+		return
 	}
 	if name, final := f.typeName(t); final {
 		if name != "" {
@@ -60,16 +67,16 @@ func (f *formFinder) walk(t types.Type, node *schema.Node, path string) {
 	}
 	switch u := t.Underlying().(type) {
 	case *types.Slice:
-		f.walk(u.Elem(), node.Get("items"), schema.ElementPath(path))
+		f.walk(u.Elem(), node.Get("items"), schema.ElementPath(path), tag)
 	case *types.Array:
-		f.walk(u.Elem(), node.Get("items"), schema.ElementPath(path))
+		f.walk(u.Elem(), node.Get("items"), schema.ElementPath(path), tag)
 	case *types.Map:
 		f.keys(u.Key(), path)
-		f.walk(u.Elem(), node.Get("additionalProperties"), schema.OthersPath(path))
+		f.walk(u.Elem(), node.Get("additionalProperties"), schema.OthersPath(path), tag)
 	case *types.Struct:
 		if properties := node.Get("properties"); len(properties.Members()) > 0 {
 			for _, m := range f.membersOf(t) {
-				f.walk(m.field().Type(), properties.Get(m.name), schema.Path(path, m.name))
+				f.walk(m.field().Type(), properties.Get(m.name), schema.Path(path, m.name), m.tag)
 			}
 		}
 	}
@@ -87,7 +94,7 @@ func (f *formFinder) typeName(t types.Type) (name string, final bool) {
 	case kind == Number:
 		return when(f.numbers, contract.AnyNumber)
 	case f.isDuration(t):
-		return when(!f.input, contract.Nanoseconds) // an argument's schema says what it is
+		return contract.Nanoseconds, true
 	case f.input && kind == Text:
 		return when(f.encodings, contract.Parsed)
 	case f.input && kind != Invalid, !f.input && Marshals(t):
@@ -119,6 +126,21 @@ func numberName(basic *types.Basic) string {
 		return "int" + strconv.Itoa(bits)
 	}
 	return ""
+}
+
+// bounds records those of a duration, which is a string, so that its schema has no keyword for them.
+func (f *formFinder) bounds(path, tag string) {
+	bound := func(key string) string {
+		duration, err := time.ParseDuration(strings.TrimSpace(tagValue(tag, key)))
+		if err != nil {
+			return ""
+		}
+		return duration.String()
+	}
+	form := contract.Form{Path: path, Minimum: bound("minimum"), Maximum: bound("maximum")}
+	if form.Minimum != "" || form.Maximum != "" {
+		f.found = append(f.found, form)
+	}
 }
 
 func (f *formFinder) keys(key types.Type, path string) {

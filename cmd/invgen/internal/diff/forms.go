@@ -6,6 +6,7 @@ import (
 	"math"
 	"math/big"
 	"slices"
+	"time"
 
 	"github.com/invgen/invgen/gen/contract"
 	"github.com/invgen/invgen/internal/schema"
@@ -39,7 +40,9 @@ func (c *comparison) forms(part direction, was, is *contract.Item) forms {
 
 // differ reports whether there is something to compare even if the schemas are the same.
 func (f forms) differ() bool {
-	same := func(a, b contract.Form) bool { return a.Type == b.Type && slices.Equal(a.Keys, b.Keys) }
+	same := func(a, b contract.Form) bool {
+		return a.Type == b.Type && a.Minimum == b.Minimum && a.Maximum == b.Maximum && slices.Equal(a.Keys, b.Keys)
+	}
 	return f.encodings && !maps.EqualFunc(f.before, f.after, same)
 }
 
@@ -49,6 +52,7 @@ func (w *walk) compareForms(path string, before, after *shape) {
 		return
 	}
 	was, is := before.takeForm(w.forms.before[path]), after.takeForm(w.forms.after[path])
+	w.limits(path, durationShape(was), durationShape(is))
 	changed := func(name string) bool { return (was.Type == name) != (is.Type == name) }
 	switch {
 	case before.kind == "object":
@@ -66,6 +70,17 @@ func (w *walk) compareForms(path string, before, after *shape) {
 	default:
 		w.numberRange(path, *before, *after, was.Type, is.Type)
 	}
+}
+
+// durationShape returns the bounds of a duration as those of a number.
+func durationShape(form contract.Form) shape {
+	var s shape
+	for i, text := range []string{form.Minimum, form.Maximum} {
+		if bound, err := time.ParseDuration(text); err == nil {
+			s.limits[i] = limit{value: big.NewRat(int64(bound), 1), text: bound.String()}
+		}
+	}
+	return s
 }
 
 // takeForm completes a recorded form with what the shape's keywords say of it, and drops those.
