@@ -1,6 +1,7 @@
 package main
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"go/build"
@@ -11,6 +12,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/invgen/invgen/cmd/invgen/internal/diff"
+	"github.com/invgen/invgen/cmd/invgen/internal/report"
 	"github.com/invgen/invgen/gen"
 	"github.com/invgen/invgen/gen/contract"
 )
@@ -26,15 +28,19 @@ if a side cannot be read.
 
 Each side is a contract file, a saved tools/list reply from any server, - for
 either on standard input, or a git revision, which stands for the contract that
-was committed there. NEW defaults to the current definitions.`,
+was committed there. NEW defaults to the current definitions.
+
+The selection flags say which view a saved reply is of. Every toolset is taken
+to be on, unless --toolsets or --tools is given.`,
 		Example: `  invgen diff origin/main
   invgen diff v1.2.0 v1.3.0 --markdown
-  invgen diff tools-list.json
+  invgen diff tools-list.json --read-only --features beta
   invgen diff HEAD ./internal/tools/... --out internal/catalog`,
 		Args: needs("a file or a git revision to compare with"),
 		RunE: flags.run,
 	}
 	flags.source.bind(cmd)
+	flags.caller.bind(cmd)
 	flags.format.bind(cmd)
 	cmd.Flags().BoolVar(&flags.markdown, "markdown", false, "print Markdown, for a pull request")
 	return cmd
@@ -42,6 +48,7 @@ was committed there. NEW defaults to the current definitions.`,
 
 type diffFlags struct {
 	source   sourceFlags
+	caller   callerFlags
 	format   formatFlag
 	markdown bool
 }
@@ -62,6 +69,11 @@ func (d *diffFlags) run(cmd *cobra.Command, args []string) error {
 	if err != nil {
 		return err
 	}
+	if d.caller.given(cmd) {
+		if before, after, err = d.narrow(cmd.Context(), before, after); err != nil {
+			return err
+		}
+	}
 	changes := diff.Compare(before, after)
 	if err := d.print(cmd, changes); err != nil {
 		return err
@@ -70,6 +82,25 @@ func (d *diffFlags) run(cmd *cobra.Command, args []string) error {
 		return errFindings
 	}
 	return nil
+}
+
+// narrow reduces the side that is a contract to the view that the other side is a reply of.
+func (d *diffFlags) narrow(ctx context.Context, before, after *contract.Contract) (_, _ *contract.Contract, err error) {
+	caller := d.caller.Caller
+	if caller.Toolsets == nil && caller.Tools == nil {
+		caller.Toolsets = []string{"all"}
+	}
+	switch {
+	case before.Reply == after.Reply:
+		err = errors.New("the selection flags say which view a saved reply is of, so one side must be a reply and the other not")
+	case caller.Search:
+		err = errors.New("a list in search mode does not show the catalog's tools; save a reply without --search")
+	case before.Reply:
+		after, err = report.Narrow(ctx, after, caller)
+	default:
+		before, err = report.Narrow(ctx, before, caller)
+	}
+	return before, after, err
 }
 
 func (d *diffFlags) newSide(cmd *cobra.Command, args []string) (*contract.Contract, error) {

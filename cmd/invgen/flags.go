@@ -2,6 +2,7 @@ package main
 
 import (
 	"flag"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -44,7 +45,15 @@ func (s *sourceFlags) load(cmd *cobra.Command, packages []string) (*gen.Definiti
 }
 
 // callerFlags are the runtime's selection flags, and --scopes.
-type callerFlags struct{ report.Caller }
+type callerFlags struct {
+	report.Caller
+	names []string // of the flags
+}
+
+// given reports whether the command line has any of the flags.
+func (c *callerFlags) given(cmd *cobra.Command) bool {
+	return slices.ContainsFunc(c.names, cmd.Flags().Changed)
+}
 
 func (c *callerFlags) bind(cmd *cobra.Command) {
 	var selection flag.FlagSet
@@ -55,7 +64,9 @@ func (c *callerFlags) bind(cmd *cobra.Command) {
 			converted.Value = boolValue{converted.Value}
 		}
 		cmd.Flags().AddFlag(converted)
+		c.names = append(c.names, f.Name)
 	})
+	c.names = append(c.names, "scopes")
 	cmd.Flags().Func("scopes", "the token's scopes: comma-separated `names`, or \"\" for none", func(text string) error {
 		if c.Scopes == nil {
 			c.Scopes = []string{}

@@ -59,7 +59,7 @@ func (s *sourceFlags) rejectStrayWords() error {
 		if layout, err := s.Resolve(); err == nil && strings.HasPrefix(layout.OutPath+"/", word+"/") {
 			continue // the module's own path
 		}
-		return fmt.Errorf("stray argument %q; write a list without spaces, as in a,b, a switch's value after =, and a folder as ./%[1]s", word)
+		return fmt.Errorf("stray argument %q; quote a list or a query that has spaces, put a switch's value after =, or write ./%[1]s for a folder", word)
 	}
 	return nil
 }

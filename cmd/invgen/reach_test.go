@@ -279,8 +279,8 @@ func sampleCatalog() *inventory.Catalog {
 }
 
 func TestEveryFieldOfTheTablesReachesTheContract(t *testing.T) {
-	// These are images, or follow from what the contract has, or concern only the runtime.
-	exempt := regexp.MustCompile(`\.(Icons|Grants|GrantedBy|TakesRequest|MirrorsHeaders)$`)
+	// These are images, or follow from what the contract has.
+	exempt := regexp.MustCompile(`\.(Icons|Grants|GrantedBy)$`)
 	catalog := sampleCatalog()
 	plain := contract.New(catalog, nil)
 	eachChange(reflect.ValueOf(catalog).Elem(), "Catalog", func(path string) {

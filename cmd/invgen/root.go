@@ -42,6 +42,7 @@ call.`
 		newGenerateCommand(),
 		newListCommand(),
 		newExplainCommand(),
+		newSearchCommand(),
 		newCheckCommand(),
 		newDiffCommand(),
 		newInitCommand(),

@@ -129,7 +129,7 @@ func (it *Item) check(kind inventory.Kind) error {
 	switch {
 	case it.Name == "":
 		return errors.New(`it has no "name"`)
-	case it.Access != inventory.Read && it.Access != inventory.Write && it.Access != inventory.Destructive:
+	case it.Access.Strength() == 0:
 		return fmt.Errorf("its access is %q, not read, write or destructive", it.Access)
 	case kind == inventory.KindTool && it.InputSchema.Kind() != '{':
 		return errors.New(`it has no "inputSchema" object`)

@@ -4,45 +4,45 @@ import (
 	"slices"
 
 	"github.com/invgen/invgen/inventory"
+	"github.com/invgen/invgen/inventory/catalog"
 )
 
 // A Hierarchy answers questions about a contract's scopes by name, which lets
-// the answers of two contracts be compared. It is not safe for concurrent use.
+// the answers of two contracts be compared.
 type Hierarchy struct {
-	public    map[string]bool
-	impliedBy map[string][]string
-	holders   map[string]Holders // by the name of one scope
+	scopes map[string]catalog.Scope
 }
 
 // Holders is the scopes of which any one meets a group of alternatives.
 type Holders map[string]bool
 
+// ExpandedScopes returns the contract's scopes as the runtime's tables hold them.
+func (c *Contract) ExpandedScopes() []catalog.Scope {
+	var scopes []catalog.Scope
+	for _, s := range c.Scopes {
+		scopes = append(scopes, catalog.Scope{Name: s.Name, Description: s.Description, Public: s.Public, Implies: s.Implies})
+	}
+	catalog.ExpandScopes(scopes)
+	return scopes
+}
+
 // Hierarchy returns the hierarchy of the contract's scopes.
 func (c *Contract) Hierarchy() *Hierarchy {
-	h := &Hierarchy{public: map[string]bool{}, impliedBy: map[string][]string{}, holders: map[string]Holders{}}
-	for _, scope := range c.Scopes {
-		h.public[scope.Name] = scope.Public
-		for _, implied := range scope.Implies {
-			h.impliedBy[implied] = append(h.impliedBy[implied], scope.Name)
-		}
+	h := &Hierarchy{scopes: map[string]catalog.Scope{}}
+	for _, scope := range c.ExpandedScopes() {
+		h.scopes[scope.Name] = scope
 	}
 	return h
 }
 
-// Holders returns the scopes of a group and all that imply one. The caller must not change them.
+// Holders returns the scopes of a group and all that imply one.
 func (h *Hierarchy) Holders(group []string) Holders {
-	if len(group) == 1 && h.holders[group[0]] != nil {
-		return h.holders[group[0]]
-	}
 	holders := Holders{}
-	for queue := slices.Clone(group); len(queue) > 0; queue = queue[1:] {
-		if scope := queue[0]; !holders[scope] {
-			holders[scope] = true
-			queue = append(queue, h.impliedBy[scope]...)
+	for _, scope := range group {
+		holders[scope] = true
+		for _, stronger := range h.scopes[scope].GrantedBy {
+			holders[stronger] = true
 		}
-	}
-	if len(group) == 1 {
-		h.holders[group[0]] = holders
 	}
 	return holders
 }
@@ -50,7 +50,7 @@ func (h *Hierarchy) Holders(group []string) Holders {
 // Public reports whether the public rule waives an item's scopes: it only
 // reads, and names only public ones. The rule does not apply to verified bearer tokens.
 func (h *Hierarchy) Public(item *Item) bool {
-	private := func(scope string) bool { return !h.public[scope] }
+	private := func(scope string) bool { return !h.scopes[scope].Public }
 	return item.Access == inventory.Read && len(item.Scopes) > 0 && !slices.ContainsFunc(slices.Concat(item.Scopes...), private)
 }
 

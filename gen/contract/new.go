@@ -32,29 +32,58 @@ func New(catalog *inventory.Catalog, sources map[*inventory.Item]Source) *Contra
 		c.Instructions = append(c.Instructions, Instruction{Text: i.Text, Toolsets: sorted(i.Toolsets)})
 	}
 
-	toolAliases, promptAliases := byTarget(catalog.ToolAliases), byTarget(catalog.PromptAliases)
-	for i := range catalog.Tools {
-		tool := &catalog.Tools[i]
-		c.Tools = append(c.Tools, newItem(&tool.Item, toolAliases[tool.Name], sources[&tool.Item]))
-		c.Tools[i].setTool(tool)
+	tables := map[inventory.Kind]*[]Item{
+		inventory.KindTool: &c.Tools, inventory.KindPrompt: &c.Prompts, inventory.KindResource: &c.Resources, inventory.KindTemplate: &c.Templates,
 	}
-	for i := range catalog.Prompts {
-		prompt := &catalog.Prompts[i]
-		c.Prompts = append(c.Prompts, newItem(&prompt.Item, promptAliases[prompt.Name], sources[&prompt.Item]))
-		c.Prompts[i].setPrompt(prompt)
+	aliases := map[inventory.Kind]map[string][]string{
+		inventory.KindTool: byTarget(catalog.ToolAliases), inventory.KindPrompt: byTarget(catalog.PromptAliases),
 	}
-	for i := range catalog.Resources {
-		resource := &catalog.Resources[i]
-		c.Resources = append(c.Resources, newItem(&resource.Item, nil, sources[&resource.Item]))
-		c.Resources[i].setResource(resource)
-	}
-	for i := range catalog.Templates {
-		template := &catalog.Templates[i]
-		c.Templates = append(c.Templates, newItem(&template.Item, nil, sources[&template.Item]))
-		c.Templates[i].setTemplate(template)
+	for _, e := range entriesOf(catalog) {
+		item := newItem(e.common, aliases[e.kind][e.common.Name], sources[e.common])
+		e.setRest(&item)
+		*tables[e.kind] = append(*tables[e.kind], item)
 	}
 	c.sortItems()
 	return c
+}
+
+// FactsOf returns the [Item.StatedFacts] of one of a catalog's items.
+func FactsOf(catalog *inventory.Catalog, common *inventory.Item) []Fact {
+	item := newItem(common, nil, Source{})
+	for _, e := range entriesOf(catalog) {
+		if e.common == common {
+			e.setRest(&item)
+		}
+	}
+	return item.StatedFacts()
+}
+
+// An entry is an item of the runtime's tables.
+type entry struct {
+	kind    inventory.Kind
+	common  *inventory.Item
+	setRest func(*Item) // copies what only its kind has
+}
+
+func entriesOf(catalog *inventory.Catalog) []entry {
+	var entries []entry
+	for i := range catalog.Tools {
+		tool := &catalog.Tools[i]
+		entries = append(entries, entry{inventory.KindTool, &tool.Item, func(it *Item) { it.setTool(tool) }})
+	}
+	for i := range catalog.Prompts {
+		prompt := &catalog.Prompts[i]
+		entries = append(entries, entry{inventory.KindPrompt, &prompt.Item, func(it *Item) { it.setPrompt(prompt) }})
+	}
+	for i := range catalog.Resources {
+		resource := &catalog.Resources[i]
+		entries = append(entries, entry{inventory.KindResource, &resource.Item, func(it *Item) { it.setResource(resource) }})
+	}
+	for i := range catalog.Templates {
+		template := &catalog.Templates[i]
+		entries = append(entries, entry{inventory.KindTemplate, &template.Item, func(it *Item) { it.setTemplate(template) }})
+	}
+	return entries
 }
 
 func byTarget(aliases []inventory.Alias) map[string][]string {
@@ -71,7 +100,7 @@ func (c *Contract) sortItems() {
 			if a.Name != b.Name {
 				return strings.Compare(a.Name, b.Name)
 			}
-			return cmp.Or(slices.Compare(a.Features, b.Features), CompareAccess(a.Access, b.Access))
+			return cmp.Or(slices.Compare(a.Features, b.Features), a.Access.Strength()-b.Access.Strength())
 		})
 	}
 }

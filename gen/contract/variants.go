@@ -3,16 +3,7 @@ package contract
 import (
 	"slices"
 	"strings"
-
-	"github.com/invgen/invgen/inventory"
 )
-
-var accessOrder = []inventory.Access{inventory.Read, inventory.Write, inventory.Destructive}
-
-// CompareAccess orders the kinds of access from the weakest.
-func CompareAccess(a, b inventory.Access) int {
-	return slices.Index(accessOrder, a) - slices.Index(accessOrder, b)
-}
 
 // Exclusive reports whether one item's features need a flag on that another's need off.
 func Exclusive(features, others []string) bool {

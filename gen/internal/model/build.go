@@ -9,7 +9,6 @@ import (
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
-	"github.com/invgen/invgen/gen/contract"
 	"github.com/invgen/invgen/gen/internal/diag"
 	"github.com/invgen/invgen/gen/internal/directive"
 	"github.com/invgen/invgen/gen/internal/load"
@@ -112,6 +111,6 @@ func (b *builder) sort() {
 			return strings.Compare(x.Name.Text, y.Name.Text)
 		}
 		byFlags := slices.Compare(Texts(x.Features), Texts(y.Features))
-		return cmp.Or(byFlags, contract.CompareAccess(x.Common.Access, y.Common.Access))
+		return cmp.Or(byFlags, x.Common.Access.Strength()-y.Common.Access.Strength())
 	})
 }

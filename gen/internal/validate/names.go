@@ -9,6 +9,7 @@ import (
 	"github.com/invgen/invgen/gen/internal/diag"
 	"github.com/invgen/invgen/gen/internal/model"
 	"github.com/invgen/invgen/internal/goname"
+	"github.com/invgen/invgen/internal/protocol"
 	"github.com/invgen/invgen/inventory"
 )
 
@@ -20,7 +21,7 @@ type nameRule struct {
 }
 
 var (
-	plainName = nameRule{syntax: regexp.MustCompile(`^[A-Za-z0-9_.-]{1,128}$`), says: "1 to 128 ASCII letters, digits, underscores, hyphens and dots"}
+	plainName = nameRule{syntax: protocol.NameSyntax, says: protocol.NameRule}
 	// OAuth's scope-token, less the characters that separate scopes in a directive or a list.
 	scopeName = nameRule{
 		syntax:   regexp.MustCompile(`^[\x21\x23-\x2B\x2D-\x5B\x5D-\x7B\x7D\x7E]{1,256}$`),

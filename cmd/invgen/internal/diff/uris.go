@@ -74,8 +74,7 @@ func (c *comparison) takeover(template, newcomer *owner) {
 // takesFrom reports whether some URI matches both owners, and would go to o, as the narrower.
 func (o *owner) takesFrom(template *owner) bool {
 	if o.pattern == nil {
-		_, err := template.pattern.ReadLeniently(o.uri)
-		return err == nil
+		return template.matches(o.uri)
 	}
 	if o.pattern.Compare(template.pattern) > 0 {
 		return false
@@ -83,8 +82,13 @@ func (o *owner) takesFrom(template *owner) bool {
 	ours, theirs := example(o.pattern), example(template.pattern)
 	return slices.ContainsFunc([]string{ours, theirs, crossing(ours, theirs)}, func(uri string) bool {
 		uri = strings.ReplaceAll(uri, anyValue, "x")
-		return o.pattern.Matches(uri) && template.pattern.Matches(uri)
+		return o.matches(uri) && template.matches(uri)
 	})
+}
+
+func (o *owner) matches(uri string) bool {
+	_, err := o.pattern.ReadLeniently(uri)
+	return err == nil
 }
 
 // anyValue stands for a variable's value in an example. No template has it in its text.

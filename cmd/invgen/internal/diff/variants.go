@@ -43,7 +43,7 @@ func (c *comparison) variants(subject Change, before, after []*contract.Item, co
 			switch successor := servedUpTo(news, was.Access); {
 			case successor == is:
 				compare(subject, was, is)
-			case contract.CompareAccess(is.Access, successor.Access) > 0 && servedUpTo(olds, is.Access) == was:
+			case is.Access.Strength() > successor.Access.Strength() && servedUpTo(olds, is.Access) == was:
 				// Whoever may not see the stronger variant still gets the successor.
 				c.note(subject, Notable, "a variant with access %s now serves those who may see it", is.Access)
 				c.definition(subject, was, is)
@@ -59,7 +59,7 @@ func beside(variants []*contract.Item, a, b *contract.Item) []*contract.Item {
 		needsInsiders := variant.Insiders && !insiders
 		return needsInsiders || without(variant.Features, flags) != nil
 	})
-	slices.SortStableFunc(found, func(x, y *contract.Item) int { return contract.CompareAccess(x.Access, y.Access) })
+	slices.SortStableFunc(found, func(x, y *contract.Item) int { return x.Access.Strength() - y.Access.Strength() })
 	return found
 }
 
@@ -67,7 +67,7 @@ func beside(variants []*contract.Item, a, b *contract.Item) []*contract.Item {
 func servedUpTo(variants []*contract.Item, limit inventory.Access) *contract.Item {
 	served := variants[0]
 	for _, variant := range variants {
-		if contract.CompareAccess(variant.Access, limit) <= 0 {
+		if variant.Access.Strength() <= limit.Strength() {
 			served = variant
 		}
 	}
@@ -106,7 +106,7 @@ func unflagged(item *contract.Item) bool {
 func principal(variants []*contract.Item) *contract.Item {
 	best := variants[0]
 	for _, variant := range variants {
-		stronger := contract.CompareAccess(variant.Access, best.Access) > 0
+		stronger := variant.Access.Strength() > best.Access.Strength()
 		if better := stronger || !unflagged(best); better && unflagged(variant) {
 			best = variant
 		}

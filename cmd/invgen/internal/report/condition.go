@@ -27,7 +27,7 @@ func guards(item *inventory.Item, enabledFunc string) (conditions []Condition) {
 }
 
 // conditions returns all that could make a running server differ on an item.
-func (s *Selection) conditions(kind inventory.Kind, item *inventory.Item, enabledFunc string, undecided map[string]bool) []Condition {
+func (s *Selection) conditions(item *inventory.Item, enabledFunc string, undecided map[string]bool) []Condition {
 	conditions := guards(item, enabledFunc)
 	for _, feature := range s.catalog.Features {
 		named := func(flag string) bool { return strings.TrimPrefix(flag, "!") == feature.Name }
@@ -43,8 +43,5 @@ func (s *Selection) conditions(kind inventory.Kind, item *inventory.Item, enable
 	if s.caller.Scopes == nil && len(item.Scopes) > 0 {
 		conditions = append(conditions, Condition{inventory.RuleScopes, "the token's scopes are unknown; give them with --scopes"})
 	}
-	if kind == inventory.KindTool {
-		conditions = append(conditions, Condition{inventory.RuleFilter, "a filter in your Go code may hide it"})
-	}
-	return conditions
+	return append(conditions, Condition{inventory.RuleFilter, "a filter in your Go code may hide it"})
 }

@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/invgen/invgen/gen/contract"
+	"github.com/invgen/invgen/internal/markdown"
 	"github.com/invgen/invgen/inventory"
 )
 
@@ -28,6 +30,8 @@ type Verdict struct {
 	Toolsets []string         `json:"toolsets"`
 	Scopes   [][]string       `json:"scopes"`
 	Features []string         `json:"features"`
+	// Facts holds such things as its timeout, its confirmation and its page.
+	Facts []contract.Fact `json:"facts"`
 	// Reasons has every rule that hides the item.
 	Reasons    []Reason    `json:"reasons"`
 	Conditions []Condition `json:"conditions"`
@@ -51,8 +55,9 @@ func (s *Selection) Explain(ctx context.Context, name string) (*Explanation, err
 		return nil, err
 	}
 	e := &Explanation{Name: strings.TrimSpace(name), Warnings: s.ignored}
+	originals := s.originals(v)
 	for _, answer := range answers {
-		item := s.defined[answer.Item]
+		item := originals[answer.Item]
 		source, enabledFunc := s.definitions.Source(item)
 		verdict := Verdict{
 			Kind:       answer.Kind,
@@ -64,7 +69,8 @@ func (s *Selection) Explain(ctx context.Context, name string) (*Explanation, err
 			Toolsets:   item.Toolsets,
 			Scopes:     item.Scopes,
 			Features:   item.Features,
-			Conditions: s.conditions(answer.Kind, item, enabledFunc, v.undecided),
+			Facts:      contract.FactsOf(s.definitions.Catalog, item),
+			Conditions: s.conditions(item, enabledFunc, v.undecided),
 		}
 		for _, reason := range answer.Reasons {
 			verdict.Reasons = append(verdict.Reasons, Reason(reason))
@@ -84,10 +90,13 @@ func (e *Explanation) Text() string {
 	return p.String()
 }
 
+// labelWidth is that of the longest label, "max-access", and a space.
+const labelWidth = 11
+
 func (v *Verdict) write(p *page, asked string) {
 	field := func(label, text string) {
 		if text != "" {
-			p.hanging(fmt.Sprintf("    %-11s", label), text)
+			p.hanging(fmt.Sprintf("    %-*s", labelWidth, label), text)
 		}
 	}
 	state := "hidden"
@@ -99,11 +108,14 @@ func (v *Verdict) write(p *page, asked string) {
 		field("alias", asked)
 	}
 	// Wrapping would split a path that has spaces.
-	fmt.Fprintf(p, "    %-11s%s\n", "source", v.Source)
+	fmt.Fprintf(p, "    %-*s%s\n", labelWidth, "source", v.Source)
 	field("access", string(v.Access))
 	field("toolsets", strings.Join(v.Toolsets, " "))
 	field("scopes", scopeExpression(v.Scopes))
 	field("features", strings.Join(v.Features, " "))
+	for _, fact := range v.Facts {
+		field(strings.ToLower(fact.Label), markdown.Printable(fact.Text))
+	}
 	if !v.Visible {
 		p.hanging(gutter, "Hidden by:")
 	}

@@ -1,6 +1,7 @@
 package report
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"maps"
@@ -18,6 +19,10 @@ type List struct {
 	Resources []Item    `json:"resources"`
 	Templates []Item    `json:"resourceTemplates"`
 	Total     Total     `json:"total"`
+	// OutputSchemas is their part of the total.
+	OutputSchemas Size `json:"outputSchemas"`
+	// Searchable counts the tools that search mode finds and calls. It is nil outside that mode.
+	Searchable *Total `json:"searchable,omitzero"`
 	// Scopes is nil if the catalog declares none.
 	Scopes *Scopes `json:"scopes,omitzero"`
 	// UndecidedFeatures are flags that count as off, and would change the list if on.
@@ -54,7 +59,7 @@ type Total struct {
 	Size
 }
 
-func (t Total) plus(tool Tool) Total { return Total{t.Tools + 1, sizeOf(t.Bytes + tool.Bytes)} }
+func (t Total) plus(bytes int) Total { return Total{t.Tools + 1, sizeOf(t.Bytes + bytes)} }
 
 // A Toolset counts the visible tools that are its members.
 type Toolset struct {
@@ -79,41 +84,57 @@ func (s *Selection) List(ctx context.Context) (*List, error) {
 	if err != nil {
 		return nil, err
 	}
-	tools, toolsErr := v.AvailableTools(ctx)
+	listed, listedErr := v.ListedTools(ctx)
+	available, toolsErr := v.AvailableTools(ctx)
 	prompts, promptsErr := v.AvailablePrompts(ctx)
 	resources, resourcesErr := v.AvailableResources(ctx)
 	templates, templatesErr := v.AvailableResourceTemplates(ctx)
 	scopes, scopesErr := s.scopes(ctx)
-	if err := errors.Join(toolsErr, promptsErr, resourcesErr, templatesErr, scopesErr); err != nil {
+	if err := errors.Join(listedErr, toolsErr, promptsErr, resourcesErr, templatesErr, scopesErr); err != nil {
 		return nil, err
 	}
 
 	l := &List{Scopes: scopes, UndecidedFeatures: slices.Sorted(maps.Keys(v.undecided)), Warnings: s.ignored}
+	originals := s.originals(v)
+	describe := func(item *inventory.Item, uri string) Item {
+		original := cmp.Or(originals[item], item) // the tools of search mode have none
+		return Item{Name: item.Name, URI: uri, Access: item.Access, Toolsets: item.Toolsets, Conditions: guards(original, "")}
+	}
 	byToolset := map[string]Total{}
-	for _, visible := range tools {
-		tool := Tool{s.item(&visible.Item, ""), sizeOf(visible.Size())}
-		l.Tools, l.Total = append(l.Tools, tool), l.Total.plus(tool)
+	for _, visible := range listed {
+		tool := Tool{describe(&visible.Item, ""), sizeOf(visible.Size())}
+		l.Tools, l.Total = append(l.Tools, tool), l.Total.plus(tool.Bytes)
+		l.OutputSchemas = sizeOf(l.OutputSchemas.Bytes + outputSchemaBytes(visible.OutputSchema))
 		for _, name := range tool.Toolsets {
-			byToolset[name] = byToolset[name].plus(tool)
+			byToolset[name] = byToolset[name].plus(tool.Bytes)
+		}
+	}
+	if s.caller.Search {
+		l.Searchable = &Total{}
+		for _, tool := range available {
+			*l.Searchable = l.Searchable.plus(tool.Size())
 		}
 	}
 	for _, name := range slices.Sorted(maps.Keys(byToolset)) {
 		l.Toolsets = append(l.Toolsets, Toolset{name, byToolset[name]})
 	}
 	for _, prompt := range prompts {
-		l.Prompts = append(l.Prompts, s.item(&prompt.Item, ""))
+		l.Prompts = append(l.Prompts, describe(&prompt.Item, ""))
 	}
 	for _, resource := range resources {
-		l.Resources = append(l.Resources, s.item(&resource.Item, resource.URI))
+		l.Resources = append(l.Resources, describe(&resource.Item, resource.URI))
 	}
 	for _, template := range templates {
-		l.Templates = append(l.Templates, s.item(&template.Item, template.URITemplate))
+		l.Templates = append(l.Templates, describe(&template.Item, template.URITemplate))
 	}
 	return l, nil
 }
 
-func (s *Selection) item(item *inventory.Item, uri string) Item {
-	return Item{Name: item.Name, URI: uri, Access: item.Access, Toolsets: item.Toolsets, Conditions: guards(s.defined[item], "")}
+// outputSchemaBytes returns what a tool's output schema adds to its definition.
+func outputSchemaBytes(schema string) int {
+	var without inventory.Tool
+	with := inventory.Tool{OutputSchema: schema}
+	return with.Size() - without.Size()
 }
 
 func (s *Selection) scopes(ctx context.Context) (*Scopes, error) {

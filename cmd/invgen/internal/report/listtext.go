@@ -19,6 +19,13 @@ func (l *List) Text() string {
 	l.writeConditions(&p)
 
 	p.sentence("Total: %s, %s, about %s.", count(l.Total.Tools, "tool"), count(l.Total.Bytes, "byte"), count(l.Total.Tokens, "token"))
+	if schemas := l.OutputSchemas; schemas.Bytes > 0 {
+		p.sentence("Output schemas: %s, %.0f%% of the total; --no-output-schemas leaves them out.",
+			count(schemas.Bytes, "byte"), 100*float64(schemas.Bytes)/float64(l.Total.Bytes))
+	}
+	if all := l.Searchable; all != nil {
+		p.sentence("A search can find %s, which would list as %s, about %s.", count(all.Tools, "tool"), count(all.Bytes, "byte"), count(all.Tokens, "token"))
+	}
 	if l.Scopes != nil {
 		l.Scopes.write(&p)
 	}
@@ -28,7 +35,7 @@ func (l *List) Text() string {
 		p.sentence("These flags count as off, but a feature checker in your Go code, or a request if they are opt-in, may turn them on: %s.",
 			strings.Join(l.UndecidedFeatures, ", "))
 	}
-	p.sentence("Filters in your Go code are not run, and may hide more tools.")
+	p.sentence("Filters in your Go code are not run, and may hide more.")
 	return p.String()
 }
 

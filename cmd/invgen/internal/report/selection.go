@@ -27,9 +27,7 @@ type Selection struct {
 	definitions *gen.Definitions
 	caller      Caller
 	catalog     *inventory.Catalog
-	// defined maps each item of catalog to its original among the definitions.
-	defined map[*inventory.Item]*inventory.Item
-	ignored []string
+	ignored     []string
 }
 
 // Select applies a caller to definitions that have no mistakes. Like the
@@ -39,17 +37,12 @@ func Select(definitions *gen.Definitions, caller Caller) (*Selection, error) {
 		definitions: definitions,
 		caller:      caller,
 		catalog:     asServed(definitions.Catalog, caller.Insiders),
-		defined:     map[*inventory.Item]*inventory.Item{},
-	}
-	originals := definitions.Catalog.Items()
-	for i, item := range s.catalog.Items() {
-		s.defined[item] = originals[i]
 	}
 	v, err := newView(s.catalog, caller)
 	if err != nil {
 		return nil, err
 	}
-	s.ignored = slices.Concat(s.unknownToolsets(v.UnrecognizedToolsets()), s.unknownScopes())
+	s.ignored = v.unknownNames(caller)
 	return s, nil
 }
 
@@ -57,26 +50,40 @@ func Select(definitions *gen.Definitions, caller Caller) (*Selection, error) {
 // catalog lacks. The runtime passes over those, so a typo shrinks the selection.
 func (s *Selection) Ignored() []string { return s.ignored }
 
-func (s *Selection) unknownToolsets(names []string) (messages []string) {
+// originals maps each item of a view, whose builder may have copied it, to the one among the definitions.
+func (s *Selection) originals(v view) map[*inventory.Item]*inventory.Item {
+	defined := s.definitions.Catalog.Items()
+	originals := make(map[*inventory.Item]*inventory.Item, len(defined))
+	for i, item := range v.Catalog().Items() {
+		originals[item] = defined[i]
+	}
+	return originals
+}
+
+func (v view) unknownNames(caller Caller) []string {
+	return slices.Concat(v.unknownToolsets(), v.unknownScopes(caller.Scopes))
+}
+
+func (v view) unknownToolsets() (messages []string) {
 	known := []string{"all", "default"}
-	for _, toolset := range s.catalog.Toolsets {
+	for _, toolset := range v.Catalog().Toolsets {
 		known = append(known, toolset.Name)
 	}
 	for _, name := range known {
 		known = append(known, name+":read")
 	}
-	for _, name := range names {
+	for _, name := range v.UnrecognizedToolsets() {
 		messages = append(messages, fmt.Sprintf("unknown toolset %q%s", name, suggest.Hint(name, known)))
 	}
 	return messages
 }
 
-func (s *Selection) unknownScopes() (messages []string) {
+func (v view) unknownScopes(names []string) (messages []string) {
 	var known []string
-	for _, scope := range s.catalog.Scopes {
+	for _, scope := range v.Catalog().Scopes {
 		known = append(known, scope.Name)
 	}
-	for _, name := range s.caller.Scopes {
+	for _, name := range names {
 		if !slices.Contains(known, name) {
 			messages = append(messages, fmt.Sprintf("unknown scope %q%s", name, suggest.Hint(name, known)))
 		}
