@@ -16,18 +16,15 @@ var codeBlock = regexp.MustCompile("(?ms)^(?:Create `(\\S+)`:\n\n)?```(\\w+)\n(.
 func TestTutorial(t *testing.T) {
 	t.Parallel()
 	r := newReader(t)
+	r.run("go tool invgen init", "") // where the README leaves off
 	r.follow("docs/tutorial.md")
 	r.run("go vet ./...", "")
 }
 
 // newReader returns one in a new module that has invgen as a tool.
 func newReader(t *testing.T) reader {
-	checkout, err := filepath.Abs(filepath.Join("..", ".."))
-	if err != nil {
-		t.Fatal(err)
-	}
 	r := reader{t, t.TempDir()}
-	goMod, goSum := userModule(t, checkout)
+	goMod, goSum := userModule(t, checkoutDir(t))
 	r.write("go.mod", strings.Replace(string(goMod), "example.test/app", "example.com/app", 1))
 	r.write("go.sum", string(goSum))
 	return r
