@@ -1,0 +1,140 @@
+// Package otelmcp traces and measures an inventory's messages, by
+// OpenTelemetry's semantic conventions for MCP:
+//
+//	builder.WithObserver(otelmcp.New(otelmcp.Options{}))
+//
+// Each message gets a server span, and a sample in the histogram
+// mcp.server.operation.duration. The span's parent is the one in the message's
+// _meta, and it links to the span that was current, such as the HTTP request's.
+//
+// Span names and metric labels come from the catalog and from fixed lists, never
+// from a caller. Arguments and results are not recorded.
+package otelmcp
+
+import (
+	"context"
+	"time"
+
+	"go.opentelemetry.io/otel"
+	"go.opentelemetry.io/otel/codes"
+	"go.opentelemetry.io/otel/metric"
+	"go.opentelemetry.io/otel/metric/noop"
+	"go.opentelemetry.io/otel/propagation"
+	"go.opentelemetry.io/otel/trace"
+
+	"github.com/invgen/invgen/inventory"
+)
+
+// Options configures an observer. The zero value is good.
+type Options struct {
+	// TracerProvider and MeterProvider are the global ones by default, which may be set later.
+	TracerProvider trace.TracerProvider
+	MeterProvider  metric.MeterProvider
+	// Propagator reads the members of _meta. The default reads those that the
+	// protocol reserves: traceparent, tracestate and baggage.
+	Propagator propagation.TextMapPropagator
+	// SensitiveText adds to spans what may quote a caller's arguments: the texts
+	// of errors, the URIs of templates, and names that the catalog lacks.
+	SensitiveText bool
+}
+
+// scopeName is the instrumentation scope.
+const scopeName = "github.com/invgen/invgen/inventory/otelmcp"
+
+// New returns an observer for [inventory.Builder.WithObserver]. One may serve
+// any number of inventories. A provider's error goes to [otel.Handle].
+func New(opts Options) inventory.Observer {
+	if opts.TracerProvider == nil {
+		opts.TracerProvider = otel.GetTracerProvider()
+	}
+	if opts.MeterProvider == nil {
+		opts.MeterProvider = otel.GetMeterProvider()
+	}
+	// The global propagator reads nothing until it is set, and traces would break without a word.
+	if opts.Propagator == nil {
+		opts.Propagator = propagation.NewCompositeTextMapPropagator(propagation.TraceContext{}, propagation.Baggage{})
+	}
+	o := &observer{
+		tracer:        opts.TracerProvider.Tracer(scopeName),
+		duration:      newHistogram(opts.MeterProvider.Meter(scopeName)),
+		propagator:    opts.Propagator,
+		sensitiveText: opts.SensitiveText,
+	}
+	return o.observe
+}
+
+func newHistogram(meter metric.Meter) metric.Float64Histogram {
+	histogram, err := meter.Float64Histogram("mcp.server.operation.duration",
+		metric.WithDescription("The time from an MCP message's arrival to its answer."),
+		metric.WithUnit("s"),
+		metric.WithExplicitBucketBoundaries(0.01, 0.02, 0.05, 0.1, 0.2, 0.5, 1, 2, 5, 10, 30, 60, 120, 300))
+	if err != nil {
+		otel.Handle(err)
+	}
+	if histogram == nil {
+		return noop.Float64Histogram{}
+	}
+	return histogram
+}
+
+type observer struct {
+	tracer        trace.Tracer
+	duration      metric.Float64Histogram
+	propagator    propagation.TextMapPropagator
+	sensitiveText bool
+	operations    operationCache
+}
+
+func (o *observer) observe(ambient context.Context, m *inventory.Message) (context.Context, func(inventory.Outcome)) {
+	start, op := time.Now(), o.operations.of(m)
+	ctx, span := o.startSpan(ambient, m, op.spanName)
+	return ctx, func(outcome inventory.Outcome) {
+		// A nested call's time is already part of its message's.
+		if !m.Nested {
+			o.duration.Record(ctx, time.Since(start).Seconds(), op.labels(outcome)...)
+		}
+		if span.IsRecording() {
+			o.describe(span, m, op, outcome)
+		}
+		span.End()
+	}
+}
+
+var asServer = []trace.SpanStartOption{trace.WithSpanKind(trace.SpanKindServer)}
+
+func (o *observer) startSpan(ambient context.Context, m *inventory.Message, name string) (context.Context, trace.Span) {
+	// A nested call shares the _meta of its message, but its parent is the handler that made it.
+	if m.Nested {
+		return o.tracer.Start(ambient, name)
+	}
+	ctx := o.propagator.Extract(ambient, metaCarrier{m})
+	current := trace.SpanContextFromContext(ambient)
+	if !current.IsValid() || current.Equal(trace.SpanContextFromContext(ctx)) {
+		return o.tracer.Start(ctx, name, asServer...)
+	}
+	return o.tracer.Start(ctx, name, trace.WithSpanKind(trace.SpanKindServer), trace.WithLinks(trace.Link{SpanContext: current}))
+}
+
+// describe sets all attributes in one call, since the SDK copies them whenever there are more.
+func (o *observer) describe(span trace.Span, m *inventory.Message, op *operation, outcome inventory.Outcome) {
+	attrs := op.attributesWith(outcome, exactCode)
+	if id := m.ID(); id != "" && !m.Nested {
+		attrs = append(attrs, requestIDKey.String(clip(id)))
+	}
+	// The URI of a fixed resource holds nothing of the caller's.
+	if key := op.nameKey(); key != "" {
+		if o.sensitiveText || m.Kind == inventory.KindResource {
+			attrs = append(attrs, key.String(clip(m.Name)))
+		}
+	}
+	span.SetAttributes(attrs...)
+
+	if op.errorType(outcome, exactCode) == "" {
+		return
+	}
+	description := string(outcome.Status)
+	if o.sensitiveText {
+		description = clip(outcome.Err.Error())
+	}
+	span.SetStatus(codes.Error, description)
+}
