@@ -25,7 +25,6 @@ linters:
             - { pkg: reflect, desc: the runtime reads static tables }
             - { pkg: unsafe, desc: the runtime is plain Go }
             - { pkg: github.com/invgen/invgen/gen, desc: data flows one way }
-            - { pkg: github.com/dave/jennifer, desc: only the generator emits code }
             - { pkg: golang.org/x/tools, desc: only the generator loads code }
             - { pkg: github.com/spf13/cobra, desc: only commands parse flags }
             - { pkg: github.com/google/go-github, desc: only the reference catalog calls GitHub }

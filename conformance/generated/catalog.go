@@ -15,7 +15,7 @@ var catalog = inventory.Catalog{
 				Description: "Says how to reach a contact.",
 				Access:      inventory.Read,
 			},
-			InputSchema: schemaTextReach,
+			InputSchema: jsonSchemaOfFixturesReach,
 		},
 		{
 			Item: inventory.Item{

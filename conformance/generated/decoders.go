@@ -7,53 +7,23 @@ import (
 	"github.com/invgen/invgen/inventory/decode"
 )
 
-const schemaTextReach = `{"$schema":"https://json-schema.org/draft/2020-12/schema","type":"object","additionalProperties":false,"properties":{` +
-	`"name":{"type":"string","minLength":1},` +
-	`"contactMethod":{"type":"string","enum":["email","phone"]},` +
-	`"email":{"type":"string","pattern":"@"},` +
-	`"phone":{"type":"string","pattern":"^[+0-9 ]+$"},` +
-	`"address":{"$ref":"#postal"}` +
-	`},"allOf":[{"anyOf":[{"required":["name"]},{"required":["address"]}]}],"if":{"required":["contactMethod"],"properties":{"contactMethod":{"const":"phone"}}},"then":{"required":["phone"]},"else":{"required":["email"]},"$defs":{"address":{"$anchor":"postal","type":"object","required":["city"],"properties":{"city":{"type":"string"},"street":{"type":"string"}}}}}`
-
-var schemaReach = decode.Schema{JSON: schemaTextReach}
-
-var fieldsOfAskAccountArgs = []decode.Field{
+var fieldsOfFixturesAskAccountArgs = []decode.Field{
 	{Name: "message", Required: true},
 }
 
-func decodeAskAccountArgs(d *decode.Decoder, v *fixtures.AskAccountArgs) {
-	for d.Object(fieldsOfAskAccountArgs); d.Next(); {
+func decodeFixturesAskAccountArgs(d *decode.Decoder, v *fixtures.AskAccountArgs) {
+	for d.Object(fieldsOfFixturesAskAccountArgs); d.Next(); {
 		decode.String(d, &v.Message)
 	}
 }
 
-var fieldsOfRoute = []decode.Field{
-	{Name: "region", Required: true},
-}
-
-func decodeRoute(d *decode.Decoder, v *fixtures.Route) {
-	for d.Object(fieldsOfRoute); d.Next(); {
-		decode.String(d, &v.Region)
-	}
-}
-
-var fieldsOfRelayPromptArgs = []decode.Field{
-	{Name: "prompt", Required: true},
-}
-
-func decodeRelayPromptArgs(d *decode.Decoder, v *fixtures.RelayPromptArgs) {
-	for d.Object(fieldsOfRelayPromptArgs); d.Next(); {
-		decode.String(d, &v.Prompt)
-	}
-}
-
-var fieldsOfCompareArgs = []decode.Field{
+var fieldsOfFixturesCompareArgs = []decode.Field{
 	{Name: "arg1", Required: true},
 	{Name: "arg2", Required: true},
 }
 
-func decodeCompareArgs(d *decode.Decoder, v *fixtures.CompareArgs) {
-	for d.Object(fieldsOfCompareArgs); d.Next(); {
+func decodeFixturesCompareArgs(d *decode.Decoder, v *fixtures.CompareArgs) {
+	for d.Object(fieldsOfFixturesCompareArgs); d.Next(); {
 		switch d.Name() {
 		case "arg1":
 			decode.String(d, &v.First)
@@ -63,22 +33,52 @@ func decodeCompareArgs(d *decode.Decoder, v *fixtures.CompareArgs) {
 	}
 }
 
-var fieldsOfSummarizeArgs = []decode.Field{
+var fieldsOfFixturesRecord = []decode.Field{
+	{Name: "id", Required: true},
+}
+
+func decodeFixturesRecord(d *decode.Decoder, v *fixtures.Record) {
+	for d.Object(fieldsOfFixturesRecord); d.Next(); {
+		decode.String(d, &v.ID)
+	}
+}
+
+var fieldsOfFixturesRelayPromptArgs = []decode.Field{
+	{Name: "prompt", Required: true},
+}
+
+func decodeFixturesRelayPromptArgs(d *decode.Decoder, v *fixtures.RelayPromptArgs) {
+	for d.Object(fieldsOfFixturesRelayPromptArgs); d.Next(); {
+		decode.String(d, &v.Prompt)
+	}
+}
+
+var fieldsOfFixturesRoute = []decode.Field{
+	{Name: "region", Required: true},
+}
+
+func decodeFixturesRoute(d *decode.Decoder, v *fixtures.Route) {
+	for d.Object(fieldsOfFixturesRoute); d.Next(); {
+		decode.String(d, &v.Region)
+	}
+}
+
+var fieldsOfFixturesSummarizeArgs = []decode.Field{
 	{Name: "resourceUri", Required: true},
 }
 
-func decodeSummarizeArgs(d *decode.Decoder, v *fixtures.SummarizeArgs) {
-	for d.Object(fieldsOfSummarizeArgs); d.Next(); {
+func decodeFixturesSummarizeArgs(d *decode.Decoder, v *fixtures.SummarizeArgs) {
+	for d.Object(fieldsOfFixturesSummarizeArgs); d.Next(); {
 		decode.String(d, &v.URI)
 	}
 }
 
-var fieldsOfRecord = []decode.Field{
-	{Name: "id", Required: true},
-}
+const jsonSchemaOfFixturesReach = `{"$schema":"https://json-schema.org/draft/2020-12/schema","type":"object","additionalProperties":false,"properties":{` +
+	`"name":{"type":"string","minLength":1},` +
+	`"contactMethod":{"type":"string","enum":["email","phone"]},` +
+	`"email":{"type":"string","pattern":"@"},` +
+	`"phone":{"type":"string","pattern":"^[+0-9 ]+$"},` +
+	`"address":{"$ref":"#postal"}` +
+	`},"allOf":[{"anyOf":[{"required":["name"]},{"required":["address"]}]}],"if":{"required":["contactMethod"],"properties":{"contactMethod":{"const":"phone"}}},"then":{"required":["phone"]},"else":{"required":["email"]},"$defs":{"address":{"$anchor":"postal","type":"object","required":["city"],"properties":{"city":{"type":"string"},"street":{"type":"string"}}}}}`
 
-func decodeRecord(d *decode.Decoder, v *fixtures.Record) {
-	for d.Object(fieldsOfRecord); d.Next(); {
-		decode.String(d, &v.ID)
-	}
-}
+var schemaOfFixturesReach = decode.Schema{JSON: jsonSchemaOfFixturesReach}

@@ -2,36 +2,57 @@
 
 package generated
 
-import "github.com/invgen/invgen/inventory"
+import (
+	"github.com/invgen/invgen/inventory"
+)
 
 // The tools.
 var (
-	ToolJSONSchema202012Tool                  = inventory.ToolID[Deps]{Name: "json_schema_2020_12_tool"}
-	ToolSpareTool                             = inventory.ToolID[Deps]{Name: "spare_tool"}
-	ToolTestAudioContent                      = inventory.ToolID[Deps]{Name: "test_audio_content"}
-	ToolTestElicitation                       = inventory.ToolID[Deps]{Name: "test_elicitation"}
-	ToolTestElicitationSep1034Defaults        = inventory.ToolID[Deps]{Name: "test_elicitation_sep1034_defaults"}
-	ToolTestElicitationSep1330Enums           = inventory.ToolID[Deps]{Name: "test_elicitation_sep1330_enums"}
-	ToolTestEmbeddedResource                  = inventory.ToolID[Deps]{Name: "test_embedded_resource"}
-	ToolTestErrorHandling                     = inventory.ToolID[Deps]{Name: "test_error_handling"}
-	ToolTestImageContent                      = inventory.ToolID[Deps]{Name: "test_image_content"}
-	ToolTestInputRequiredResultCapabilities   = inventory.ToolID[Deps]{Name: "test_input_required_result_capabilities"}
-	ToolTestInputRequiredResultElicitation    = inventory.ToolID[Deps]{Name: "test_input_required_result_elicitation"}
-	ToolTestInputRequiredResultListRoots      = inventory.ToolID[Deps]{Name: "test_input_required_result_list_roots"}
-	ToolTestInputRequiredResultMultiRound     = inventory.ToolID[Deps]{Name: "test_input_required_result_multi_round"}
+	ToolJSONSchema202012Tool = inventory.ToolID[Deps]{Name: "json_schema_2020_12_tool"}
+
+	ToolTestAudioContent = inventory.ToolID[Deps]{Name: "test_audio_content"}
+
+	ToolTestElicitation = inventory.ToolID[Deps]{Name: "test_elicitation"}
+
+	ToolTestElicitationSep1034Defaults = inventory.ToolID[Deps]{Name: "test_elicitation_sep1034_defaults"}
+
+	ToolTestElicitationSep1330Enums = inventory.ToolID[Deps]{Name: "test_elicitation_sep1330_enums"}
+
+	ToolTestEmbeddedResource = inventory.ToolID[Deps]{Name: "test_embedded_resource"}
+
+	ToolTestErrorHandling = inventory.ToolID[Deps]{Name: "test_error_handling"}
+
+	ToolTestImageContent = inventory.ToolID[Deps]{Name: "test_image_content"}
+
+	ToolTestInputRequiredResultCapabilities = inventory.ToolID[Deps]{Name: "test_input_required_result_capabilities"}
+
+	ToolTestInputRequiredResultElicitation = inventory.ToolID[Deps]{Name: "test_input_required_result_elicitation"}
+
+	ToolTestInputRequiredResultListRoots = inventory.ToolID[Deps]{Name: "test_input_required_result_list_roots"}
+
+	ToolTestInputRequiredResultMultiRound = inventory.ToolID[Deps]{Name: "test_input_required_result_multi_round"}
+
 	ToolTestInputRequiredResultMultipleInputs = inventory.ToolID[Deps]{Name: "test_input_required_result_multiple_inputs"}
-	ToolTestInputRequiredResultRequestState   = inventory.ToolID[Deps]{Name: "test_input_required_result_request_state"}
-	ToolTestInputRequiredResultSampling       = inventory.ToolID[Deps]{Name: "test_input_required_result_sampling"}
-	ToolTestMirroredHeader                    = inventory.ToolID[Deps]{Name: "test_mirrored_header"}
-	ToolTestMissingCapability                 = inventory.ToolID[Deps]{Name: "test_missing_capability"}
-	ToolTestMultipleContentTypes              = inventory.ToolID[Deps]{Name: "test_multiple_content_types"}
-	ToolTestReconnection                      = inventory.ToolID[Deps]{Name: "test_reconnection"}
-	ToolTestSampling                          = inventory.ToolID[Deps]{Name: "test_sampling"}
-	ToolTestSimpleText                        = inventory.ToolID[Deps]{Name: "test_simple_text"}
-	ToolTestToolWithLogging                   = inventory.ToolID[Deps]{Name: "test_tool_with_logging"}
-	ToolTestToolWithProgress                  = inventory.ToolID[Deps]{Name: "test_tool_with_progress"}
-	ToolTestTriggerPromptChange               = inventory.ToolID[Deps]{Name: "test_trigger_prompt_change"}
-	ToolTestTriggerToolChange                 = inventory.ToolID[Deps]{Name: "test_trigger_tool_change"}
+
+	ToolTestInputRequiredResultRequestState = inventory.ToolID[Deps]{Name: "test_input_required_result_request_state"}
+
+	ToolTestInputRequiredResultSampling = inventory.ToolID[Deps]{Name: "test_input_required_result_sampling"}
+
+	ToolTestMirroredHeader = inventory.ToolID[Deps]{Name: "test_mirrored_header"}
+
+	ToolTestMissingCapability = inventory.ToolID[Deps]{Name: "test_missing_capability"}
+
+	ToolTestMultipleContentTypes = inventory.ToolID[Deps]{Name: "test_multiple_content_types"}
+
+	ToolTestReconnection = inventory.ToolID[Deps]{Name: "test_reconnection"}
+
+	ToolTestSampling = inventory.ToolID[Deps]{Name: "test_sampling"}
+
+	ToolTestSimpleText = inventory.ToolID[Deps]{Name: "test_simple_text"}
+
+	ToolTestToolWithLogging = inventory.ToolID[Deps]{Name: "test_tool_with_logging"}
+
+	ToolTestToolWithProgress = inventory.ToolID[Deps]{Name: "test_tool_with_progress"}
 )
 
 // Former names of tools.
@@ -40,10 +61,12 @@ var (
 	//
 	// Deprecated: Use [ToolTestInputRequiredResultRequestState].
 	ToolTestInputRequiredResultTamperedState = inventory.ToolID[Deps]{Name: "test_input_required_result_tampered_state"}
+
 	// ToolTestLoggingTool is a former name of test_tool_with_logging.
 	//
 	// Deprecated: Use [ToolTestToolWithLogging].
 	ToolTestLoggingTool = inventory.ToolID[Deps]{Name: "test_logging_tool"}
+
 	// ToolTestStreamingElicitation is a former name of test_input_required_result_elicitation.
 	//
 	// Deprecated: Use [ToolTestInputRequiredResultElicitation].
@@ -54,12 +77,7 @@ var (
 var (
 	// ToolsetAll is every toolset.
 	ToolsetAll = inventory.ToolsetID[Deps]{Name: "all"}
+
 	// ToolsetDefault is the toolsets that are on unless others are chosen.
 	ToolsetDefault = inventory.ToolsetID[Deps]{Name: "default"}
-)
-
-// The feature flags.
-var (
-	FeatureSparePrompt = inventory.FeatureID[Deps]{Name: "spare_prompt"}
-	FeatureSpareTool   = inventory.FeatureID[Deps]{Name: "spare_tool"}
 )

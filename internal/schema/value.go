@@ -1,6 +1,7 @@
 package schema
 
 import (
+	"bytes"
 	"math/big"
 	"slices"
 	"strings"
@@ -103,4 +104,27 @@ func (n *Node) Depth() int {
 		deepest = max(deepest, member.Value.Depth())
 	}
 	return deepest + 1
+}
+
+// PropertyOffsets returns where each property of a compact schema's root starts
+// in its text, and then where the last one ends. It builds no nodes.
+func PropertyOffsets(text string) (offsets []int) {
+	tokens := jsontext.NewDecoder(bytes.NewBufferString(text), jsontext.AllowDuplicateNames(true))
+	_, err := tokens.ReadToken()
+	for err == nil && tokens.PeekKind() == '"' {
+		keyword, _ := tokens.ReadValue()
+		if string(keyword) != `"properties"` || tokens.PeekKind() != '{' {
+			err = tokens.SkipValue()
+			continue
+		}
+		for _, err = tokens.ReadToken(); err == nil && tokens.PeekKind() == '"'; err = tokens.SkipValue() {
+			name, _ := tokens.ReadValue()
+			offsets = append(offsets, int(tokens.InputOffset())-len(name))
+		}
+		if offsets != nil {
+			return append(offsets, int(tokens.InputOffset()))
+		}
+		break
+	}
+	return nil
 }

@@ -17,8 +17,8 @@ type Field struct {
 	Rules   *Rules
 }
 
-// Clients send null, "null" and "" for a field that they mean to leave out.
-// Keeps says which of them a field takes as a value instead.
+// Keeps says which of null, "null" and "" a field takes as a value. Clients
+// send each of them for a field that they mean to leave out.
 type Keeps uint8
 
 // A field keeps none of them, unless it says so.

@@ -31,6 +31,9 @@ func appendQuote(out []byte, text string) []byte {
 
 // Unquote returns the text of a string, and false for any other value.
 func (v Value) Unquote() (string, bool) {
+	if !strings.HasPrefix(string(v), `"`) {
+		return "", false
+	}
 	text, err := jsontext.AppendUnquote(nil, string(v))
 	return string(text), err == nil
 }

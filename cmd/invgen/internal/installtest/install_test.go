@@ -71,7 +71,7 @@ func serves(ts *testscript.TestScript, _ bool, _ []string) {
 	ts.Check(ts.Exec("go", "build", "-o", server, "./cmd/server"))
 	ts.Check(ts.Exec("go", "version", "-m", server))
 	linked := ts.ReadFile("stdout")
-	for _, unwanted := range []string{"dave/jennifer", "golang.org/x/tools", "spf13/cobra", "google/go-github"} {
+	for _, unwanted := range []string{"golang.org/x/tools", "spf13/cobra", "google/go-github"} {
 		if strings.Contains(linked, unwanted) {
 			ts.Fatalf("the server links %s", unwanted)
 		}

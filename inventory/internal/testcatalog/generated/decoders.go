@@ -7,36 +7,17 @@ import (
 	"github.com/invgen/invgen/inventory/internal/testcatalog/defs"
 )
 
-const schemaTextGrow = `{"type":"object","properties":{` +
-	`"size":{"type":"integer","minimum":0},` +
-	`"label":{"type":"string","maxLength":5,"default":"leaf"},` +
-	`"value":{},` +
-	`"children":{"type":"array","items":{"$ref":"#"}}` +
-	`},"required":["size"]}`
-
-var schemaGrow = decode.Schema{JSON: schemaTextGrow}
-
-var fieldsOfBehaviour = []decode.Field{
+var fieldsOfDefsBehaviour = []decode.Field{
 	{Name: "as", Required: true, Rules: &decode.Rules{Enum: []string{"panic", "error", "coded", "wrapped", "image", "shared", "nothing", "nil_content", "nan", "structured", "invalid_utf8", "flagged", "both", "nil_text", "nil_error", "nan_meta", "bad_data"}}},
 }
 
-func decodeBehaviour(d *decode.Decoder, v *defs.Behaviour) {
-	for d.Object(fieldsOfBehaviour); d.Next(); {
+func decodeDefsBehaviour(d *decode.Decoder, v *defs.Behaviour) {
+	for d.Object(fieldsOfDefsBehaviour); d.Next(); {
 		decode.String(d, &v.As)
 	}
 }
 
-var fieldsOfText = []decode.Field{
-	{Name: "text", Required: true},
-}
-
-func decodeText(d *decode.Decoder, v *defs.Text) {
-	for d.Object(fieldsOfText); d.Next(); {
-		decode.String(d, &v.Text)
-	}
-}
-
-var fieldsOfDefaulted = []decode.Field{
+var fieldsOfDefsDefaulted = []decode.Field{
 	{Name: "must", Required: true},
 	{Name: "size", Default: "30"},
 	{Name: "on", Default: "true"},
@@ -46,8 +27,8 @@ var fieldsOfDefaulted = []decode.Field{
 	{Name: "limits", Default: "{}"},
 }
 
-func decodeDefaulted(d *decode.Decoder, v *defs.Defaulted) {
-	for d.Object(fieldsOfDefaulted); d.Next(); {
+func decodeDefsDefaulted(d *decode.Decoder, v *defs.Defaulted) {
+	for d.Object(fieldsOfDefsDefaulted); d.Next(); {
 		switch d.Name() {
 		case "must":
 			decode.String(d, &v.Must)
@@ -63,7 +44,7 @@ func decodeDefaulted(d *decode.Decoder, v *defs.Defaulted) {
 				decode.String(d, item)
 			}
 		case "nested":
-			for d.Object(fieldsOfDefaultedNested); d.Next(); {
+			for d.Object(fieldsOfDefsDefaultedNested); d.Next(); {
 				switch d.Name() {
 				case "key":
 					decode.String(d, &v.Nested.Key)
@@ -72,24 +53,39 @@ func decodeDefaulted(d *decode.Decoder, v *defs.Defaulted) {
 				}
 			}
 		case "limits":
-			for d.Object(fieldsOfDefaultedLimits); d.Next(); {
+			for d.Object(fieldsOfDefsDefaultedLimits); d.Next(); {
 				decode.Integer(d, &v.Limits.Most)
 			}
 		}
 	}
 }
 
-var fieldsOfRegion = []decode.Field{
-	{Name: "region", Required: true},
+var fieldsOfDefsDefaultedLimits = []decode.Field{
+	{Name: "most", Default: "9"},
 }
 
-func decodeRegion(d *decode.Decoder, v *defs.Region) {
-	for d.Object(fieldsOfRegion); d.Next(); {
-		decode.String(d, &v.Region)
+var fieldsOfDefsDefaultedNested = []decode.Field{
+	{Name: "key", Required: true},
+	{Name: "depth", Default: "2"},
+}
+
+var fieldsOfDefsDocumentName = []decode.Field{
+	{Name: "name", Required: true},
+	{Name: "v", Default: "1"},
+}
+
+func decodeDefsDocumentName(d *decode.Decoder, v *defs.DocumentName) {
+	for d.Object(fieldsOfDefsDocumentName); d.Next(); {
+		switch d.Name() {
+		case "name":
+			decode.String(d, &v.Name)
+		case "v":
+			decode.Integer(d, &v.Version)
+		}
 	}
 }
 
-var fieldsOfEverything = []decode.Field{
+var fieldsOfDefsEverything = []decode.Field{
 	{Name: "page", Rules: &decode.Rules{Minimum: "1"}},
 	{Name: "note", Keeps: decode.KeepsStrings},
 	{Name: "name", Keeps: decode.KeepsStrings, Rules: &decode.Rules{MinLength: 2, MaxLength: 4}},
@@ -120,8 +116,8 @@ var fieldsOfEverything = []decode.Field{
 	{Name: "any", Keeps: decode.KeepsStrings},
 }
 
-func decodeEverything(d *decode.Decoder, v *defs.Everything) {
-	for d.Object(fieldsOfEverything); d.Next(); {
+func decodeDefsEverything(d *decode.Decoder, v *defs.Everything) {
+	for d.Object(fieldsOfDefsEverything); d.Next(); {
 		switch d.Name() {
 		case "page":
 			decode.Integer(d, &v.Page)
@@ -179,12 +175,12 @@ func decodeEverything(d *decode.Decoder, v *defs.Everything) {
 		case "by_hue":
 			for entries := decode.Map(d, &v.ByHue); entries.Next(); {
 				item := &entries.Value
-				decodeText(d, decode.New(item))
+				decodeDefsText(d, decode.New(item))
 			}
 		case "pairs":
 			for decode.Slice(d, &v.Pairs); d.Next(); {
 				item := decode.Append(&v.Pairs)
-				for d.Object(fieldsOfEverythingPairs); d.Next(); {
+				for d.Object(fieldsOfDefsEverythingPairs); d.Next(); {
 					switch d.Name() {
 					case "left":
 						decode.String(d, &item.Left)
@@ -195,7 +191,7 @@ func decodeEverything(d *decode.Decoder, v *defs.Everything) {
 			}
 		case "inline":
 			decode.New(&v.Inline)
-			for d.Object(fieldsOfEverythingInline); d.Next(); {
+			for d.Object(fieldsOfDefsEverythingInline); d.Next(); {
 				decode.Bool(d, &v.Inline.On)
 			}
 		case "when":
@@ -214,50 +210,27 @@ func decodeEverything(d *decode.Decoder, v *defs.Everything) {
 	}
 }
 
-var fieldsOfTopic = []decode.Field{
-	{Name: "topic", Required: true},
-	{Name: "words", Default: "50", Rules: &decode.Rules{Minimum: "1"}},
+var fieldsOfDefsEverythingInline = []decode.Field{
+	{Name: "On", Required: true},
 }
 
-func decodeTopic(d *decode.Decoder, v *defs.Topic) {
-	for d.Object(fieldsOfTopic); d.Next(); {
-		switch d.Name() {
-		case "topic":
-			decode.String(d, &v.Topic)
-		case "words":
-			decode.Integer(d, &v.Words)
-		}
-	}
+var fieldsOfDefsEverythingPairs = []decode.Field{
+	{Name: "left", Required: true},
+	{Name: "right", Keeps: decode.KeepsStrings},
 }
 
-var fieldsOfDocumentName = []decode.Field{
-	{Name: "name", Required: true},
-	{Name: "v", Default: "1"},
-}
-
-func decodeDocumentName(d *decode.Decoder, v *defs.DocumentName) {
-	for d.Object(fieldsOfDocumentName); d.Next(); {
-		switch d.Name() {
-		case "name":
-			decode.String(d, &v.Name)
-		case "v":
-			decode.Integer(d, &v.Version)
-		}
-	}
-}
-
-var fieldsOfFile = []decode.Field{
+var fieldsOfDefsFile = []decode.Field{
 	{Name: "path", Required: true},
 }
 
-var fieldsOfPage = []decode.Field{
+var fieldsOfDefsPage = []decode.Field{
 	{Name: "book", Required: true},
 	{Name: "page", Required: true},
 	{Name: "v"},
 }
 
-func decodePage(d *decode.Decoder, v *defs.Page) {
-	for d.Object(fieldsOfPage); d.Next(); {
+func decodeDefsPage(d *decode.Decoder, v *defs.Page) {
+	for d.Object(fieldsOfDefsPage); d.Next(); {
 		switch d.Name() {
 		case "book":
 			decode.String(d, &v.Book)
@@ -269,24 +242,51 @@ func decodePage(d *decode.Decoder, v *defs.Page) {
 	}
 }
 
-var fieldsOfPrivateFile = []decode.Field{
+var fieldsOfDefsPrivateFile = []decode.Field{
 	{Name: "path", Required: true},
 }
 
-var fieldsOfDefaultedNested = []decode.Field{
-	{Name: "key", Required: true},
-	{Name: "depth", Default: "2"},
+var fieldsOfDefsRegion = []decode.Field{
+	{Name: "region", Required: true},
 }
 
-var fieldsOfDefaultedLimits = []decode.Field{
-	{Name: "most", Default: "9"},
+func decodeDefsRegion(d *decode.Decoder, v *defs.Region) {
+	for d.Object(fieldsOfDefsRegion); d.Next(); {
+		decode.String(d, &v.Region)
+	}
 }
 
-var fieldsOfEverythingPairs = []decode.Field{
-	{Name: "left", Required: true},
-	{Name: "right", Keeps: decode.KeepsStrings},
+var fieldsOfDefsText = []decode.Field{
+	{Name: "text", Required: true},
 }
 
-var fieldsOfEverythingInline = []decode.Field{
-	{Name: "On", Required: true},
+func decodeDefsText(d *decode.Decoder, v *defs.Text) {
+	for d.Object(fieldsOfDefsText); d.Next(); {
+		decode.String(d, &v.Text)
+	}
 }
+
+var fieldsOfDefsTopic = []decode.Field{
+	{Name: "topic", Required: true},
+	{Name: "words", Default: "50", Rules: &decode.Rules{Minimum: "1"}},
+}
+
+func decodeDefsTopic(d *decode.Decoder, v *defs.Topic) {
+	for d.Object(fieldsOfDefsTopic); d.Next(); {
+		switch d.Name() {
+		case "topic":
+			decode.String(d, &v.Topic)
+		case "words":
+			decode.Integer(d, &v.Words)
+		}
+	}
+}
+
+const jsonSchemaOfStoreGrow = `{"type":"object","properties":{` +
+	`"size":{"type":"integer","minimum":0},` +
+	`"label":{"type":"string","maxLength":5,"default":"leaf"},` +
+	`"value":{},` +
+	`"children":{"type":"array","items":{"$ref":"#"}}` +
+	`},"required":["size"]}`
+
+var schemaOfStoreGrow = decode.Schema{JSON: jsonSchemaOfStoreGrow}

@@ -2,7 +2,9 @@
 
 package generated
 
-import "github.com/invgen/invgen/inventory"
+import (
+	"github.com/invgen/invgen/inventory"
+)
 
 var catalog = inventory.Catalog{
 	Tools: []inventory.Tool{

@@ -2,19 +2,24 @@
 
 package generated
 
-import "github.com/invgen/invgen/inventory"
+import (
+	"github.com/invgen/invgen/inventory"
+)
 
 // The tools.
 var (
-	ToolAdd      = inventory.ToolID[Deps]{Name: "add"}
+	ToolAdd = inventory.ToolID[Deps]{Name: "add"}
+
 	ToolDescribe = inventory.ToolID[Deps]{Name: "describe"}
-	ToolRaw      = inventory.ToolID[Deps]{Name: "raw"}
+
+	ToolRaw = inventory.ToolID[Deps]{Name: "raw"}
 )
 
 // Groups of toolsets.
 var (
 	// ToolsetAll is every toolset.
 	ToolsetAll = inventory.ToolsetID[Deps]{Name: "all"}
+
 	// ToolsetDefault is the toolsets that are on unless others are chosen.
 	ToolsetDefault = inventory.ToolsetID[Deps]{Name: "default"}
 )
