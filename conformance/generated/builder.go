@@ -16,6 +16,7 @@ const _ = bind.RegenerateWithInvgenIfUndefinedV2
 // selection leaves out every item that needs it.
 type Deps struct {
 	Interviewer *fixtures.Interviewer
+
 	Switchboard *fixtures.Switchboard
 }
 

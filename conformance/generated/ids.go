@@ -10,6 +10,8 @@ import (
 var (
 	ToolJSONSchema202012Tool = inventory.ToolID[Deps]{Name: "json_schema_2020_12_tool"}
 
+	ToolSpareTool = inventory.ToolID[Deps]{Name: "spare_tool"}
+
 	ToolTestAudioContent = inventory.ToolID[Deps]{Name: "test_audio_content"}
 
 	ToolTestElicitation = inventory.ToolID[Deps]{Name: "test_elicitation"}
@@ -53,6 +55,10 @@ var (
 	ToolTestToolWithLogging = inventory.ToolID[Deps]{Name: "test_tool_with_logging"}
 
 	ToolTestToolWithProgress = inventory.ToolID[Deps]{Name: "test_tool_with_progress"}
+
+	ToolTestTriggerPromptChange = inventory.ToolID[Deps]{Name: "test_trigger_prompt_change"}
+
+	ToolTestTriggerToolChange = inventory.ToolID[Deps]{Name: "test_trigger_tool_change"}
 )
 
 // Former names of tools.
@@ -80,4 +86,11 @@ var (
 
 	// ToolsetDefault is the toolsets that are on unless others are chosen.
 	ToolsetDefault = inventory.ToolsetID[Deps]{Name: "default"}
+)
+
+// The feature flags.
+var (
+	FeatureSparePrompt = inventory.FeatureID[Deps]{Name: "spare_prompt"}
+
+	FeatureSpareTool = inventory.FeatureID[Deps]{Name: "spare_tool"}
 )
