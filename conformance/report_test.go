@@ -40,7 +40,8 @@ func runSuite(t *testing.T, url, revision string) report {
 	output, err := command(t, "node", "node_modules/@modelcontextprotocol/conformance/dist/index.js",
 		"server", "--url", url, "--requirements", revision, "--output-dir", results).CombinedOutput()
 	// Status 1 stands for failed checks, which the caller judges.
-	if exit, ok := errors.AsType[*exec.ExitError](err); err != nil && (!ok || exit.ExitCode() != 1) {
+	exit, exited := errors.AsType[*exec.ExitError](err)
+	if checksFailed := exited && exit.ExitCode() == 1; err != nil && !checksFailed {
 		t.Fatalf("the suite: %v\n%s", err, output)
 	}
 	folders, err := os.ReadDir(results)

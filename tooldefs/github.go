@@ -32,7 +32,7 @@ type GitHub struct {
 // and its redirect policy; if it is nil, requests time out after 30 seconds.
 func NewGitHub(apiRoot string, client *http.Client) (*GitHub, error) {
 	root, err := url.Parse(apiRoot)
-	if err != nil || root.Host == "" || root.Scheme != "https" && root.Scheme != "http" {
+	if err != nil || root.Host == "" || !slices.Contains([]string{"https", "http"}, root.Scheme) {
 		return nil, errors.New("the API root must be a URL such as https://api.github.com/")
 	}
 	if client == nil {

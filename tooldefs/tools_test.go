@@ -154,7 +154,8 @@ func TestEachListPages(t *testing.T) {
 			paged = ok
 		}
 		first, second := slices.Concat(pages[0].Items, pages[0].Files), slices.Concat(pages[1].Items, pages[1].Files)
-		if paged && (len(first) != 1 || len(second) != 1 || pages[0].NextPage != 2 || bytes.Equal(first[0], second[0])) {
+		isRight := len(first) == 1 && len(second) == 1 && pages[0].NextPage == 2 && !bytes.Equal(first[0], second[0])
+		if paged && !isRight {
 			t.Errorf("%s: want two pages of one item each, got %s (next %d) and %s", d.method, first, pages[0].NextPage, second)
 		}
 	}

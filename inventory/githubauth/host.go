@@ -8,6 +8,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/invgen/invgen/inventory/internal/loopback"
 )
 
 const serverAPIPath = "/api/v3/"
@@ -20,10 +22,10 @@ func apiRoot(host string) (string, error) {
 		return "", err
 	}
 	name, port := strings.TrimSuffix(u.Hostname(), "."), u.Port()
-	if u.Scheme == "http" && !isLoopback(name) {
+	if u.Scheme == "http" && !loopback.Is(name) {
 		return "", errors.New("plain http would expose tokens, and is allowed only on loopback")
 	}
-	if u.Scheme == "https" && port == "443" || u.Scheme == "http" && port == "80" {
+	if defaultPorts := map[string]string{"https": "443", "http": "80"}; port == defaultPorts[u.Scheme] {
 		port = ""
 	}
 	path := strings.TrimRight(u.Path, "/") + "/"
@@ -70,7 +72,8 @@ func parseHost(host string) (*url.URL, error) {
 	if u.Scheme != "https" && u.Scheme != "http" {
 		return nil, errors.New("the scheme must be https")
 	}
-	if port, err := strconv.ParseUint(u.Port(), 10, 16); u.Port() != "" && (err != nil || port == 0) {
+	port, err := strconv.ParseUint(u.Port(), 10, 16)
+	if inRange := err == nil && port > 0; u.Port() != "" && !inRange {
 		return nil, errors.New("the port must be from 1 to 65535")
 	}
 	return u, nil
@@ -98,11 +101,6 @@ func isHostName(name string) bool {
 	}
 	labels := strings.Split(strings.TrimSuffix(name, "."), ".")
 	return !slices.Contains(labels, "") && only(name, func(c byte) bool {
-		return 'a' <= c && c <= 'z' || '0' <= c && c <= '9' || c == '-' || c == '_' || c == '.'
+		return between('a', c, 'z') || between('0', c, '9') || c == '-' || c == '_' || c == '.'
 	})
-}
-
-func isLoopback(name string) bool {
-	addr, err := netip.ParseAddr(name)
-	return name == "localhost" || err == nil && addr.IsLoopback()
 }

@@ -105,7 +105,8 @@ func requestedWait(resp *http.Response) time.Duration {
 			wait = max(wait, time.Unix(reset, 0).Sub(now))
 		}
 	}
-	if wait <= 0 && (resp.StatusCode == http.StatusForbidden || resp.StatusCode == http.StatusTooManyRequests) {
+	isLimit := resp.StatusCode == http.StatusForbidden || resp.StatusCode == http.StatusTooManyRequests
+	if isLimit && wait <= 0 {
 		return time.Minute // GitHub's rule for a limit that names no time
 	}
 	return wait

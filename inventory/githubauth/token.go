@@ -52,7 +52,10 @@ func parseAuthorization(lines []string) (Token, error) {
 	text := strings.TrimSpace(lines[0])
 	for _, scheme := range [...]string{"bearer", "token"} {
 		n := len(scheme)
-		if len(text) >= n && strings.EqualFold(text[:n], scheme) && (len(text) == n || text[n] == ' ' || text[n] == '\t') {
+		if len(text) < n || !strings.EqualFold(text[:n], scheme) {
+			continue
+		}
+		if len(text) == n || text[n] == ' ' || text[n] == '\t' {
 			return ParseToken(text[n:])
 		}
 	}
@@ -137,13 +140,15 @@ func only(text string, allowed func(byte) bool) bool {
 	return true
 }
 
+func between(low, c, high byte) bool { return low <= c && c <= high }
+
 func isHexByte(c byte) bool {
-	return '0' <= c && c <= '9' || 'a' <= c && c <= 'f' || 'A' <= c && c <= 'F'
+	return between('0', c, '9') || between('a', c, 'f') || between('A', c, 'F')
 }
 
 // isTokenByte admits what RFC 6750 does in a bearer token, since GitHub
 // promises nothing about the text after the prefix.
 func isTokenByte(c byte) bool {
-	return 'a' <= c && c <= 'z' || 'A' <= c && c <= 'Z' || '0' <= c && c <= '9' ||
+	return between('a', c, 'z') || between('A', c, 'Z') || between('0', c, '9') ||
 		c == '_' || c == '-' || c == '.' || c == '~' || c == '+' || c == '/' || c == '='
 }

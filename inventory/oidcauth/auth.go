@@ -17,7 +17,6 @@ import (
 	"fmt"
 	"log/slog"
 	"net/http"
-	"net/netip"
 	"net/url"
 	"slices"
 	"time"
@@ -27,6 +26,7 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/auth"
 	"github.com/modelcontextprotocol/go-sdk/oauthex"
 
+	"github.com/invgen/invgen/inventory/internal/loopback"
 	"github.com/invgen/invgen/inventory/mcphttp"
 )
 
@@ -124,9 +124,7 @@ func checkSecure(address string) error {
 	if err != nil || u.Host == "" {
 		return fmt.Errorf("%q is not a URL such as https://login.example", address)
 	}
-	ip, _ := netip.ParseAddr(u.Hostname())
-	isLoopback := ip.IsLoopback() || u.Hostname() == "localhost"
-	isLocal := u.Scheme == "http" && isLoopback
+	isLocal := u.Scheme == "http" && loopback.Is(u.Hostname())
 	if u.Scheme == "https" || isLocal {
 		return nil
 	}

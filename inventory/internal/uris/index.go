@@ -51,14 +51,14 @@ func (x *index) add(o *owner) {
 	// Such a wildcard brings its own slash.
 	tidy = withoutSpareSlashes.Replace(tidy)
 
-	var parameters string
+	var parameters strings.Builder
 	for _, parameter := range query.parameters() {
 		if parameter = withoutQueryWildcards.Replace(parameter); parameter != "" {
-			parameters += anyParameters + parameterMark + parameter
+			parameters.WriteString(anyParameters + parameterMark + parameter)
 		}
 	}
-	if parameters != "" {
-		x.queries.insert(tidy+parameters+anyParameters, o)
+	if parameters.Len() > 0 {
+		x.queries.insert(tidy+parameters.String()+anyParameters, o)
 		return
 	}
 	x.tidy.insert(tidy, o)
