@@ -24,10 +24,10 @@ var fieldsOfFixturesCompareArgs = []decode.Field{
 
 func decodeFixturesCompareArgs(d *decode.Decoder, v *fixtures.CompareArgs) {
 	for d.Object(fieldsOfFixturesCompareArgs); d.Next(); {
-		switch d.Name() {
-		case "arg1":
+		switch d.Field() {
+		case 0: // "arg1"
 			decode.String(d, &v.First)
-		case "arg2":
+		case 1: // "arg2"
 			decode.String(d, &v.Second)
 		}
 	}

@@ -14,7 +14,7 @@ type container struct {
 	read  int // members so far
 
 	fields []Field // of a struct
-	next   int     // the field that is likely to come next, or the next to fill in
+	next   int     // the field after the one that is being read
 
 	// outside is where to go on afterwards, if the cursor has moved to other
 	// text: a default, or the container itself, sent in a string.

@@ -249,14 +249,14 @@ func BenchmarkObject(b *testing.B) {
 	for b.Loop() {
 		d := decode.Open(arguments)
 		for d.Object(fields); d.Next(); {
-			switch d.Name() {
-			case "owner":
+			switch d.Field() {
+			case 0: // owner
 				decode.String(d, &in.Owner)
-			case "repo":
+			case 1: // repo
 				decode.String(d, &in.Repo)
-			case "state":
+			case 2: // state
 				decode.String(d, &in.State)
-			case "per_page":
+			case 3: // per_page
 				decode.Integer(d, &in.PerPage)
 			}
 		}

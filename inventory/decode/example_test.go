@@ -20,10 +20,10 @@ func Example() {
 	for _, arguments := range []string{`{"owner":"acme"}`, `{"onwer":"acme","per_page":"500"}`} {
 		d := decode.Open([]byte(arguments))
 		for d.Object(fields); d.Next(); {
-			switch d.Name() {
-			case "owner":
+			switch d.Field() {
+			case 0: // owner
 				decode.String(d, &in.Owner)
-			case "per_page":
+			case 1: // per_page
 				decode.Integer(d, &in.PerPage)
 			}
 		}

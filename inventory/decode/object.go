@@ -48,10 +48,11 @@ func (d *Decoder) Object(fields []Field) {
 	}
 }
 
-// Name returns the name of the field that [Decoder.Next] has stopped at.
+// Field returns the index of the field that [Decoder.Next] has stopped at. A
+// switch on that compiles in half the time of one on its name.
 //
 //go:noinline
-func (d *Decoder) Name() string { return d.path[len(d.path)-1].key }
+func (d *Decoder) Field() int { return d.open[len(d.open)-1].next - 1 }
 
 // Empty reads an object into a struct that has no fields.
 //

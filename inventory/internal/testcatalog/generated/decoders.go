@@ -29,30 +29,30 @@ var fieldsOfDefsDefaulted = []decode.Field{
 
 func decodeDefsDefaulted(d *decode.Decoder, v *defs.Defaulted) {
 	for d.Object(fieldsOfDefsDefaulted); d.Next(); {
-		switch d.Name() {
-		case "must":
+		switch d.Field() {
+		case 0: // "must"
 			decode.String(d, &v.Must)
-		case "size":
+		case 1: // "size"
 			decode.Integer(d, &v.Size)
-		case "on":
+		case 2: // "on"
 			decode.Bool(d, decode.New(&v.On))
-		case "colour":
+		case 3: // "colour"
 			decode.String(d, &v.Colour)
-		case "tags":
+		case 4: // "tags"
 			for decode.Slice(d, &v.Tags); d.Next(); {
 				item := decode.Append(&v.Tags)
 				decode.String(d, item)
 			}
-		case "nested":
+		case 5: // "nested"
 			for d.Object(fieldsOfDefsDefaultedNested); d.Next(); {
-				switch d.Name() {
-				case "key":
+				switch d.Field() {
+				case 0: // "key"
 					decode.String(d, &v.Nested.Key)
-				case "depth":
+				case 1: // "depth"
 					decode.Integer(d, &v.Nested.Depth)
 				}
 			}
-		case "limits":
+		case 6: // "limits"
 			for d.Object(fieldsOfDefsDefaultedLimits); d.Next(); {
 				decode.Integer(d, &v.Limits.Most)
 			}
@@ -76,10 +76,10 @@ var fieldsOfDefsDocumentName = []decode.Field{
 
 func decodeDefsDocumentName(d *decode.Decoder, v *defs.DocumentName) {
 	for d.Object(fieldsOfDefsDocumentName); d.Next(); {
-		switch d.Name() {
-		case "name":
+		switch d.Field() {
+		case 0: // "name"
 			decode.String(d, &v.Name)
-		case "v":
+		case 1: // "v"
 			decode.Integer(d, &v.Version)
 		}
 	}
@@ -118,43 +118,43 @@ var fieldsOfDefsEverything = []decode.Field{
 
 func decodeDefsEverything(d *decode.Decoder, v *defs.Everything) {
 	for d.Object(fieldsOfDefsEverything); d.Next(); {
-		switch d.Name() {
-		case "page":
+		switch d.Field() {
+		case 0: // "page"
 			decode.Integer(d, &v.Page)
-		case "note":
+		case 1: // "note"
 			decode.String(d, &decode.New(&v.Extra).Note)
-		case "name":
+		case 2: // "name"
 			decode.String(d, &v.Name)
-		case "slug":
+		case 3: // "slug"
 			decode.String(d, &v.Slug)
-		case "flag":
+		case 4: // "flag"
 			decode.Bool(d, &v.Flag)
-		case "int8":
+		case 5: // "int8"
 			decode.Integer(d, &v.Int8)
-		case "uint16":
+		case 6: // "uint16"
 			decode.Integer(d, &v.Uint16)
-		case "int64":
+		case 7: // "int64"
 			decode.Integer(d, &v.Int64)
-		case "uint64":
+		case 8: // "uint64"
 			decode.Integer(d, &v.Uint64)
-		case "float32":
+		case 9: // "float32"
 			decode.Float32(d, &v.Float32)
-		case "ratio":
+		case 10: // "ratio"
 			decode.Float64(d, &v.Ratio)
-		case "number":
+		case 11: // "number"
 			decode.Number(d, &v.Number)
-		case "count":
+		case 12: // "count"
 			decode.Integer(d, decode.New(&v.Count))
-		case "id":
+		case 13: // "id"
 			decode.Integer(d, &v.ID)
-		case "colour":
+		case 14: // "colour"
 			decode.String(d, &v.Colour)
-		case "tags":
+		case 15: // "tags"
 			for decode.Slice(d, &v.Tags); d.Next(); {
 				item := decode.Append(&v.Tags)
 				decode.String(d, item)
 			}
-		case "grid":
+		case 16: // "grid"
 			for decode.Slice(d, &v.Grid); d.Next(); {
 				item := decode.Append(&v.Grid)
 				for decode.Slice(d, item); d.Next(); {
@@ -162,49 +162,49 @@ func decodeDefsEverything(d *decode.Decoder, v *defs.Everything) {
 					decode.Integer(d, item)
 				}
 			}
-		case "point":
+		case 17: // "point"
 			for d.Array(); d.Next(); {
 				item := &v.Point[d.Index()]
 				decode.Float64(d, item)
 			}
-		case "scores":
+		case 18: // "scores"
 			for entries := decode.Map(d, &v.Scores); entries.Next(); {
 				item := &entries.Value
 				decode.Integer(d, item)
 			}
-		case "by_hue":
+		case 19: // "by_hue"
 			for entries := decode.Map(d, &v.ByHue); entries.Next(); {
 				item := &entries.Value
 				decodeDefsText(d, decode.New(item))
 			}
-		case "pairs":
+		case 20: // "pairs"
 			for decode.Slice(d, &v.Pairs); d.Next(); {
 				item := decode.Append(&v.Pairs)
 				for d.Object(fieldsOfDefsEverythingPairs); d.Next(); {
-					switch d.Name() {
-					case "left":
+					switch d.Field() {
+					case 0: // "left"
 						decode.String(d, &item.Left)
-					case "right":
+					case 1: // "right"
 						decode.String(d, decode.New(&item.Right))
 					}
 				}
 			}
-		case "inline":
+		case 21: // "inline"
 			decode.New(&v.Inline)
 			for d.Object(fieldsOfDefsEverythingInline); d.Next(); {
 				decode.Bool(d, &v.Inline.On)
 			}
-		case "when":
+		case 22: // "when"
 			decode.Time(d, &v.When)
-		case "blob":
+		case 23: // "blob"
 			decode.Bytes(d, &v.Blob)
-		case "address":
+		case 24: // "address"
 			decode.Text(d, &v.Address)
-		case "big":
+		case 25: // "big"
 			decode.JSON(d, decode.New(&v.Big))
-		case "raw":
+		case 26: // "raw"
 			decode.JSON(d, &v.Raw)
-		case "any":
+		case 27: // "any"
 			decode.Any(d, &v.Any)
 		}
 	}
@@ -231,12 +231,12 @@ var fieldsOfDefsPage = []decode.Field{
 
 func decodeDefsPage(d *decode.Decoder, v *defs.Page) {
 	for d.Object(fieldsOfDefsPage); d.Next(); {
-		switch d.Name() {
-		case "book":
+		switch d.Field() {
+		case 0: // "book"
 			decode.String(d, &v.Book)
-		case "page":
+		case 1: // "page"
 			decode.String(d, &v.Page)
-		case "v":
+		case 2: // "v"
 			decode.Integer(d, &v.Version)
 		}
 	}
@@ -273,10 +273,10 @@ var fieldsOfDefsTopic = []decode.Field{
 
 func decodeDefsTopic(d *decode.Decoder, v *defs.Topic) {
 	for d.Object(fieldsOfDefsTopic); d.Next(); {
-		switch d.Name() {
-		case "topic":
+		switch d.Field() {
+		case 0: // "topic"
 			decode.String(d, &v.Topic)
-		case "words":
+		case 1: // "words"
 			decode.Integer(d, &v.Words)
 		}
 	}
