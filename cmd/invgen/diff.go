@@ -132,7 +132,8 @@ func isPattern(arg string) bool {
 		return true
 	}
 	info, err := os.Stat(arg)
-	return err == nil && info.IsDir() && (build.IsLocalImport(arg) || filepath.IsAbs(arg))
+	isPath := build.IsLocalImport(arg) || filepath.IsAbs(arg)
+	return err == nil && info.IsDir() && isPath
 }
 
 func (d *diffFlags) print(cmd *cobra.Command, changes *diff.Report) error {

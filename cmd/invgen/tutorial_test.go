@@ -110,7 +110,8 @@ func (r reader) run(command, want string) {
 	cmd := exec.Command(args[0], args[1:]...)
 	cmd.Dir, cmd.Env = r.dir, append(os.Environ(), "GOPROXY=off")
 	output, err := cmd.CombinedOutput()
-	if want == "" && err != nil || !strings.Contains(string(output), want) {
+	failed := want == "" && err != nil
+	if failed || !strings.Contains(string(output), want) {
 		r.Fatalf("%s: %v\n%s\nwant:\n%s", command, err, output, want)
 	}
 	r.Logf("%s\n%s", command, output)

@@ -27,7 +27,10 @@ func Printable(text string) string {
 }
 
 func isControl(r rune) bool {
-	return unicode.IsControl(r) || r > unicode.MaxLatin1 && unicode.In(r, unicode.Bidi_Control, unicode.Zl, unicode.Zp)
+	if r <= unicode.MaxLatin1 {
+		return unicode.IsControl(r)
+	}
+	return unicode.In(r, unicode.Bidi_Control, unicode.Zl, unicode.Zp)
 }
 
 // Paragraphs returns text as paragraphs. Wrapped lines flow together, but a
@@ -67,7 +70,8 @@ func listMarker(line string) int {
 	if len(rest) < len(line) {
 		markers = ".)"
 	}
-	if rest == "" || strings.IndexByte(markers, rest[0]) < 0 || len(rest) > 1 && rest[1] != ' ' {
+	runsOn := len(rest) > 1 && rest[1] != ' '
+	if rest == "" || strings.IndexByte(markers, rest[0]) < 0 || runsOn {
 		return -1
 	}
 	return len(line) - len(rest)
@@ -88,7 +92,8 @@ func escape(out *strings.Builder, line string) {
 		case ':': // starts a table's rule, or makes a link of a bare URL
 			special = i == 0 || strings.HasPrefix(line[i:], "://")
 		case '.':
-			special = special || i >= 3 && strings.EqualFold(line[i-3:i], "www")
+			afterWWW := i >= 3 && strings.EqualFold(line[i-3:i], "www")
+			special = special || afterWWW
 		case '@':
 			special = true
 		}
@@ -104,7 +109,10 @@ func insideWord(text string, i int) bool {
 }
 
 func isAlphanumeric(r rune) bool {
-	return 'a' <= r && r <= 'z' || 'A' <= r && r <= 'Z' || '0' <= r && r <= '9'
+	if r > unicode.MaxASCII {
+		return false
+	}
+	return unicode.IsLetter(r) || unicode.IsDigit(r)
 }
 
 // Code returns text in a fixed-width font, on one line, inside or outside a table.
@@ -127,7 +135,8 @@ func Mermaid(text string) string {
 	text = Printable(text)
 	var out strings.Builder
 	for i, r := range text {
-		if isAlphanumeric(r) || r == '_' && insideWord(text, i) {
+		joinsWords := r == '_' && insideWord(text, i)
+		if isAlphanumeric(r) || joinsWords {
 			out.WriteRune(r)
 		} else {
 			fmt.Fprintf(&out, "#%d;", r)

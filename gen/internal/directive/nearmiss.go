@@ -227,8 +227,12 @@ func laterOnLine(comment *ast.Comment, diags *diag.List) []Directive {
 	_, afterDirective := parseLine(comment)
 	var meant []Directive
 	for _, at := range later.FindAllStringSubmatchIndex(text, -1) {
+		s := closest(text[at[4]:at[5]])
+		if s == nil {
+			continue
+		}
 		// A sentence may mention a directive.
-		if s := closest(text[at[4]:at[5]]); s != nil && (afterDirective || s.couldTake(text[at[5]:])) {
+		if afterDirective || s.couldTake(text[at[5]:]) {
 			pos := comment.Slash + token.Pos(at[2])
 			diags.Errorf(pos, "%s does not start its line, so it would be ignored; give it a line of its own", s.name)
 			meant = append(meant, Directive{Name: s.name, Pos: pos, guessed: true})

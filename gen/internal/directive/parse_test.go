@@ -100,7 +100,9 @@ func FuzzComment(f *testing.F) {
 			return
 		}
 		for _, d := range found {
-			if s := lookup(d.Name); d.guessed || len(d.Args) < s.least || s.most != many && len(d.Args) > s.most {
+			s := lookup(d.Name)
+			tooMany := s.most != many && len(d.Args) > s.most
+			if d.guessed || len(d.Args) < s.least || tooMany {
 				t.Errorf("%s was accepted with %v", d.Name, d.Args)
 			}
 			for _, arg := range d.Args {

@@ -207,8 +207,10 @@ func valueKind(keyword token.Token, spec *ast.ValueSpec, object types.Object) ta
 	case object == nil:
 		return "a constant"
 	}
-	if basic, ok := object.Type().Underlying().(*types.Basic); ok && (basic.Info()&types.IsString != 0 || basic.Kind() == types.Invalid) {
-		return onConstant
+	if basic, ok := object.Type().Underlying().(*types.Basic); ok {
+		if basic.Info()&types.IsString != 0 || basic.Kind() == types.Invalid {
+			return onConstant
+		}
 	}
 	return "a constant that is not a string"
 }

@@ -112,7 +112,9 @@ func isEcho(pkg *packages.Package, e packages.Error) bool {
 	garbled := hasError(pkg, packages.ParseError)
 	switch e.Kind {
 	case packages.ListError: // the parser and the checker say the same, with better positions
-		return garbled || hasError(pkg, packages.TypeError) && (strings.HasPrefix(e.Msg, "# ") || strings.HasPrefix(e.Msg, "import cycle"))
+		fromCompiler := strings.HasPrefix(e.Msg, "# ") || strings.HasPrefix(e.Msg, "import cycle")
+		repeated := fromCompiler && hasError(pkg, packages.TypeError)
+		return garbled || repeated
 	case packages.ParseError: // the parser loses its way after a file's first
 		file := parsePosition(e.Pos, "").Filename
 		first := slices.IndexFunc(pkg.Errors, func(other packages.Error) bool {

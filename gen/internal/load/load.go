@@ -108,7 +108,9 @@ func Load(ctx context.Context, config Config, diags *diag.List) (*Program, error
 func isPlaceholder(pkg *packages.Package) bool {
 	first, _, _ := strings.Cut(pkg.PkgPath, "/")
 	standard := !strings.Contains(first, ".")
-	return len(pkg.Errors) == 0 && (pkg.PkgPath == "" || pkg.Dir == "" || len(pkg.GoFiles) == 0 || pkg.Module == nil && !standard)
+	lacksModule := pkg.Module == nil && !standard
+	lacksDetails := pkg.PkgPath == "" || pkg.Dir == "" || len(pkg.GoFiles) == 0 || lacksModule
+	return lacksDetails && len(pkg.Errors) == 0
 }
 
 func parseFile(fset *token.FileSet, name string, text []byte) (*ast.File, error) {
@@ -160,7 +162,10 @@ func (p *Program) Importable(pkg *types.Package) bool {
 	}
 	path := "/" + pkg.Path() + "/"
 	cut := strings.LastIndex(path, "/internal/")
-	return cut < 0 || cut > 0 && strings.HasPrefix("/"+p.OutPath+"/", path[:cut+1])
+	if cut < 0 {
+		return true
+	}
+	return cut > 0 && strings.HasPrefix("/"+p.OutPath+"/", path[:cut+1])
 }
 
 // Imported returns the package that a name stands for in the file of pkg around pos, or nil.

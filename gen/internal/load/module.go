@@ -25,7 +25,11 @@ func FindModule(dir string) (root, modulePath string) {
 // owned reports whether a package is in a main module, or in a folder that replaces a module.
 func owned(pkg *packages.Package) bool {
 	m := pkg.Module
-	return m != nil && (m.Main || m.Replace != nil && m.Replace.Version == "")
+	if m == nil {
+		return false
+	}
+	replacedByFolder := m.Replace != nil && m.Replace.Version == ""
+	return m.Main || replacedByFolder
 }
 
 // ignoredBy returns a test for the folders that the "ignore" lines of the module around dir name.
@@ -39,7 +43,10 @@ func ignoredBy(dir string) func(folder string) bool {
 		return err == nil && slices.ContainsFunc(file.Ignore, func(ignore *modfile.Ignore) bool {
 			path, atRoot := strings.CutPrefix(ignore.Path, "./")
 			at := strings.Index(below, "/"+strings.Trim(path, "/")+"/")
-			return at == 0 || at > 0 && !atRoot
+			if atRoot {
+				return at == 0
+			}
+			return at >= 0
 		})
 	}
 }

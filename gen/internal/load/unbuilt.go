@@ -64,7 +64,9 @@ func walkFolders(pattern string) []string {
 		path = filepath.Clean(path)
 		name := entry.Name()
 		_, noModule := os.Stat(filepath.Join(path, "go.mod"))
-		if ignored(path) || path != top && (name[0] == '.' || name[0] == '_' || name == "testdata" || name == "vendor" || noModule == nil) {
+		apart := name[0] == '.' || name[0] == '_' || name == "testdata" || name == "vendor" || noModule == nil
+		skipped := apart && path != top
+		if skipped || ignored(path) {
 			return filepath.SkipDir
 		}
 		if matches.MatchString(filepath.ToSlash(path)) {

@@ -79,7 +79,8 @@ func (b *builder) size(item *Item, word Word) int64 {
 
 func (b *builder) priority(word Word) *float64 {
 	priority, err := strconv.ParseFloat(word.Text, 64)
-	if inRange := 0 <= priority && priority <= 1; err != nil || !inRange {
+	inRange := 0 <= priority && priority <= 1
+	if err != nil || !inRange {
 		b.diags.Errorf(word.Pos, "%q is not a number from 0 to 1, such as 0.8", word.Text)
 	}
 	return &priority

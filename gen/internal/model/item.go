@@ -72,8 +72,9 @@ func (b *builder) scopeGroups(words []Word) [][]Word {
 	var groups [][]Word
 	for i, word := range words {
 		continues := i > 0 && words[i-1].Text == "|"
+		lacksNeighbor := i == 0 || continues || i == len(words)-1
 		switch {
-		case word.Text == "|" && (i == 0 || continues || i == len(words)-1):
+		case word.Text == "|" && lacksNeighbor:
 			b.diags.Errorf(word.Pos, "a | needs a scope on each side")
 			return nil
 		case word.Text == "|":

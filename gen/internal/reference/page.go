@@ -173,7 +173,7 @@ type anchors map[string]bool
 
 func (taken anchors) claim(name string) string {
 	slug := strings.Map(func(r rune) rune {
-		if 'a' <= r && r <= 'z' || '0' <= r && r <= '9' || r == '_' {
+		if strings.ContainsRune("abcdefghijklmnopqrstuvwxyz0123456789_", r) {
 			return r
 		}
 		return '-'

@@ -26,7 +26,8 @@ func (c *checker) checkVariants() {
 		slices.SortFunc(items, func(x, y *model.Item) int { return c.diags.Compare(x.Name.Pos, y.Name.Pos) })
 		for i, item := range items {
 			for _, earlier := range items[:i] {
-				if (key.uri == "" || earlier.Name.Text != item.Name.Text) && !c.checkPair(earlier, item) {
+				checkedByName := key.uri != "" && earlier.Name.Text == item.Name.Text
+				if !checkedByName && !c.checkPair(earlier, item) {
 					break
 				}
 			}

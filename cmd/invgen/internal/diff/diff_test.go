@@ -297,7 +297,9 @@ func TestScopesAgreeWithEveryToken(t *testing.T) {
 		for token := range 1 << len(scopeNames) {
 			for _, verified := range []bool{false, true} {
 				was, is := admits(before, token, verified), admits(after, token, verified)
-				lost, gained = lost || was && !is, gained || is && !was
+				if was != is {
+					lost, gained = lost || was, gained || is
+				}
 			}
 		}
 		report := diff.Compare(before, after)

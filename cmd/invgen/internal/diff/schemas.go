@@ -99,7 +99,8 @@ func (w *walk) first(v visit) bool {
 
 func (w *walk) nodes(path string, before, after *schema.Node, optional bool) {
 	v := visit{w.before.definition(before), w.after.definition(after), optional && w.migrating && w.direction == input}
-	if before == nil && after == nil || !w.first(v) {
+	unlimited := before == nil && after == nil
+	if unlimited || !w.first(v) {
 		return
 	}
 	w.depth++
@@ -138,7 +139,7 @@ func (w *walk) unions(path string, before, after []shape) {
 			// Branches seldom move, so the one in the same place is tried first.
 			t := taken[(i+j)%len(taken)]
 			switch {
-			case s.kind != t.kind && (s.kind != "integer" || t.kind != "number"):
+			case !isKindOf(s.kind, t.kind):
 			case w.direction == input:
 				trials = append(trials, func() { w.shapes(path, s, t) })
 			default:
@@ -233,8 +234,9 @@ func (w *walk) properties(path string, before, after shape) {
 		_, needed := wasRequired[name]
 		_, needs := isRequired[name]
 		added := was == nil && is != nil
+		gone := is == nil || is.Kind() == 'f'
 		switch {
-		case was != nil && was.Kind() != 'f' && (is == nil || is.Kind() == 'f'):
+		case was != nil && was.Kind() != 'f' && gone:
 			w.note(Breaking, at, "removed")
 			continue
 		case added && needs && !needed && w.direction == input:

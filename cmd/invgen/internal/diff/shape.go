@@ -88,8 +88,10 @@ func ownShapes(node *schema.Node) []shape {
 func (s *shape) read(node *schema.Node) {
 	for _, member := range node.Members() {
 		keyword, opaque := opaqueKeywords[member.Name]
-		noEffect := member.Name == "uniqueItems" && member.Value.Kind() == 'f' || member.Name == "format" && s.kind == "null"
-		if opaque && !noEffect && (keyword.kind == "" || keyword.kind == s.jsonType()) {
+		repeatsAllowed := member.Name == "uniqueItems" && member.Value.Kind() == 'f'
+		formatOfNull := member.Name == "format" && s.kind == "null"
+		applies := keyword.kind == "" || keyword.kind == s.jsonType()
+		if opaque && applies && !repeatsAllowed && !formatOfNull {
 			s.opaque[member.Name] = member.Value
 		}
 	}
@@ -119,7 +121,7 @@ func (s *shape) jsonType() string {
 // restrict keeps only the listed values, and reports whether any is left.
 func (s *shape) restrict(values []*schema.Node) bool {
 	values = slices.DeleteFunc(slices.Clone(values), func(value *schema.Node) bool {
-		return kindOf(value) != s.kind && (kindOf(value) != "integer" || s.kind != "number")
+		return !isKindOf(kindOf(value), s.kind)
 	})
 	if s.values != nil {
 		values = valuesWithout(values, valuesWithout(values, s.values))
@@ -131,6 +133,14 @@ func (s *shape) restrict(values []*schema.Node) bool {
 		s.kind = "integer"
 	}
 	return len(values) > 0
+}
+
+// isKindOf reports whether every value of one kind is of another too.
+func isKindOf(kind, other string) bool {
+	if kind == "integer" && other == "number" {
+		return true
+	}
+	return kind == other
 }
 
 func kindOf(value *schema.Node) string {

@@ -107,7 +107,8 @@ func principal(variants []*contract.Item) *contract.Item {
 	best := variants[0]
 	for _, variant := range variants {
 		stronger := variant.Access.Strength() > best.Access.Strength()
-		if better := stronger || !unflagged(best); better && unflagged(variant) {
+		better := stronger || !unflagged(best)
+		if better && unflagged(variant) {
 			best = variant
 		}
 	}
