@@ -12,6 +12,9 @@ import (
 // own declaration, or all those of its package, and the types that it uses. A warning in a type that several
 // use stays while one of them has not allowed it.
 func Acknowledge(program *load.Program, declarations []*Declaration, diags *diag.List) {
+	if !program.HasComment(Allow.String()) {
+		return
+	}
 	for _, rule := range diag.Rules() {
 		if !diags.Warned(rule) {
 			continue

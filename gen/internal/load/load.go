@@ -9,6 +9,7 @@ import (
 	"go/parser"
 	"go/token"
 	"go/types"
+	"maps"
 	"slices"
 	"strconv"
 	"strings"
@@ -127,14 +128,25 @@ func goMessage(err error) string {
 }
 
 func hasDirectives(pkg *packages.Package) bool {
-	for _, file := range pkg.Syntax {
-		for _, group := range file.Comments {
-			if slices.ContainsFunc(group.List, func(c *ast.Comment) bool { return strings.HasPrefix(c.Text, "//inv:") }) {
-				return true
-			}
-		}
+	return slices.ContainsFunc(pkg.Syntax, func(file *ast.File) bool { return hasComment(file, "//inv:") })
+}
+
+func hasComment(file *ast.File, prefix string) bool {
+	return slices.ContainsFunc(file.Comments, func(group *ast.CommentGroup) bool {
+		return slices.ContainsFunc(group.List, func(c *ast.Comment) bool { return strings.HasPrefix(c.Text, prefix) })
+	})
+}
+
+// HasComment reports whether a comment starts with some text, in any file that has been read so far.
+func (p *Program) HasComment(prefix string) bool {
+	var files []*ast.File
+	for _, pkg := range p.Packages {
+		files = append(files, pkg.Syntax...)
 	}
-	return false
+	for _, s := range p.sources {
+		files = slices.AppendSeq(files, maps.Values(s.files))
+	}
+	return slices.ContainsFunc(files, func(file *ast.File) bool { return hasComment(file, prefix) })
 }
 
 // Compiles reports whether a package and those that it imports are free of Go errors.

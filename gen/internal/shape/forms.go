@@ -34,6 +34,9 @@ func (f *formFinder) find(t types.Type, text string) []contract.Form {
 	if t == nil || text == "" {
 		return nil
 	}
+	if fields, ok := t.Underlying().(*types.Struct); ok && isFormless(fields) {
+		return nil // most types, without parsing their schemas
+	}
 	root, err := schema.Parse([]byte(text))
 	if err != nil {
 		return nil // it was cut short, which has been reported
@@ -45,6 +48,28 @@ func (f *formFinder) find(t types.Type, text string) []contract.Form {
 		f.walk(t, root, "", "")
 	}
 	return f.found
+}
+
+// isFormless reports whether a type is made only of unnamed types that have no form.
+func isFormless(t types.Type) bool {
+	switch t := t.(type) {
+	case *types.Basic:
+		return numberName(t) == ""
+	case *types.Interface:
+		return true
+	case *types.Pointer:
+		return isFormless(t.Elem())
+	case *types.Slice:
+		return isFormless(t.Elem())
+	case *types.Struct:
+		for field := range t.Fields() {
+			if !isFormless(field.Type()) {
+				return false
+			}
+		}
+		return true
+	}
+	return false
 }
 
 // walk looks at the value at a path. tag is that of the field that holds it, or the list that it is in.
