@@ -1,89 +1,104 @@
 package main
 
 import (
-	"bytes"
-	"context"
 	"errors"
 	"fmt"
-	"io"
 	"os"
-	"regexp"
-	"text/tabwriter"
+	"runtime"
+	"slices"
+	"strings"
 
-	"golang.org/x/perf/benchfmt"
-	"golang.org/x/perf/benchmath"
-
-	"github.com/invgen/invgen/bench/internal/workspace"
+	"github.com/invgen/invgen/bench/internal/label"
 )
 
-// report saves the results, and prints benchstat's table and the targets'.
-func report(ctx context.Context, w workspace.Workspace, results []byte) error {
-	measured, err := parseSamples(results)
+// publish saves the output and the report in the workspace, and prints the report.
+func (p *plan) publish(m measurement) error {
+	if err := os.WriteFile(p.workspace.File("results.txt"), m.output, 0o644); err != nil {
+		return err
+	}
+	measured, cpu, err := parseSamples(m.output)
 	if err != nil {
 		return err
 	}
 	if len(measured) == 0 {
-		return errors.New("no benchmark matches")
+		return errors.New("no benchmark gave a figure")
 	}
-	file := w.File("results.txt")
-	if err := os.WriteFile(file, results, 0o644); err != nil {
-		return err
-	}
-	benchstat := command(ctx, ".", workspace.Program(w.Bin(), "benchstat"),
-		"-col", "/impl@(invgen mcp-go sdk floor stringer)", "-ignore", "pkg", file)
-	if err := execute(benchstat); err != nil {
-		return err
-	}
-	fmt.Println()
-	return printTargets(os.Stdout, measured)
+	text := report{p, measured}.markdown(cpu, m.rounds)
+	fmt.Print(text)
+	return os.WriteFile(p.workspace.File("report.md"), []byte(text), 0o644)
 }
 
-// A figure is one unit of one benchmark.
-type figure struct{ benchmark, unit string }
-
-type samples map[figure][]float64
-
-// procsSuffix is what the testing package adds to a name.
-var procsSuffix = regexp.MustCompile(`-\d+$`)
-
-func parseSamples(results []byte) (samples, error) {
-	measured := samples{}
-	reader := benchfmt.NewReader(bytes.NewReader(results), "results")
-	for reader.Scan() {
-		result, ok := reader.Result().(*benchfmt.Result)
-		if !ok {
-			continue
-		}
-		name := procsSuffix.ReplaceAllString(result.Name.String(), "")
-		for _, value := range result.Values {
-			f := figure{name, value.Unit}
-			measured[f] = append(measured[f], value.Value)
-		}
-	}
-	return measured, reader.Err()
+// A report looks up a run's figures.
+type report struct {
+	*plan
+	samples samples
 }
 
-// median returns the centre that benchstat prints.
-func (s samples) median(f figure) (float64, bool) {
-	if len(s[f]) == 0 {
-		return 0, false
+func (r report) markdown(cpu string, rounds int) string {
+	var text strings.Builder
+	fmt.Fprintf(&text, "Each figure is the median of %d rounds on %d cores (%s), with %s and %s.\n",
+		rounds, runtime.NumCPU(), cpu, runtime.GOOS, runtime.Version())
+	if rounds > 1 {
+		fmt.Fprintf(&text, "A typical benchmark's slowest round is %.0f%% above its fastest.\n", 100*r.samples.spread())
 	}
-	return benchmath.AssumeNothing.Summary(benchmath.NewSample(s[f], &benchmath.DefaultThresholds), 0.95).Center, true
+	fmt.Fprintf(&text, "The peers are mcp-go %s, trpc-mcp-go %s and go-sdk %s.\n", requiredVersion("github.com/mark3labs/mcp-go"),
+		requiredVersion("trpc.group/trpc-go/trpc-mcp-go"), requiredVersion("github.com/modelcontextprotocol/go-sdk"))
+	fmt.Fprintf(&text, "Unless a table says otherwise, the catalog has %s tools and invgen speaks protocol %s.\n",
+		r.toolCount(r.mainSize()), label.Previous)
+	for _, t := range []*table{
+		r.targets(), r.requests(), r.arguments(), r.documentsBySize(), r.startBySize(), r.servingBySize(), r.featuresByBytes(),
+		r.toolchainBySize(), r.importing(),
+	} {
+		text.WriteString(t.String())
+	}
+	return text.String()
 }
 
-// printTargets prints the targets that the run has the figures for.
-func printTargets(w io.Writer, measured samples) error {
-	table := tabwriter.NewWriter(w, 0, 0, 3, ' ', 0)
-	fmt.Fprintln(table, "work\tfigure (from medians)\tmeasured\ttarget")
-	for _, t := range targets() {
-		value, ok := measured.median(t.of)
-		if t.over != (figure{}) {
-			divisor, found := measured.median(t.over)
-			value, ok = value/divisor, ok && found
-		}
-		if ok {
-			fmt.Fprintf(table, "%s\t%s\t%.2f\t%s\n", t.work, t.meaning, value, t.goal)
-		}
+// requiredVersion reads go.mod, which pins the peers that this program does not link.
+func requiredVersion(module string) string {
+	text, _ := os.ReadFile("go.mod") // preparing has read it already
+	words := strings.Fields(string(text))
+	return words[slices.Index(words, module)+1]
+}
+
+func (r report) toolCount(size int) string { return withCommas(len(r.listings[size].Tools)) }
+
+// A work is a benchmark's name, less its protocol and implementation.
+type work string
+
+func workOn(size int, benchmark, variant string) work {
+	return work(fmt.Sprintf("%s/tools=%d%s", benchmark, size, variant))
+}
+
+// main returns a work on the main catalog.
+func (r report) main(benchmark, variant string) work { return workOn(r.mainSize(), benchmark, variant) }
+
+// value returns a median. The protocol is empty for a work that has none.
+func (r report) value(w work, protocol, impl, unit string) figure {
+	if protocol != "" {
+		w += work("/protocol=" + protocol)
 	}
-	return table.Flush()
+	return r.samples.median(string(w)+"/impl="+impl, unit)
+}
+
+func (r report) time(w work, protocol, impl string) figure {
+	return r.value(w, protocol, impl, secondsUnit)
+}
+
+// ours returns invgen's time on the earlier protocol, which every peer speaks.
+func (r report) ours(w work) figure { return r.time(w, label.Previous, label.Invgen) }
+
+// best returns the least time that any of some rivals offers against invgen on
+// a protocol. Against the earlier one, a rival may use whichever is faster.
+func (r report) best(w work, protocol string, rivals ...string) figure {
+	var times []figure
+	for _, rival := range rivals {
+		times = append(times, r.time(w, protocol, rival), r.time(w, label.Current, rival))
+	}
+	return least(times...)
+}
+
+// speedup returns how many times as fast as the fastest peer an implementation is.
+func (r report) speedup(w work, protocol, impl string) figure {
+	return r.best(w, protocol, label.Peers...).over(r.time(w, protocol, impl))
 }

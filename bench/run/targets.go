@@ -2,121 +2,123 @@ package main
 
 import (
 	"fmt"
-	"slices"
+
+	"github.com/invgen/invgen/bench/internal/label"
+	"github.com/invgen/invgen/bench/internal/workspace"
 )
 
-// A target is a figure, or the ratio of two, with what the project aims for.
-type target struct {
-	work, meaning string
-	of, over      figure
-	goal          string
+const (
+	viaLoopback  = "/via=loopback"
+	viaInProcess = "/via=inprocess"
+
+	// level is the most that a ratio can be and still count as no change, since rounds differ.
+	level = 1.2
+)
+
+// A goal is a bound on a figure.
+type goal struct {
+	bound  figure
+	atMost bool
+	format func(figure) string
 }
 
-var protocols = []string{"2026-07-28", "2025-11-25"}
+func atLeast(ratio figure) goal { return goal{ratio, false, figure.asRatio} }
+func atMost(ratio figure) goal  { return goal{ratio, true, figure.asRatio} }
 
-func targets() []target {
-	return slices.Concat(
-		perProtocol(listTargets), perProtocol(callTargets), flatCallTargets(), selectTargets(),
-		decodeTargets(), perProtocol(stdioTargets), toolchainTargets(),
-	)
+// cells returns a figure, the goal and the verdict, or nothing if the figure was not measured.
+func (g goal) cells(measured figure) []string {
+	if measured == 0 {
+		return nil
+	}
+	relation, met := "at least ", measured >= g.bound
+	if g.atMost {
+		relation, met = "at most ", measured <= g.bound
+	}
+	verdict := "**missed**"
+	if met {
+		verdict = "met"
+	}
+	return []string{g.format(measured), relation + g.format(g.bound), verdict}
 }
 
-func perProtocol(targetsOn func(protocol string) []target) []target {
-	var all []target
-	for _, protocol := range protocols {
-		for _, t := range targetsOn(protocol) {
-			t.work += ", " + protocol
-			all = append(all, t)
+func (r report) targets() *table {
+	t := &table{
+		title: "Targets",
+		note: fmt.Sprintf("On %s invgen meets each peer on whichever protocol that peer is faster; on %s, the peers that speak it.",
+			label.Previous, label.Current),
+		header: []string{"Work", "Measured", "Target", "Result", "On " + label.Current},
+	}
+	r.addRequestTargets(t)
+	r.addGrowthTargets(t)
+	r.addToolchainTargets(t)
+	return t
+}
+
+// judge adds a target that no protocol bears on.
+func judge(t *table, name string, g goal, measured figure) {
+	t.add(name, append(g.cells(measured), "")...)
+}
+
+func (r report) addRequestTargets(t *table) {
+	add := func(name string, g goal, ratioOn func(protocol string) figure) {
+		cells := g.cells(ratioOn(label.Previous))
+		if cells == nil {
+			return
 		}
-	}
-	return all
-}
-
-// seconds returns the time of the benchmark with a formatted name.
-func seconds(format string, args ...any) figure {
-	return figure{fmt.Sprintf(format, args...), "sec/op"}
-}
-
-func (f figure) in(unit string) figure { return figure{f.benchmark, unit} }
-
-func overHTTP(benchmark string, tools int, via, protocol, impl string) figure {
-	return seconds("%s/tools=%d/via=%s/protocol=%s/impl=%s", benchmark, tools, via, protocol, impl)
-}
-
-func listTargets(protocol string) []target {
-	list := func(benchmark, impl string) figure { return overHTTP(benchmark, 120, "loopback", protocol, impl) }
-	return []target{
-		{"list, loopback", "mcp-go / invgen", list("List", "mcp-go"), list("List", "invgen"), "10 or more"},
-		{"list, loopback, 1,000 views", "mcp-go / invgen", list("List", "mcp-go"), list("ListViews", "invgen"), "10 or more"},
-	}
-}
-
-func callTargets(protocol string) []target {
-	call := func(via, impl string) figure { return overHTTP("Call", 120, via, protocol, impl) }
-	return []target{
-		{"call, in process", "mcp-go / invgen", call("inprocess", "mcp-go"), call("inprocess", "invgen"), "3 or more"},
-		{"call, loopback", "invgen / floor", call("loopback", "invgen"), call("loopback", "floor"), "1.25 or less"},
-	}
-}
-
-func inProcessCall(tools int, impl string) figure {
-	return overHTTP("Call", tools, "inprocess", protocols[0], impl)
-}
-
-func flatCallTargets() []target {
-	return []target{
-		{"call, in process", "5,000 tools / 10 tools", inProcessCall(5000, "invgen"), inProcessCall(10, "invgen"), "about 1"},
-	}
-}
-
-func selectTargets() []target {
-	const work = "Build and AvailableTools"
-	selection := seconds("Select/tools=120/impl=invgen")
-	return []target{
-		{work, "mcp-go's call / invgen", inProcessCall(120, "mcp-go"), selection, "30 or more"},
-		{work, "allocations", selection.in("allocs/op"), figure{}, "4 or fewer"},
-	}
-}
-
-func decodeTargets() []target {
-	var all []target
-	for _, payload := range []string{"rows", "numbers", "text"} {
-		decode := func(size int, impl string) figure {
-			return seconds("Decode/tools=120/payload=%s/bytes=%d/impl=%s", payload, size, impl)
+		var onCurrent string
+		if current := g.cells(ratioOn(label.Current)); current != nil {
+			onCurrent = current[0] + ", " + current[2]
 		}
-		for _, size := range []int{100, 10_000, 1_000_000} {
-			work := fmt.Sprintf("decode %s, %d B", payload, size)
-			all = append(all, target{work, "sdk / invgen", decode(size, "sdk"), decode(size, "invgen"), "5 or more"})
-		}
-		all = append(all, target{"decode " + payload, "1 MB / 10 KB", decode(1_000_000, "invgen"), decode(10_000, "invgen"), "about 100"})
+		t.add(name, append(cells, onCurrent)...)
 	}
-	return all
+	beat := func(name string, times figure, w work, impl string) {
+		add(name+": speed over the fastest peer's", atLeast(times), func(protocol string) figure { return r.speedup(w, protocol, impl) })
+	}
+	list, call, stdioCall := r.main("List", viaLoopback), r.main("Call", viaInProcess), r.main("StdioCall", "")
+
+	beat("`tools/list`, loopback", 35, list, label.Invgen)
+	beat("The same, with `oidcauth`, `otelmcp` and limits", 25, list, label.Production)
+	beat("`tools/call`, in process", 3, call, label.Invgen)
+	add("The same, with those three and spans recorded: speed over mcp-go's", atLeast(2), func(protocol string) figure {
+		return r.best(call, protocol, label.MCPGo).over(r.time(call, protocol, label.Production))
+	})
+	add("stdio, one call at a time: time over the floor's", atMost(1.3), func(protocol string) figure {
+		return r.time(stdioCall, protocol, label.Invgen).over(r.time(stdioCall, protocol, label.Floor))
+	})
+	beat("stdio, bursts of 32 calls", 3, r.main("StdioBurst", ""), label.Invgen)
+	beat("stdio, start to first list", 2, r.main("StdioStart", ""), label.Invgen)
+	for _, d := range documentReads {
+		beat(d.name, 2, r.main("Documents", d.variant), label.Invgen)
+	}
 }
 
-func stdioTargets(protocol string) []target {
-	stdio := func(benchmark, impl string) figure {
-		return seconds("%s/tools=120/protocol=%s/impl=%s", benchmark, protocol, impl)
+func (r report) addGrowthTargets(t *table) {
+	if len(r.sizes) < 2 {
+		return
 	}
-	return []target{
-		{"stdio, start to first list", "sdk / invgen", stdio("StdioStart", "sdk"), stdio("StdioStart", "invgen"), "1 or more; aim for 2"},
-		{"stdio, call", "sdk / invgen", stdio("StdioCall", "sdk"), stdio("StdioCall", "invgen"), "1 or more"},
+	smallest, nextLargest, largest := r.sizes[0], r.sizes[len(r.sizes)-2], r.sizes[len(r.sizes)-1]
+	templates := func(size int) int { return len(r.listings[size].Templates) }
+	read := func(size int) figure { return r.ours(workOn(size, "Documents", readTemplate)) }
+	judge(t, fmt.Sprintf("Reading by a template: time among %d over time among %d", templates(largest), templates(smallest)),
+		atMost(level), read(largest).over(read(smallest)))
+
+	perByte := func(size int) figure {
+		start := workOn(size, "StdioStart", "")
+		return r.ours(start).over(r.value(start, label.Previous, label.Invgen, label.ListBytes))
 	}
+	judge(t, fmt.Sprintf("stdio, start to first list: time for each byte at %s tools over that at %s", r.toolCount(largest), r.toolCount(nextLargest)),
+		atMost(level), perByte(largest).over(perByte(nextLargest)))
 }
 
-func toolchainTargets() []target {
-	all := []target{
-		{"Generate", "invgen / stringer", seconds("Generate/tools=120/impl=invgen"), seconds("Generate/tools=120/impl=stringer"), "3 or less"},
-	}
-	for _, benchmark := range []string{"Generate", "Compile"} {
-		for _, step := range [][2]int{{120, 1200}, {1200, 5000}} {
-			small, large := seconds("%s/tools=%d/impl=invgen", benchmark, step[0]), seconds("%s/tools=%d/impl=invgen", benchmark, step[1])
-			meaning := fmt.Sprintf("%d tools / %d tools", step[1], step[0])
-			goal := fmt.Sprintf("%.3g or less", float64(step[1])/float64(step[0]))
-			all = append(all,
-				target{benchmark + ", time", meaning, large, small, goal},
-				target{benchmark + ", peak memory", meaning, large.in("peak-B"), small.in("peak-B"), goal},
-			)
-		}
-	}
-	return all
+func (r report) addToolchainTargets(t *table) {
+	generate, compile := workOn(workspace.Large, "Generate", ""), workOn(workspace.Large, "Compile", "")
+	judge(t, "Generating "+withCommas(workspace.Large)+" tools: time over `stringer`'s", atMost(3), r.timeOver(generate, label.Stringer))
+	judge(t, "Compiling that output: time over the definitions'", atMost(6), r.timeOver(compile, label.Definitions))
+	judge(t, "The same: peak memory", goal{350 << 20, true, figure.asBytes}, r.value(compile, "", label.Invgen, label.PeakBytes))
+	judge(t, "Selecting a view: time over that of "+r.baseline, atMost(level), r.timeOver(r.main("Select", ""), label.Baseline))
+}
+
+// timeOver returns invgen's time as a multiple of another's, for a work that has no protocol.
+func (r report) timeOver(w work, other string) figure {
+	return r.time(w, "", label.Invgen).over(r.time(w, "", other))
 }

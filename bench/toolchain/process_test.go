@@ -8,6 +8,7 @@ import (
 	"os/exec"
 	"testing"
 
+	"github.com/invgen/invgen/bench/internal/label"
 	"github.com/invgen/invgen/bench/internal/workspace"
 )
 
@@ -77,7 +78,7 @@ func (m module) measure(b *testing.B, j job) {
 		b.StartTimer()
 	}
 	if peak > 0 {
-		b.ReportMetric(peak, "peak-B")
+		b.ReportMetric(peak, label.PeakBytes)
 	}
 }
 

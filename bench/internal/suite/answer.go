@@ -44,9 +44,10 @@ func parseResult(b *testing.B, answer []byte) *result {
 	return response.Result
 }
 
-// gist returns the names that a result lists, or the texts that it holds.
+// gist returns the names that a result lists, sorted, or the texts that it holds.
 func (r *result) gist() []string {
 	gist := convert(slices.Concat(r.Tools, r.Prompts, r.Resources, r.ResourceTemplates), func(n named) string { return n.Name })
+	slices.Sort(gist)
 	texts := slices.Concat(r.Content, r.Contents)
 	for _, message := range r.Messages {
 		texts = append(texts, message.Content)
@@ -60,6 +61,7 @@ func (r *result) gist() []string {
 
 // requireGist fails unless an answer is a success with just these names or texts.
 func requireGist(b *testing.B, answer []byte, want []string) {
+	want = slices.Sorted(slices.Values(want))
 	if r := parseResult(b, answer); r.IsError || !slices.Equal(r.gist(), want) {
 		b.Fatalf("want the %d names or texts that start with %q, got %.300s", len(want), want[0], answer)
 	}
@@ -72,11 +74,15 @@ type verified struct {
 	length   int
 }
 
-func verify(b *testing.B, exchange wire.Exchange, want []string) verified {
+func verifyWith(b *testing.B, exchange wire.Exchange, requireRight func(answer []byte)) verified {
 	answer, err := exchange()
 	check(b, err)
-	requireGist(b, answer, want)
+	requireRight(answer)
 	return verified{exchange, len(answer)}
+}
+
+func verify(b *testing.B, exchange wire.Exchange, want []string) verified {
+	return verifyWith(b, exchange, func(answer []byte) { requireGist(b, answer, want) })
 }
 
 func (v verified) repeat(b *testing.B) {

@@ -1,127 +1,77 @@
 package suite
 
 import (
-	"bytes"
-	"io"
-	"net/http"
 	"slices"
-	"strconv"
 	"testing"
 
-	"github.com/invgen/invgen/bench/internal/sdkpeer"
+	"github.com/invgen/invgen/bench/internal/label"
 	"github.com/invgen/invgen/bench/internal/wire"
-	"github.com/invgen/invgen/inventory/mcphttp"
 )
 
 // List times tools/list over HTTP.
 func (s *Suite[D]) List(b *testing.B) {
-	s.compareHTTP(b, []string{invgen, mcpGo, sdk, floor}, func(b *testing.B, c httpCase) {
-		measure(b, verify(b, s.open(b, c, listTools).prepare(b, listTools), s.toolNames(b)))
-	})
-}
-
-// Call times a typed and validated tools/call over HTTP, with a text result.
-func (s *Suite[D]) Call(b *testing.B) { s.call(b, textProbe) }
-
-// CallStructured is [Suite.Call] with a structured result.
-func (s *Suite[D]) CallStructured(b *testing.B) {
-	if s.typical() {
-		s.call(b, structuredProbe)
+	list := func(via route, impls []string) {
+		s.compare(b, via.variant, impls, func(b *testing.B, c contender) {
+			measure(b, verify(b, s.open(b, c, via, listTools).prepare(b, listTools), s.toolNames()))
+		})
+	}
+	list(inProcess, []string{label.Invgen})
+	if s.Main {
+		list(loopback, withPeers(label.Invgen, label.Production, label.Floor))
 	}
 }
 
-func (s *Suite[D]) call(b *testing.B, p probe) {
-	s.compareHTTP(b, []string{invgen, mcpGo, sdk, floor}, func(b *testing.B, c httpCase) {
-		wrongArguments := slices.Concat(wrongShapes, wrongValues)
-		if c.impl == floor {
-			wrongArguments = nil
-		}
-		p.measure(b, s.open(b, c, p.action()), wrongArguments)
-	})
-}
+const viewCount = 1000
 
-// NewHandler times what each implementation does between having its
-// definitions and being ready to serve. mcp-go leaves the compiling of each
-// schema to its first call.
-func (s *Suite[D]) NewHandler(b *testing.B) {
-	s.compare(b, "", []string{invgen, mcpGo, sdk}, func(b *testing.B, impl string) {
+// ListViews times tools/list with a thousand callers in rotation, each with a
+// token and a list of its own. The peers have one view, so compare it with [Suite.List].
+func (s *Suite[D]) ListViews(b *testing.B) {
+	names := s.toolNames()
+	if pairs := len(names) * (len(names) - 1) / 2; !s.Main || pairs < viewCount {
+		return
+	}
+	s.alone(b, loopback.variant, func(b *testing.B) {
+		b.ReportAllocs()
 		gh := newGitHub(b)
-		newHandler := s.constructor(b, impl, gh)
-		client := withToken(wire.InProcess(b, newHandler()), gh.issue(s.adminScopes()))
-		verify(b, session{client, wire.Current}.prepare(b, listTools), s.toolNames(b))
-		for b.Loop() {
-			newHandler()
+		client := loopback.connect(b, newHandler(b, build(b, s.everything()), *new(D), gh.auth))
+		request := wire.Record(b, label.Previous, listTools)
+
+		// Each view excludes another pair of tools.
+		var views []verified
+		for i := 1; len(views) < viewCount; i++ {
+			for j := range min(i, viewCount-len(views)) {
+				request.Header.Set("X-MCP-Exclude-Tools", names[j]+","+names[i])
+				want := slices.Concat(names[:j], names[j+1:i], names[i+1:])
+				views = append(views, verify(b, withToken(client, gh.issue(s.Scopes))(request), want))
+			}
 		}
+		measure(b, views...)
 	})
 }
 
-// An httpCase is one cell of an HTTP benchmark.
-type httpCase struct {
-	impl     string
-	protocol string
-	connect  func(testing.TB, http.Handler) wire.Client
+// Call times tools/call over HTTP, with a text result.
+func (s *Suite[D]) Call(b *testing.B) {
+	call := func(via route, impls []string) {
+		s.compare(b, via.variant, impls, func(b *testing.B, c contender) { s.call(b, c, via, textProbe) })
+	}
+	if !s.Main {
+		call(inProcess, []string{label.Invgen})
+		return
+	}
+	call(inProcess, withPeers(label.Invgen, label.Production, label.Floor, label.MCPGoValidating))
+	call(loopback, withPeers(label.Invgen, label.Floor))
 }
 
-func (s *Suite[D]) compareHTTP(b *testing.B, impls []string, benchmark func(*testing.B, httpCase)) {
-	run := func(via string, connect func(testing.TB, http.Handler) wire.Client) {
-		for _, protocol := range s.protocols() {
-			s.compare(b, "/via="+via+"/protocol="+protocol, impls, func(b *testing.B, impl string) {
-				benchmark(b, httpCase{impl, protocol, connect})
-			})
-		}
+// CallStructured is [Suite.Call] in process, with a structured result.
+func (s *Suite[D]) CallStructured(b *testing.B) {
+	if !s.Main {
+		return
 	}
-	run("inprocess", wire.InProcess)
-	if s.typical() {
-		run("loopback", wire.Loopback)
-	}
-}
-
-// open starts a case's server. Every request carries a token, though only
-// invgen reads it. The floor always sends what invgen answers to the timed action.
-func (s *Suite[D]) open(b *testing.B, c httpCase, timed wire.Action) session {
-	gh := newGitHub(b)
-	var handler http.Handler
-	if c.impl == floor {
-		answer, err := s.open(b, httpCase{invgen, c.protocol, wire.InProcess}, timed).prepare(b, timed)()
-		check(b, err)
-		handler = constant(bytes.Clone(answer))
-	} else {
-		handler = s.constructor(b, c.impl, gh)()
-	}
-	return session{withToken(c.connect(b, handler), gh.issue(s.adminScopes())), c.protocol}
-}
-
-// constructor returns the function that builds an implementation's handler.
-func (s *Suite[D]) constructor(b *testing.B, impl string, gh *github) func() http.Handler {
-	switch impl {
-	case mcpGo:
-		handlers, definitions := s.MCPGo(), s.definitions(b)
-		return func() http.Handler { return handlers.Handler(definitions) }
-	case sdk:
-		catalog, definitions := s.SDK(), s.definitions(b)
-		return func() http.Handler { return sdkpeer.Handler(catalog.Server(definitions)) }
-	}
-	return func() http.Handler {
-		handler, err := mcphttp.NewHandler(s.inventory(b), *new(D), mcphttp.Options{Auth: gh.auth})
-		check(b, err)
-		return handler
-	}
-}
-
-// constant returns the least that a server can do: read the request and write ready bytes.
-func constant(answer []byte) http.Handler {
-	contentType, length := []string{"application/json"}, []string{strconv.Itoa(len(answer))}
-	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		_, _ = io.Copy(io.Discard, r.Body) // the client reports a broken connection
-		w.Header()["Content-Type"], w.Header()["Content-Length"] = contentType, length
-		_, _ = w.Write(answer)
+	s.compare(b, inProcess.variant, withPeers(label.Invgen), func(b *testing.B, c contender) {
+		s.call(b, c, inProcess, structuredProbe)
 	})
 }
 
-func withToken(client wire.Client, authorization string) wire.Client {
-	return func(r wire.Request) wire.Exchange {
-		r.Header = r.Header.Clone()
-		r.Header.Set("Authorization", authorization)
-		return client(r)
-	}
+func (s *Suite[D]) call(b *testing.B, c contender, via route, p probe) {
+	p.measure(b, s.open(b, c, via, p.action()))
 }

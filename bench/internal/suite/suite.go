@@ -1,4 +1,4 @@
-// Package suite holds the benchmarks that run against one synthetic catalog.
+// Package suite holds the benchmarks that run against one catalog.
 //
 // Each catalog has a test binary of its own, whose benchmarks call the methods
 // of a [Suite], so that a large catalog's tables never weigh on a small one's
@@ -8,59 +8,54 @@ package suite
 
 import (
 	"fmt"
+	"slices"
 	"testing"
 
-	"github.com/modelcontextprotocol/go-sdk/mcp"
-
-	"github.com/invgen/invgen/bench/internal/mcpgopeer"
-	"github.com/invgen/invgen/bench/internal/sdkpeer"
-	"github.com/invgen/invgen/bench/internal/wire"
-	"github.com/invgen/invgen/bench/internal/workspace"
+	"github.com/invgen/invgen/bench/internal/label"
+	"github.com/invgen/invgen/bench/internal/peer"
 	"github.com/invgen/invgen/inventory"
 )
 
-// A Suite is one catalog as each implementation has it. D is the generated Deps.
+// A Suite is one catalog, as invgen and as the peers have it. D is the generated Deps.
 type Suite[D any] struct {
-	Size       int
-	Features   []string
-	Families   []string // of scopes
+	Size int
+	// Main is set on the catalog that gets every variant of every benchmark.
+	// The others get what shows how a cost grows.
+	Main     bool
+	Features []string
+	// Scopes reach every item, most of them through the hierarchy.
+	Scopes     []string
 	NewBuilder func() *inventory.Builder[D]
-	SDK        func() *sdkpeer.Catalog
-	MCPGo      func() mcpgopeer.Handlers
+	Listing    *peer.Catalog
 }
 
-// The implementations, as the benchmarks' names spell them.
-const (
-	invgen = "invgen"
-	mcpGo  = "mcp-go"
-	sdk    = "sdk"
-	floor  = "floor"
-)
+// A contender is an implementation on one generation of the protocol.
+type contender struct{ impl, protocol string }
 
-// name returns a benchmark's name. The variant is empty, or parts such as "/via=loopback".
-func (s *Suite[D]) name(variant, impl string) string {
-	return fmt.Sprintf("tools=%d%s/impl=%s", s.Size, variant, impl)
+func withPeers(impls ...string) []string { return slices.Concat(impls, label.Peers) }
+
+// compare runs a benchmark for each implementation in turn, on the main catalog
+// with both protocols. The variant is empty, or parts such as "/via=loopback".
+func (s *Suite[D]) compare(b *testing.B, variant string, impls []string, benchmark func(*testing.B, contender)) {
+	s.compareOn(b, variant, label.Previous, impls, benchmark)
+	if s.Main {
+		// trpc-mcp-go's server does not speak the current one.
+		speakers := slices.DeleteFunc(slices.Clone(impls), func(impl string) bool { return impl == label.TRPC })
+		s.compareOn(b, variant, label.Current, speakers, benchmark)
+	}
 }
 
-// compare runs a benchmark for each implementation in turn.
-func (s *Suite[D]) compare(b *testing.B, variant string, impls []string, benchmark func(b *testing.B, impl string)) {
+func (s *Suite[D]) compareOn(b *testing.B, variant, protocol string, impls []string, benchmark func(*testing.B, contender)) {
 	for _, impl := range impls {
-		b.Run(s.name(variant, impl), func(b *testing.B) {
-			b.ReportAllocs()
-			benchmark(b, impl)
+		b.Run(fmt.Sprintf("tools=%d%s/protocol=%s/impl=%s", s.Size, variant, protocol, impl), func(b *testing.B) {
+			benchmark(b, contender{impl, protocol})
 		})
 	}
 }
 
-// typical reports whether this catalog gets every variant of every benchmark.
-// The others get what shows how a cost grows.
-func (s *Suite[D]) typical() bool { return s.Size == workspace.Typical }
-
-func (s *Suite[D]) protocols() []string {
-	if s.typical() {
-		return []string{wire.Current, wire.Previous}
-	}
-	return []string{wire.Current}
+// alone runs a benchmark of something that the peers lack.
+func (s *Suite[D]) alone(b *testing.B, variant string, benchmark func(*testing.B)) {
+	s.compareOn(b, variant, label.Previous, []string{label.Invgen}, func(b *testing.B, _ contender) { benchmark(b) })
 }
 
 // everything returns a builder with every item on.
@@ -68,51 +63,15 @@ func (s *Suite[D]) everything() *inventory.Builder[D] {
 	return s.NewBuilder().WithConfig(inventory.Config{Toolsets: []string{"all"}, Features: s.Features})
 }
 
-// adminScopes returns the scopes that reach every item, most of them through the hierarchy.
-func (s *Suite[D]) adminScopes() []string {
-	scopes := make([]string, len(s.Families))
-	for i, family := range s.Families {
-		scopes[i] = "admin:" + family
-	}
-	return scopes
-}
-
-func (s *Suite[D]) inventory(b *testing.B) *inventory.Inventory[D] {
-	inv, err := s.everything().Build()
+func build[D any](b *testing.B, builder *inventory.Builder[D]) *inventory.Inventory[D] {
+	inv, err := builder.Build()
 	check(b, err)
 	return inv
 }
 
-// tools returns the whole catalog's tools, sorted by name.
-func (s *Suite[D]) tools(b *testing.B) []*inventory.Tool {
-	tools, err := s.inventory(b).AvailableTools(b.Context())
-	check(b, err)
-	if len(tools) != s.Size {
-		b.Fatalf("the catalog has %d tools, want %d", len(tools), s.Size)
-	}
-	return tools
-}
-
-// definitions returns the tools for the peers to list, with invgen's own schemas.
-func (s *Suite[D]) definitions(b *testing.B) []*mcp.Tool {
-	return convert(s.tools(b), (*inventory.Tool).Definition)
-}
-
-func (s *Suite[D]) toolNames(b *testing.B) []string { return convert(s.tools(b), toolName) }
-
-func toolName(tool *inventory.Tool) string { return tool.Name }
-
-// server returns an SDK server with the whole catalog: invgen's through
-// RegisterAll with scope filtering on, or the plain one with the same schemas.
-func (s *Suite[D]) server(b *testing.B, impl string) *mcp.Server {
-	if impl == sdk {
-		return s.SDK().Server(s.definitions(b))
-	}
-	inv, err := s.everything().WithTokenScopes(s.adminScopes()).Build()
-	check(b, err)
-	server := sdkpeer.EmptyServer(s.Size)
-	check(b, inv.RegisterAll(b.Context(), server, *new(D)))
-	return server
+// toolNames returns the names of the whole catalog's tools, sorted.
+func (s *Suite[D]) toolNames() []string {
+	return convert(s.Listing.Tools, func(t peer.Tool) string { return t.Name })
 }
 
 // check takes its own branch first, since it is called in timed loops and Helper is slow.

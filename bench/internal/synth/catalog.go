@@ -42,6 +42,9 @@ var probes = []tool{
 	{Name: "import_records", Access: "write", Description: "Stores many records, numbers or one long text at once."},
 }
 
+// probeToolset holds the probes, and the prompt, resource and template that are timed.
+var probeToolset = toolset{Name: "records", Family: "records"}
+
 const minToolset, maxToolset = 6, 25
 
 // minSize and maxSize bound the number of tools in a catalog, by the probes and by the supply of names.

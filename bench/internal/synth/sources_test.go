@@ -6,12 +6,12 @@ import (
 	"testing"
 )
 
-func TestSourcesAreDeterministic(t *testing.T) {
-	first, err := Sources("example.test/catalog", 120)
+func TestDefinitionsAreDeterministic(t *testing.T) {
+	first, err := Definitions(120)
 	if err != nil {
 		t.Fatal(err)
 	}
-	second, err := Sources("example.test/catalog", 120)
+	second, err := Definitions(120)
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -55,7 +55,7 @@ var (
 		{"code", "string", `pattern:"^[A-Z]{2}-[0-9]+$"`, "The printed code of the %s, such as AB-12."},
 	}
 	optionalArguments = []argument{
-		{"state", "State", `default:"open"`, "The state that the %s is in."},
+		{"state", "RecordState", `default:"open"`, "The state that the %s is in."},
 		{"sort", "string", `enum:"created,updated,title" default:"created"`, "What to order by, if more than one %s matches."},
 		{"direction", "string", `enum:"asc,desc"`, "Which way to order each %s."},
 		{"page", "int", `minimum:"1" default:"1"`, "The page on which the %s is expected."},

@@ -13,13 +13,8 @@ import (
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
+	"github.com/invgen/invgen/bench/internal/peer"
 	"github.com/invgen/invgen/bench/internal/sdkpeer"
-)
-
-// The two generations of the protocol.
-const (
-	Current  = "2026-07-28"
-	Previous = "2025-11-25"
 )
 
 // A Request is one message, with the headers that it has over HTTP.
@@ -65,7 +60,7 @@ func RecordHandshake(tb testing.TB, protocol string) []Request {
 
 func connect(tb testing.TB, protocol string) (*mcp.ClientSession, *recorder) {
 	tb.Helper()
-	r := &recorder{server: sdkpeer.Handler(sdkpeer.EmptyServer(1))}
+	r := &recorder{server: sdkpeer.Handler(&peer.Catalog{})}
 	transport := &mcp.StreamableClientTransport{Endpoint: endpoint, HTTPClient: &http.Client{Transport: r}, DisableStandaloneSSE: true}
 	client := mcp.NewClient(&mcp.Implementation{Name: "bench-client", Version: "1.0.0"}, nil)
 	session, err := client.Connect(tb.Context(), transport, &mcp.ClientSessionOptions{ProtocolVersion: protocol})

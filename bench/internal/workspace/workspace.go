@@ -7,11 +7,15 @@ import (
 	"runtime"
 )
 
-// Sizes are the numbers of tools in the catalogs of a full run.
-var Sizes = []int{10, Typical, 1200, 5000}
-
-// Typical is the size of a large real catalog. Most targets are stated for it.
-const Typical = 120
+// A catalog goes by its number of tools.
+const (
+	// Typical is the size of a large real catalog. Most targets are stated for it.
+	Typical = 120
+	// Large is the size that the targets for generating and compiling are stated for.
+	Large = 1200
+	// Outside stands for the size of a catalog that is not synthetic.
+	Outside = 0
+)
 
 // CatalogBin is the folder, in a catalog's module, of the programs built from it.
 const CatalogBin = "bin"
@@ -26,7 +30,7 @@ func Under(module string) (Workspace, error) {
 	return Workspace(dir), err
 }
 
-// File returns the path of a file at the top of the workspace.
+// File returns the path of a file or folder at the top of the workspace.
 func (w Workspace) File(name string) string { return filepath.Join(string(w), name) }
 
 // Catalog returns the folder of the module that holds a catalog.

@@ -1,0 +1,31 @@
+// Command floor is the least that a stdio server can do. It answers the first
+// request with an empty result, as a handshake, and each later one with the
+// contents of the file that is its argument.
+package main
+
+import (
+	"bufio"
+	"bytes"
+	"log"
+	"os"
+)
+
+func main() {
+	if len(os.Args) != 2 {
+		log.Fatal("usage: floor FILE")
+	}
+	constant, err := os.ReadFile(os.Args[1])
+	if err != nil {
+		log.Fatal(err)
+	}
+	answer := []byte(`{"jsonrpc":"2.0","id":1,"result":{}}` + "\n")
+	for lines := bufio.NewScanner(os.Stdin); lines.Scan(); {
+		if !bytes.Contains(lines.Bytes(), []byte(`"id":`)) {
+			continue
+		}
+		if _, err := os.Stdout.Write(answer); err != nil {
+			log.Fatal(err)
+		}
+		answer = constant
+	}
+}

@@ -1,0 +1,37 @@
+// Package label holds the words in benchmarks' names, for those that write them and the report that reads them.
+package label
+
+// The implementations.
+const (
+	Invgen = "invgen"
+	// Production is invgen with oidcauth, otelmcp and limits.
+	Production = "production"
+	// Baseline is an earlier commit of invgen.
+	Baseline        = "baseline"
+	MCPGo           = "mcp-go"
+	MCPGoValidating = "mcp-go-validating"
+	TRPC            = "trpc-mcp-go"
+	SDK             = "go-sdk"
+	Floor           = "floor"
+	Stringer        = "stringer"
+	// Definitions is the package that invgen reads, as the compiler's input.
+	Definitions = "definitions"
+)
+
+// Peers are the other libraries, each in its fastest form.
+var Peers = []string{MCPGo, TRPC, SDK}
+
+// The two generations of the protocol.
+const (
+	Current  = "2026-07-28"
+	Previous = "2025-11-25"
+)
+
+// Sizes of arguments and replies, in bytes.
+var Sizes = []int{100, 10_000, 1_000_000}
+
+// Units that benchmarks report beside their time.
+const (
+	PeakBytes = "peak-B"
+	ListBytes = "list-B"
+)
