@@ -51,6 +51,9 @@ func TestEveryToolAnswersAsItsSchemaSays(t *testing.T) {
 			t.Errorf("listed %s\nwant %s", got, want)
 		}
 		for _, tool := range tools {
+			if tool.Name == "delete_repository" && cannotAsk(t) {
+				continue // TestDeletingNeedsAYes has what it gets
+			}
 			callAndValidate(t, session, tool)
 		}
 	})
@@ -188,6 +191,30 @@ func TestScopesChooseTheTools(t *testing.T) {
 			}
 		}
 	})
+}
+
+func TestSearchMode(t *testing.T) {
+	everyWay(t, func(t *testing.T, gh github, start starter) {
+		session := start(gh.issue("ghp_repo", "repo"), "--search", "--toolsets=all")
+		tools := listTools(t, session)
+		if got := names(tools); !strings.Contains(got, "search_tools") || len(tools) > 4 || len(encode(tools)) > 4000 {
+			t.Errorf("listed %s in %d bytes", got, len(encode(tools)))
+		}
+		search := func(query string) string {
+			return string(encode(mustCall(t, session, &mcp.CallToolParams{Name: "search_tools", Arguments: map[string]any{"query": query}})))
+		}
+		wantText(t, search("list the issues"), `"name":"list_issues"`)
+		if found := search("delete a repository"); strings.Contains(found, "delete_repository") {
+			t.Errorf("a token without delete_repo found %s", found)
+		}
+		wantText(t, string(encode(mustCall(t, session, through("call_read_tool", "get_me")))), fakegithub.Login("ghp_repo"))
+		wantText(t, mustFail(t, session, through("call_read_tool", "create_issue")), "call_write_tool")
+	})
+}
+
+// through returns a tool's example as a call of one of search mode's tools.
+func through(caller, tool string) *mcp.CallToolParams {
+	return &mcp.CallToolParams{Name: caller, Arguments: map[string]any{"name": tool, "arguments": example(tool).Arguments}}
 }
 
 func TestToolsetsHoldTheirTools(t *testing.T) {

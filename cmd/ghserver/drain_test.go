@@ -106,24 +106,55 @@ func TestDrainCutsOffCallsAtItsTimeout(t *testing.T) {
 	wantText(t, <-outcome, "failed: ")
 }
 
-func TestStdioEndsWellWhenItsInputClosesDuringACall(t *testing.T) {
+func TestDrainEndsListenStreams(t *testing.T) {
+	gh := newGitHub(t)
+	server := gh.serveHTTP(t, nil)
+	const listen = `{"jsonrpc":"2.0","id":7,"method":"subscriptions/listen","params":{"notifications":{"toolsListChanged":true},` +
+		`"_meta":{"io.modelcontextprotocol/protocolVersion":"2026-07-28","io.modelcontextprotocol/clientCapabilities":{}}}}`
+	stream := open(t, server.url, headers(gh.issue("ghp_none"), "Mcp-Protocol-Version", protocols[1], "Mcp-Method", "subscriptions/listen"), listen)
+	defer stream.Body.Close()
+	if code := server.stop(); code != 0 {
+		t.Errorf("the exit code is %d:\n%s", code, server.log)
+	}
+	events, err := io.ReadAll(stream.Body)
+	if err != nil {
+		t.Fatal(err)
+	}
+	wantText(t, string(events), `"id":7,"result"`)
+}
+
+func TestStdioAnswersWhatWasSentBeforeItsInputClosed(t *testing.T) {
 	gh := newSlowGitHub(t)
 	cmd, log := gh.program(t, environment{tokenVariable: gh.issue(slowToken)}, "stdio")
-	stdin, err := cmd.StdinPipe()
-	if err != nil {
-		t.Fatal(err)
-	}
-	stdout, err := cmd.StdoutPipe()
-	if err != nil {
-		t.Fatal(err)
-	}
+	var stdout strings.Builder
+	cmd.Stdout = &stdout
+	cmd.Stdin = strings.NewReader(`{"jsonrpc":"2.0","id":0,"method":"initialize","params":{"protocolVersion":"2025-11-25","capabilities":{},"clientInfo":{"name":"script","version":"1"}}}
+{"jsonrpc":"2.0","method":"notifications/initialized"}
+not JSON
+` + callMessage("get_me") + "\n")
 	if err := cmd.Start(); err != nil {
 		t.Fatal(err)
 	}
-	outcome := gh.begin(t, connect(t, &mcp.IOTransport{Reader: io.NopCloser(stdout), Writer: stdin}, protocols[0]))
-	stdin.Close()
-	<-outcome
+	go func() {
+		<-gh.arrived
+		close(gh.release)
+	}()
 	if err := cmd.Wait(); err != nil {
 		t.Errorf("%v:\n%s", err, log)
 	}
+	wantText(t, stdout.String(), `"code":-32700`, fakegithub.Login(slowToken))
+}
+
+func TestSIGTERMLetsStdioCallsFinish(t *testing.T) {
+	if runtime.GOOS == "windows" {
+		t.Skip("Windows cannot send SIGTERM")
+	}
+	gh := newSlowGitHub(t)
+	cmd, _ := gh.program(t, environment{tokenVariable: gh.issue(slowToken)}, "stdio")
+	outcome := gh.begin(t, connect(t, &mcp.CommandTransport{Command: cmd}, protocols[1]))
+	if err := cmd.Process.Signal(syscall.SIGTERM); err != nil {
+		t.Fatal(err)
+	}
+	close(gh.release)
+	wantText(t, <-outcome, fakegithub.Login(slowToken))
 }

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"fmt"
 	"log/slog"
 	"net/http"
 
@@ -26,6 +27,7 @@ func newHandler(s httpSettings, client *http.Client, logger *slog.Logger) (*mcph
 		AllowInsiders:  s.allowInsiders,
 		AllowedHosts:   s.allowedHosts,
 		AllowedOrigins: s.allowedOrigins,
+		MaxRequests:    s.maxRequests,
 		Implementation: implementation(),
 	}
 	if s.publicURL != "" {
@@ -36,4 +38,20 @@ func newHandler(s httpSettings, client *http.Client, logger *slog.Logger) (*mcph
 		}
 	}
 	return mcphttp.NewHandler(svc.inventory, svc.deps, opts)
+}
+
+const healthPath = "/healthz"
+
+// withHealth answers a supervisor's probe, whatever its Host and however busy
+// the server is. It does not ask GitHub, whose outage no restart would mend.
+func withHealth(next http.Handler) http.Handler {
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		isRead := r.Method == http.MethodGet || r.Method == http.MethodHead
+		if !isRead || r.URL.Path != healthPath {
+			next.ServeHTTP(w, r)
+			return
+		}
+		w.Header().Set("Cache-Control", "no-store")
+		fmt.Fprintln(w, "ok")
+	})
 }

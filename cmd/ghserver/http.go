@@ -27,14 +27,18 @@ func serveHTTP(ctx context.Context, args []string, p process) error {
 		return err
 	}
 	server := &http.Server{
-		Handler:           handler,
+		Handler:           withHealth(handler),
 		ReadHeaderTimeout: 10 * time.Second,
 		ReadTimeout:       30 * time.Second,
-		WriteTimeout:      2 * time.Minute, // room for the body, a lookup and two requests to GitHub
 		IdleTimeout:       2 * time.Minute, // longer than a proxy's, so that the proxy closes first
 		MaxHeaderBytes:    64 << 10,
 		ErrorLog:          slog.NewLogLogger(logger.Handler(), slog.LevelError),
 	}
+	if s.limits.Timeout > 0 {
+		// A call that times out must still be told so, after a slow body and a lookup.
+		server.WriteTimeout = s.limits.Timeout + time.Minute
+	}
+	server.RegisterOnShutdown(handler.EndStreams)
 
 	logger.Info("listening", "url", "http://"+listener.Addr().String()+"/")
 	failed := make(chan error, 1)

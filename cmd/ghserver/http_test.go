@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"io"
 	"net/http"
 	"strings"
@@ -22,8 +23,8 @@ type reply struct {
 	body   string
 }
 
-// send posts a message, or gets the URL if there is none.
-func send(t *testing.T, url string, header http.Header, message string) reply {
+// open posts a message, or gets the URL if there is none.
+func open(t *testing.T, url string, header http.Header, message string) *http.Response {
 	t.Helper()
 	method := http.MethodPost
 	if message == "" {
@@ -34,12 +35,19 @@ func send(t *testing.T, url string, header http.Header, message string) reply {
 		t.Fatal(err)
 	}
 	req.Header, req.Host = header, header.Get("Host")
-	header.Set("Content-Type", "application/json")
+	header.Set("Content-Type", cmp.Or(header.Get("Content-Type"), "application/json"))
 	header.Set("Accept", "application/json, text/event-stream")
 	resp, err := unpooled.RoundTrip(req)
 	if err != nil {
 		t.Fatal(err)
 	}
+	return resp
+}
+
+// send is open, and reads the whole response.
+func send(t *testing.T, url string, header http.Header, message string) reply {
+	t.Helper()
+	resp := open(t, url, header, message)
 	defer resp.Body.Close()
 	body, err := io.ReadAll(resp.Body)
 	if err != nil {
@@ -106,10 +114,11 @@ func TestAllowedHostsAndOrigins(t *testing.T) {
 
 func TestScopeChallenge(t *testing.T) {
 	gh := newGitHub(t)
-	url := gh.serveHTTP(t, nil, "--toolsets=gists", "--scope-challenge", "--public-url=https://mcp.example/").url
+	url := gh.serveHTTP(t, nil, "--toolsets=context,gists", "--scope-challenge", "--public-url=https://mcp.example/").url
 	const metadataPath = ".well-known/oauth-protected-resource"
+	// A first login asks only for what reading needs.
 	wantText(t, send(t, url+metadataPath, headers(""), "").body,
-		`"resource":"https://mcp.example/"`, `"authorization_servers":["`+gh.url+`/login/oauth"]`, `"scopes_supported":["gist"]`)
+		`"resource":"https://mcp.example/"`, `"authorization_servers":["`+gh.url+`/login/oauth"]`, `"scopes_supported":["read:org"]`)
 
 	narrow := gh.issue("gho_narrow", "repo")
 	wantText(t, send(t, url, headers(narrow), listMessage).body, `"name":"create_gist"`)
@@ -124,15 +133,89 @@ func TestScopeChallenge(t *testing.T) {
 	wantText(t, send(t, url, headers(wide), callMessage("create_gist")).body, `"files":["oil.md"]`)
 }
 
-func TestRequestLog(t *testing.T) {
+func TestAnExpiredTokenIsChallenged(t *testing.T) {
 	gh := newGitHub(t)
-	server := gh.serveHTTP(t, nil, "--log-requests")
-	send(t, server.url, headers(gh.issue("ghp_secret")), callMessage("get_me"))
-	send(t, server.url, headers(""), listMessage)
-	server.stop()
-	log := server.log.String()
-	wantText(t, log, "method=tools/call name=get_me status=200 failed=false", "status=401 failed=true")
-	if strings.Contains(log, "ghp_secret") {
-		t.Errorf("the log holds the token:\n%s", log)
+	url := gh.serveHTTP(t, nil, "--public-url=https://mcp.example/").url
+	const read = `{"jsonrpc":"2.0","id":1,"method":"resources/read","params":{"uri":"repo://acme/widgets/contents/README.md"}}`
+	for _, token := range []string{"gho_expired", "ghu_expired", "ghs_expired"} {
+		for _, message := range []string{callMessage("get_me"), callMessage("create_issue"), read} {
+			for _, contentType := range []string{"application/json", viaSDK} {
+				got := send(t, url, headers(token, "Content-Type", contentType), message)
+				if got.status != http.StatusUnauthorized {
+					t.Errorf("%s, %s: got %v, want 401", token, message, got)
+				}
+				wantText(t, got.header.Get("WWW-Authenticate"),
+					`Bearer error="invalid_token"`, `resource_metadata="https://mcp.example/.well-known/oauth-protected-resource"`)
+			}
+		}
+	}
+}
+
+func TestToolsetsAreOptionalOnlyIfNoneAreNamed(t *testing.T) {
+	gh := newGitHub(t)
+	token := gh.issue("ghp_all", everyScope...)
+	for _, test := range []struct {
+		flag         string
+		env          environment
+		gists, admin bool
+	}{
+		{"--read-only=false", nil, true, true},
+		{"--toolsets=default", nil, false, false},
+		{"--tools=get_me", nil, false, false},
+		{"--read-only=false", environment{"GITHUB_TOOLSETS": "repos"}, false, false},
+		{"--toolsets=misspelt", nil, false, false},
+		{"--optional-toolsets=gists", nil, true, false},
+	} {
+		url := gh.serveHTTP(t, test.env, test.flag).url
+		offers := func(toolset, tool string) bool {
+			return strings.Contains(send(t, url, headers(token, "X-MCP-Toolsets", toolset), listMessage).body, `"name":"`+tool+`"`)
+		}
+		if gists, admin := offers("gists", "list_gists"), offers("admin", "delete_repository"); gists != test.gists || admin != test.admin {
+			t.Errorf("%s %v: a request can ask for gists: %t, and for admin: %t", test.flag, test.env, gists, admin)
+		}
+	}
+}
+
+func TestHealthNeedsNoTokenAndTellsNothing(t *testing.T) {
+	gh := newGitHub(t)
+	server := gh.serveHTTP(t, nil, "--allowed-hosts=mcp.example", "--log-requests")
+	got := send(t, server.url+"healthz", headers("", "Host", "replica-1.example"), "")
+	if got.status != http.StatusOK || got.body != "ok\n" {
+		t.Errorf("got %v", got)
+	}
+	if log := server.log.String(); strings.Contains(log, "msg=mcp") || len(gh.Requests()) > 0 {
+		t.Errorf("GitHub got %v, and the log has:\n%s", gh.Requests(), log)
+	}
+	if got := send(t, server.url+"healthz", headers(gh.issue("ghp_none")), listMessage); got.status != http.StatusNotFound {
+		t.Errorf("a message to that path got %v, want 404", got)
+	}
+}
+
+func TestAuditLog(t *testing.T) {
+	const (
+		wrote   = "level=INFO msg=mcp method=tools/call item=create_issue access=write status=ok subject=token:"
+		refused = "level=WARN msg=mcp method=tools/call item=delete_repository access=destructive status=unknown subject=token:"
+		read    = "level=INFO msg=mcp method=tools/call item=get_me access=read status=ok subject=token:"
+		noToken = "level=WARN msg=mcp status=unauthorized http_status=401"
+	)
+	for flag, want := range map[string][]string{
+		"--log-requests=false": {wrote, refused},
+		"--log-requests":       {wrote, refused, read, noToken},
+	} {
+		gh := newGitHub(t)
+		server, token := gh.serveHTTP(t, nil, flag), gh.issue("ghp_secret", "repo")
+		for _, tool := range []string{"create_issue", "delete_repository", "get_me"} {
+			send(t, server.url, headers(token), callMessage(tool))
+		}
+		send(t, server.url, headers(""), listMessage)
+		server.stop()
+		log := server.log.String()
+		wantText(t, log, want...)
+		if got := strings.Count(log, "msg=mcp"); got != len(want) {
+			t.Errorf("%s: got %d records, want %d:\n%s", flag, got, len(want), log)
+		}
+		if strings.Contains(log, token) || strings.Contains(log, "widgets") {
+			t.Errorf("the log holds the token or an argument:\n%s", log)
+		}
 	}
 }

@@ -23,9 +23,9 @@ import (
 	"github.com/invgen/invgen/internal/testrig/fakegithub"
 )
 
-// viaSDK is an Accept header that means the usual, in a spelling that the
+// viaSDK is a Content-Type that means the usual, in a spelling that the
 // handler does not answer itself.
-const viaSDK = "application/json;q=1, text/event-stream"
+const viaSDK = "application/json; spelling=odd"
 
 // A profile is a kind of caller, and the list that it must get.
 type profile struct {
@@ -83,10 +83,10 @@ func TestConcurrentClientsEachGetTheirOwn(t *testing.T) {
 		token := gh.issue(fmt.Sprint(p.prefix, i), strings.Fields(p.scopes)...)
 		header := headers(token, p.headers...)
 		if i/2%2 == 1 {
-			header.Set("Accept", viaSDK)
+			header.Set("Content-Type", viaSDK)
 		}
 		group.Go(func() error {
-			session, err := dial(ctx, overHTTP(server.url+p.path, header, paths), protocols[i%2])
+			session, err := dial(ctx, overHTTP(server.url+p.path, header, paths), protocols[i%2], nil)
 			connected.Done()
 			if err != nil {
 				return err
@@ -155,7 +155,10 @@ func TestMemoryStaysFlatAcrossDistinctCallers(t *testing.T) {
 		lookups.Add(1)
 		return &http.Response{StatusCode: http.StatusOK, Header: http.Header{"X-Oauth-Scopes": everyScope}, Body: http.NoBody}, nil
 	})}
-	s := httpSettings{settings: settings{host: "http://127.0.0.1"}}
+	var s httpSettings
+	if err := s.parse([]string{"--gh-host=http://127.0.0.1"}, process{getenv: environment{}.get}); err != nil {
+		t.Fatal(err)
+	}
 	handler, err := newHandler(s, client, slog.New(slog.NewTextHandler(t.Output(), nil)))
 	if err != nil {
 		t.Fatal(err)
@@ -176,11 +179,15 @@ func TestMemoryStaysFlatAcrossDistinctCallers(t *testing.T) {
 			}
 			req.Header = headers(fmt.Sprint("ghp_", caller), "X-MCP-Tools", strings.Join(chosen, ","),
 				"Content-Type", "application/json", "Accept", "*/*")
-			if caller%100 == 0 {
-				req.Header.Set("Accept", viaSDK)
+			throughSDK := caller%100 == 0
+			if throughSDK {
+				req.Header.Set("Content-Type", viaSDK)
 			}
 			body.Reset()
 			handler.ServeHTTP(&httptest.ResponseRecorder{Body: &body}, req)
+			if throughSDK != bytes.HasPrefix(body.Bytes(), []byte("event:")) {
+				t.Fatalf("caller %d took the wrong path: %.200s", caller, &body)
+			}
 			if got := bytes.Count(body.Bytes(), []byte(`"inputSchema"`)); got != len(chosen) {
 				t.Fatalf("asked for %s, got %d tools: %.200s", chosen, got, &body)
 			}

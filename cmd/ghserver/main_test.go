@@ -40,6 +40,11 @@ func TestExitCodes(t *testing.T) {
 		{"http --public-url=mcp.example", nil, 2, `"mcp.example"`},
 		{"http --allowed-origins=app.example", nil, 2, "is not an origin"},
 		{"http --allowed-hosts=https://mcp.example", nil, 2, "is not a name"},
+		{"stdio --timeout=30", nil, 2, `invalid value "30" for flag -timeout`},
+		{"stdio --rate=-1", nil, 2, "must not be negative"},
+		{"stdio --rate=NaN", nil, 2, "must be a number"},
+		{"stdio --rate=0 --burst=5", nil, 2, "limits nothing"},
+		{"http --max-requests=0", nil, 2, "at least 1"},
 		{"http --drain-timeout=-1s", nil, 2, "must not be negative"},
 
 		{"stdio", environment{tokenVariable: "ghp_secret"}, 1, "GitHub refused the token"},

@@ -176,15 +176,29 @@ func overHTTP(url string, header http.Header, next http.RoundTripper) mcp.Transp
 // unpooled leaves no connection open, which would hold up a server's drain.
 var unpooled = &http.Transport{DisableKeepAlives: true}
 
-func dial(ctx context.Context, transport mcp.Transport, protocol string) (*mcp.ClientSession, error) {
-	client := mcp.NewClient(&mcp.Implementation{Name: "test", Version: "1"}, nil)
+// answering returns the options of a client whose user answers each question with an action.
+func answering(action func(question string) string) *mcp.ClientOptions {
+	return &mcp.ClientOptions{ElicitationHandler: func(_ context.Context, req *mcp.ElicitRequest) (*mcp.ElicitResult, error) {
+		return &mcp.ElicitResult{Action: action(req.Params.Message)}, nil
+	}}
+}
+
+var agreeing = answering(func(string) string { return "accept" })
+
+func dial(ctx context.Context, transport mcp.Transport, protocol string, opts *mcp.ClientOptions) (*mcp.ClientSession, error) {
+	client := mcp.NewClient(&mcp.Implementation{Name: "test", Version: "1"}, opts)
 	return client.Connect(ctx, transport, &mcp.ClientSessionOptions{ProtocolVersion: protocol})
 }
 
 func connect(t *testing.T, transport mcp.Transport, protocol string) *mcp.ClientSession {
 	t.Helper()
+	return connectWith(t, transport, protocol, agreeing)
+}
+
+func connectWith(t *testing.T, transport mcp.Transport, protocol string, opts *mcp.ClientOptions) *mcp.ClientSession {
+	t.Helper()
 	// A session outlives the test's context, which ends before the cleanup.
-	session, err := dial(context.WithoutCancel(t.Context()), transport, protocol)
+	session, err := dial(context.WithoutCancel(t.Context()), transport, protocol, opts)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -198,20 +212,27 @@ func connect(t *testing.T, transport mcp.Transport, protocol string) *mcp.Client
 // A starter starts a server with some flags, and connects to it with a token.
 type starter func(token string, flags ...string) *mcp.ClientSession
 
-// everyWay runs a test on each transport and each protocol generation.
+// everyWay runs a test on each transport and each protocol generation. The user agrees to everything.
 func everyWay(t *testing.T, test func(t *testing.T, gh github, start starter)) {
+	everyWayWith(t, agreeing, test)
+}
+
+// cannotAsk reports whether a test of everyWay has a stateless server and an older client.
+func cannotAsk(t *testing.T) bool { return strings.HasSuffix(t.Name(), "http/"+protocols[0]) }
+
+func everyWayWith(t *testing.T, opts *mcp.ClientOptions, test func(t *testing.T, gh github, start starter)) {
 	for _, protocol := range protocols {
 		t.Run("stdio/"+protocol, func(t *testing.T) {
 			gh := newGitHub(t)
 			test(t, gh, func(token string, flags ...string) *mcp.ClientSession {
 				cmd, _ := gh.program(t, environment{tokenVariable: token}, append([]string{"stdio"}, flags...)...)
-				return connect(t, &mcp.CommandTransport{Command: cmd}, protocol)
+				return connectWith(t, &mcp.CommandTransport{Command: cmd}, protocol, opts)
 			})
 		})
 		t.Run("http/"+protocol, func(t *testing.T) {
 			gh := newGitHub(t)
 			test(t, gh, func(token string, flags ...string) *mcp.ClientSession {
-				return connect(t, overHTTP(gh.serveHTTP(t, nil, flags...).url, headers(token), unpooled), protocol)
+				return connectWith(t, overHTTP(gh.serveHTTP(t, nil, flags...).url, headers(token), unpooled), protocol, opts)
 			})
 		})
 	}
@@ -247,6 +268,16 @@ func mustCall(t *testing.T, session *mcp.ClientSession, call *mcp.CallToolParams
 		t.Fatalf("%s: %s, %v", call.Name, encode(result), err)
 	}
 	return result
+}
+
+// mustFail returns the text of a tool's error.
+func mustFail(t *testing.T, session *mcp.ClientSession, call *mcp.CallToolParams) string {
+	t.Helper()
+	result, err := session.CallTool(t.Context(), call)
+	if err != nil || !result.IsError {
+		t.Fatalf("%s: got %s, %v; want a tool's error", call.Name, encode(result), err)
+	}
+	return result.Content[0].(*mcp.TextContent).Text
 }
 
 func encode(value any) []byte {

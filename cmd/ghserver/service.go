@@ -1,6 +1,7 @@
 package main
 
 import (
+	"context"
 	"log/slog"
 	"net/http"
 	"runtime/debug"
@@ -28,11 +29,11 @@ type service struct {
 
 // newService sends no request, so it fails only on account of the settings.
 func newService(s settings, client *http.Client, logger *slog.Logger) (*service, error) {
-	builder := generated.NewBuilder().WithConfig(s.selection).WithLogger(logger)
-	if s.logRequests {
-		builder.WithObserver(inventory.AuditLog(logger))
+	audit := inventory.AuditLog(logger)
+	if !s.logRequests {
+		audit = onlyWrites(audit)
 	}
-	inv, err := builder.Build()
+	inv, err := generated.NewBuilder().WithConfig(s.selection).WithLimits(s.limits).WithObserver(audit).WithLogger(logger).Build()
 	if err != nil {
 		return nil, err
 	}
@@ -48,6 +49,16 @@ func newService(s settings, client *http.Client, logger *slog.Logger) (*service,
 		return nil, err
 	}
 	return &service{inventory: inv, deps: generated.Deps{GitHub: gh}, auth: auth}, nil
+}
+
+// onlyWrites shows an observer the calls of tools that do more than read, whether or not they run.
+func onlyWrites(observer inventory.Observer) inventory.Observer {
+	return func(ctx context.Context, m *inventory.Message) (context.Context, func(inventory.Outcome)) {
+		if m.Item == nil || m.Item.Access == inventory.Read {
+			return ctx, nil
+		}
+		return observer(ctx, m)
+	}
 }
 
 func newGitHubClient() *http.Client {

@@ -3,6 +3,7 @@ package main
 import (
 	"flag"
 	"testing"
+	"time"
 
 	"github.com/google/go-cmp/cmp"
 
@@ -29,6 +30,7 @@ func TestFlagsComeBeforeTheEnvironment(t *testing.T) {
 		Toolsets: []string{"repos"}, Tools: []string{"get_me"}, ExcludeTools: []string{"get_commit"},
 		Features: []string{"pull_request_patches"}, ReadOnly: true, Insiders: true,
 	}}
+	want.limits = inventory.Limits{Timeout: time.Minute, Rate: 100, Burst: 1000, MaxResultBytes: 8 << 20}
 	check(want)
 
 	want.host, want.selection.Toolsets = "flag.example", []string{"issues"}

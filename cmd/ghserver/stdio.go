@@ -8,14 +8,13 @@ import (
 	"log/slog"
 	"strings"
 
-	"github.com/modelcontextprotocol/go-sdk/mcp"
-
 	"github.com/invgen/invgen/inventory/githubauth"
+	"github.com/invgen/invgen/inventory/mcpstdio"
 )
 
 const tokenVariable = "GITHUB_PERSONAL_ACCESS_TOKEN"
 
-// serveStdio serves one caller until standard input closes or ctx ends.
+// serveStdio serves one caller until standard input closes or ctx ends, and then drains.
 func serveStdio(ctx context.Context, args []string, p process) error {
 	var s settings
 	if err := s.parse(flag.NewFlagSet("stdio", flag.ContinueOnError), args, p); err != nil {
@@ -26,7 +25,7 @@ func serveStdio(ctx context.Context, args []string, p process) error {
 	if err != nil {
 		return usageError{err}
 	}
-	server, err := svc.inventory.NewServer(implementation(), nil, svc.deps)
+	server, err := mcpstdio.NewServer(svc.inventory, svc.deps, mcpstdio.Options{Implementation: implementation()})
 	if err != nil {
 		return err
 	}
@@ -46,10 +45,7 @@ func serveStdio(ctx context.Context, args []string, p process) error {
 	}
 
 	logger.Info("serving on stdio", "github", svc.auth.APIRoot())
-	if err := server.Run(caller, &mcp.StdioTransport{}); err != nil && ctx.Err() == nil {
-		return err
-	}
-	return nil
+	return server.Serve(caller)
 }
 
 // logHiddenTools answers the question of a user who misses a tool.
