@@ -25,7 +25,7 @@ func main() {
 }
 
 func run(ctx context.Context, out io.Writer) error {
-	for _, show := range []func(context.Context, io.Writer) error{showConfigurations, showTokens, showCalls} {
+	for _, show := range []func(context.Context, io.Writer) error{showConfigurations, showTokens, showCalls, showSearch} {
 		if err := show(ctx, out); err != nil {
 			return err
 		}
@@ -89,6 +89,45 @@ func showCalls(ctx context.Context, out io.Writer) error {
 		}
 		return nil
 	})
+}
+
+func showSearch(ctx context.Context, out io.Writer) error {
+	const query = "jobs of a failed build"
+	offer := generated.NewBuilder().WithToolsets(generated.ToolsetAll).WithToolSearch()
+	return visit(ctx, offer, []string{"repo"}, func(session *mcp.ClientSession) error {
+		list, err := session.ListTools(ctx, nil)
+		if err != nil {
+			return err
+		}
+		fmt.Fprintf(out, "\nIn search mode all toolsets list as %d tools, which find and call the rest:\n", len(list.Tools))
+		names, err := search(ctx, session, query)
+		if err != nil {
+			return err
+		}
+		_, err = fmt.Fprintf(out, "  > search_tools %q\n  < %s\n", query, strings.Join(names, " "))
+		return err
+	})
+}
+
+// search returns the names of the three tools that best match a query.
+func search(ctx context.Context, session *mcp.ClientSession, query string) ([]string, error) {
+	result, err := session.CallTool(ctx, &mcp.CallToolParams{Name: "search_tools", Arguments: map[string]any{"query": query, "limit": 3}})
+	if err != nil {
+		return nil, err
+	}
+	encoded, err := json.Marshal(result.StructuredContent)
+	if err != nil {
+		return nil, err
+	}
+	var found struct{ Tools []struct{ Name string } }
+	if err := json.Unmarshal(encoded, &found); err != nil {
+		return nil, err
+	}
+	var names []string
+	for _, tool := range found.Tools {
+		names = append(names, tool.Name)
+	}
+	return names, nil
 }
 
 // printTools prints how many tools a session lists, and as many names as fit a line.

@@ -16,6 +16,8 @@ func TestDemoShowsEachPartOnOneScreen(t *testing.T) {
 		"repo, delete_repo   3  delete_repository get_me list_gists\n",
 		`< {"items":["build-bot","test-bot"]}`,
 		`"open", "closed", "all"`,
+		"all toolsets list as 4 tools",
+		" list_workflow_jobs",
 	} {
 		if !strings.Contains(out.String(), want) {
 			t.Errorf("%q is missing from:\n%s", want, &out)

@@ -14,7 +14,7 @@ func (c metaCarrier) Get(key string) string {
 	if member == nil {
 		return ""
 	}
-	text, err := jsontext.AppendUnquote(nil, member)
+	text, err := jsontext.AppendUnquote(make([]byte, 0, len(member)), member)
 	if err != nil {
 		return ""
 	}
