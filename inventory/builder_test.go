@@ -165,3 +165,29 @@ func TestConfigFromFlagsAndEnvironment(t *testing.T) {
 	mcptest.Equal(t, "both", load(env, "--toolsets=x", "--toolsets", "y,z", "--exclude-tools=d", "--read-only=false", "--insiders"), "{[x y z] [a b] [d c] [f] true true []  false false}")
 	mcptest.Equal(t, "a typo", load(map[string]string{"APP_READ_ONLY": "ture"}), `APP_READ_ONLY: "ture" is neither true nor false`)
 }
+
+func TestSlipsInTheConfigurationAreRefused(t *testing.T) {
+	parse := func(args ...string) string {
+		var config inventory.Config
+		flags := flag.NewFlagSet("test", flag.ContinueOnError)
+		flags.SetOutput(io.Discard)
+		if err := config.Parse(flags, args, "SLIP"); err != nil {
+			return err.Error()
+		}
+		return fmt.Sprint(config.MaxAccess, " ", config.Search, config.NoOutputSchemas, config.OptionalToolsets)
+	}
+	mcptest.Contains(t, "a stray word", parse("stdio", "--read-only"), `unexpected argument "stdio"`)
+	mcptest.Contains(t, "a list with a space", parse("--exclude-tools", "a,", "b"), `unexpected argument "b"`)
+	mcptest.Contains(t, "an empty list", parse("--tools="), "the list is empty")
+	mcptest.Contains(t, "a bad access", parse("--max-access=writ"), "is not read, write or destructive")
+
+	t.Setenv("SLIP_MAX_ACCESS", " Write ")
+	t.Setenv("SLIP_TLS", "1")
+	t.Setenv("SLIP_POOLS", "1")
+	mcptest.Equal(t, "the stricter access", parse("--max-access=destructive", "--search", "--no-output-schemas", "--optional-toolsets=a"), "write true true [a]")
+	for slip, meant := range map[string]string{"READONLY": "READ_ONLY", "READ_ONYL": "READ_ONLY", "EXCLUDED_TOOLS": "EXCLUDE_TOOLS", "TOOLSET": "TOOLSETS"} {
+		t.Setenv("SLIP_"+slip, "1")
+		mcptest.Equal(t, slip, parse(), "SLIP_"+slip+" is not a setting; did you mean SLIP_"+meant+"?")
+		t.Setenv("SLIP_"+slip, "")
+	}
+}

@@ -1,10 +1,8 @@
 package mcphttp_test
 
 import (
-	"bytes"
 	"context"
 	"encoding/json"
-	"fmt"
 	"net/http"
 	"slices"
 	"strings"
@@ -36,7 +34,7 @@ func newTwins() *twins {
 		}
 		return ctx, nil
 	}), opts)
-	opts.SDKMiddleware = throughSDK
+	opts.SDKMiddleware = mcptest.ThroughSDK
 	tw.sdk = newSite(config, opts)
 	return tw
 }
@@ -56,13 +54,7 @@ func (s *site) observe(r request) observed {
 		o.Text = answer.Body.String()
 	}
 	for _, message := range answer.Messages {
-		var value any
-		decoder := json.NewDecoder(bytes.NewReader(message))
-		decoder.UseNumber()
-		if err := decoder.Decode(&value); err != nil || !json.Valid(message) {
-			panic(fmt.Sprintf("the answer %s is not JSON", message))
-		}
-		o.Messages = append(o.Messages, string(mcptest.Must(json.Marshal(value))))
+		o.Messages = append(o.Messages, mcptest.Canonical(message))
 	}
 	for _, run := range s.store.TakeRuns() {
 		o.Runs = append(o.Runs, string(mcptest.Must(json.Marshal(run))))
@@ -84,26 +76,6 @@ var plainCalls = [][2]string{
 	{"take", `{"any":` + strings.Repeat("[", 1001) + strings.Repeat("]", 1001) + `}`},
 }
 
-var behaviours = strings.Split("panic,error,coded,wrapped,image,shared,nothing,nil_content,nan,structured,invalid_utf8,flagged,both,nil_text,nil_error,nan_meta,bad_data", ",")
-
-// edits turn a plain body into an odd one.
-var edits = [][2]string{
-	{`"id":1`, `"id":"a\u0041"`}, {`"id":1`, `"id":-1`}, {`"id":1`, `"id":1.5`}, {`"id":1`, `"id":1e2`}, {`"id":1`, `"id":9007199254740993`},
-	{`"id":1`, `"id":null`}, {`"id":1,`, ``}, {`"id":1`, `"id":1,"id":2`}, {`"id":1`, `"id":[]`}, {`"id":1`, `"ID":1`},
-	{`"2.0"`, `"1.0"`}, {`{"jsonrpc"`, ` {"extra":1,"jsonrpc"`}, {`{"jsonrpc"`, "\uFEFF{\"jsonrpc\""}, {`"method"`, `"result":{},"method"`},
-	{`tools/`, `tools\/`}, {`"params":{}`, `"params":null`}, {`,"params":{}`, ``}, {`"params":{`, `"params":{"cursor":"x",`},
-	{`"params":{`, `"params":{"requestState":1,`}, {`"params":{"name"`, `"params":{"_meta":{"progressToken":1},"name"`},
-	{`"params":{"name"`, `"params":{"_meta":{"io.modelcontextprotocol/clientCapabilities":{"elicitation":{"url":{}}}},"name"`},
-	{`"_meta":{`, `"_meta":{"traceparent":"00","n":1e999,`}, {`"_meta":{`, `"_meta":{"io.modelcontextprotocol/logLevel":7,`},
-	{`Capabilities":{}`, `Capabilities":null`}, {`Capabilities":{}`, `Capabilities":{"elicitation":{"url":{}},"roots":{"listChanged":true}}`},
-	{`Capabilities":{}`, `Capabilities":{"sampling":{},"roots":{}}`}, {`Capabilities":{}`, `Capabilities":{"sampling":{},"roots":null}`},
-	{`Capabilities":{}`, `Capabilities":{"elicitation":true}`}, {`Capabilities":{}`, `Capabilities":{"Elicitation":{"url":{}}}`},
-	{`Capabilities":{}`, `Capabilities":{"elicitation":{"url":null},"tasks":{}}`},
-	{`{"name":"test","version":"1"}`, `null`}, {`Info":{"name":"test","version":"1"}`, `\u0049nfo":null`}, {`"version":"1"`, `"version":1`},
-	{`"2026-07-28"`, `"2025-11-25"`}, {`"2026-07-28"`, `null`}, {`"arguments":`, `"arguments":{},"arguments":`}, {`"arguments":`, `"Arguments":`},
-	{`{"text"`, "{\"\xff\":1,\"text\""}, {`}}`, `}} {}`}, {`}}`, `}`},
-}
-
 var oddHeaders = []string{
 	"X-Scopes: notes:read", "X-Scopes: none", "X-MCP-Readonly: 1", "X-MCP-Features: fuzzy", "X-MCP-Insiders: 1", "X-MCP-Toolsets: notes",
 	"X-MCP-Tools: nope", "Mcp-Param-Region: eu", "Mcp-Session-Id: s", "Mcp-Name: echo", "Mcp-Method: tools/list", "Last-Event-ID: 1",
@@ -119,15 +91,18 @@ var replacedHeaders = [][2]string{
 func TestBothPathsAgreeOnEveryEdit(t *testing.T) {
 	tw := newTwins()
 	for _, version := range []string{oldProtocol, newProtocol} {
-		for _, as := range behaviours {
+		for _, as := range mcptest.Behaviours {
 			if diff := tw.diff(call(version, "behave", `{"as":"`+as+`"}`)); diff != "" {
 				t.Errorf("%s (-sdk +direct):\n%s", as, diff)
 			}
 		}
-		for _, r := range []request{list(version), call(version, "echo", `{"text":""}`), call(version, "link", `{}`), call(version, "consult", `{}`)} {
-			for _, edit := range edits {
+		for _, r := range mcptest.PlainRequests(version) {
+			for i, edit := range append([][2]string{{}}, mcptest.Edits...) {
 				odd := r
 				odd.Body = strings.Replace(r.Body, edit[0], edit[1], 1)
+				if odd.Body == r.Body && i > 0 {
+					continue
+				}
 				if diff := tw.diff(odd); diff != "" {
 					t.Errorf("%s (-sdk +direct):\n%s", odd.Body, diff)
 				}
@@ -147,11 +122,11 @@ func TestBothPathsAgree(t *testing.T) {
 				c := rapid.SampledFrom(plainCalls).Draw(t, "call")
 				r = call(version, c[0], c[1])
 			case 2:
-				r = call(version, "behave", `{"as":"`+rapid.SampledFrom(behaviours).Draw(t, "behaviour")+`"}`)
+				r = call(version, "behave", `{"as":"`+rapid.SampledFrom(mcptest.Behaviours).Draw(t, "behaviour")+`"}`)
 			}
 			r = r.With(rapid.SliceOfN(rapid.SampledFrom(oddHeaders), 0, 2).Draw(t, "headers")...)
 			if rapid.IntRange(0, 3).Draw(t, "edited") == 1 {
-				edit := rapid.SampledFrom(edits).Draw(t, "edit")
+				edit := rapid.SampledFrom(mcptest.Edits).Draw(t, "edit")
 				r.Body = strings.Replace(r.Body, edit[0], edit[1], 1)
 			}
 			if rapid.IntRange(0, 5).Draw(t, "replaced") == 2 {

@@ -7,7 +7,10 @@ import (
 	"io"
 	"net/http"
 	"net/http/httptest"
+	"runtime"
+	"slices"
 	"strings"
+	"sync"
 	"testing"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
@@ -243,4 +246,98 @@ func TestSubscriptionsAreBounded(t *testing.T) {
 	uris := strings.Repeat(`"books://a/b",`, 1000) + `"books://a/c"`
 	listen := rpc(newProtocol, "subscriptions/listen", "", `"notifications":{"resourceSubscriptions":[`+uris+`]}`)
 	mcptest.Equal(t, "a long list", listen.Send(s).String(), "refused: one request can listen for at most 1000 resources")
+}
+
+func TestAClientThatTakesOnlyJSON(t *testing.T) {
+	everyWay(t, mcphttp.Options{}, func(t *testing.T, version string, opts mcphttp.Options) {
+		s := newSite(inventory.Config{Toolsets: []string{"notes,lab"}}, opts)
+		hello := map[string]request{oldProtocol: rpc(version, "initialize", "", `"protocolVersion":"2025-11-25"`), newProtocol: rpc(version, "server/discover", "", "")}
+		for _, accept := range [][]string{nil, {"application/json"}, {"Application/JSON; q=0.9, text/html"}} {
+			for _, r := range []request{hello[version], list(version), call(version, "report", "{}")} {
+				r = r.With()
+				r.Header["Accept"] = accept
+				answer := r.Send(s)
+				mcptest.Equal(t, fmt.Sprint(accept, r.Body), fmt.Sprint(answer.Code, " ", answer.Header().Get("Content-Type")), "200 application/json")
+			}
+		}
+	})
+}
+
+func TestAnUnknownRevisionGetsTheProtocolsError(t *testing.T) {
+	s := newSite(inventory.Config{}, mcphttp.Options{})
+	for _, version := range []string{"2024-01-01", "2030-01-01", "latest"} {
+		r := list(oldProtocol)
+		r.Header.Set("Mcp-Protocol-Version", version)
+		answer := r.Send(s)
+		mcptest.Contains(t, version, fmt.Sprint(answer.Code, answer.Body), `400 {"jsonrpc":"2.0","id":1,"error":{"code":-32022,`)
+		mcptest.Contains(t, version, answer.Body.String(), `"supported":["2026-07-28",`)
+	}
+}
+
+func TestRequestsUnderWayAreBounded(t *testing.T) {
+	s := newSite(inventory.Config{Toolsets: []string{"notes,lab"}}, mcphttp.Options{MaxRequests: 1})
+	server := httptest.NewServer(s)
+	defer server.Close()
+	stream := listen(t, server, "docs://guide")
+	defer stream.Close()
+
+	ctx, hangUp := context.WithCancel(t.Context())
+	go func() {
+		if answer, err := overLoopback(ctx, call(newProtocol, "wait", "{}"), server, http.MethodPost); err == nil {
+			answer.Body.Close()
+		}
+	}()
+	<-s.store.Started
+	refused := list(newProtocol).Send(s)
+	mcptest.Equal(t, "one more", refused.String()+" "+refused.Header().Get("Retry-After"), "503 the server is busy; nothing ran, so try again 1")
+	hangUp()
+	<-s.store.Cancelled
+	for list(newProtocol).Send(s).Code != http.StatusOK {
+		runtime.Gosched()
+	}
+}
+
+type traceKey struct{}
+
+func TestTheObserverSeesEveryMessage(t *testing.T) {
+	var (
+		mu     sync.Mutex
+		events []string
+	)
+	note := func(event string) {
+		mu.Lock()
+		defer mu.Unlock()
+		events = append(events, event)
+	}
+	b := generated.NewBuilder().WithConfig(everything).WithObserver(func(ctx context.Context, m *inventory.Message) (context.Context, func(inventory.Outcome)) {
+		return context.WithValue(ctx, traceKey{}, "traced"), func(o inventory.Outcome) {
+			note(strings.Join(strings.Fields(fmt.Sprintln(m.ID(), m.Method, m.Name, m.Kind, string(m.Meta("trace")), o.Status, o.Code, o.HTTPStatus)), " "))
+		}
+	})
+	s := siteOf(b, mcphttp.Options{Auth: verified, ToolMiddleware: []inventory.ToolMiddleware{func(next inventory.ToolHandler) inventory.ToolHandler {
+		return func(ctx context.Context, call *inventory.Call) (*mcp.CallToolResult, error) {
+			note(fmt.Sprint(ctx.Value(traceKey{})))
+			return next(ctx, call)
+		}
+	}}})
+	const token = "Authorization: Bearer notes:read"
+	batch := list("2025-03-26").With(token)
+	batch.Body = `[{"jsonrpc":"2.0","id":1,"method":"tools/call","params":{"name":"wipe"}},` +
+		`{"jsonrpc":"2.0","id":"b","method":"tools/call","params":{"name":"read_note","_meta":{"trace":7}}},` +
+		`{"jsonrpc":"2.0","id":3,"method":"tools/call","params":{"name":"write_note","requestState":1}}]`
+	for want, r := range map[string]request{
+		"unauthorized 0 401":                        list(newProtocol),
+		"forbidden 0 403":                           list(newProtocol).With("Origin: https://other.example"),
+		"invalid 0 400":                             list(newProtocol).With(token, "X-MCP-Tools: nope"),
+		"1 tools/list ok 0 0":                       list(newProtocol).With(token),
+		"1 tools/call say tool ok 0 0; traced":      call(newProtocol, "say", `{"text":""}`).With(token),
+		"1 tools/call wipe tool invalid 0 400":      call(newProtocol, "wipe", "{}").With(token, "Mcp-Name: echo"),
+		"1 resources/read nope:// unknown -32602 0": rpc(oldProtocol, "resources/read", "", `"uri":"nope://"`).With(token),
+		"1 tools/call wipe tool forbidden -32602 0; 3 tools/call write_note tool invalid 0 0; b tools/call read_note tool 7 ok 0 0; traced": batch,
+	} {
+		events = nil
+		r.Send(s)
+		slices.Sort(events)
+		mcptest.Equal(t, r.Body, strings.Join(events, "; "), want)
+	}
 }

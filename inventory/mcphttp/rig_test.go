@@ -44,13 +44,10 @@ func siteOf(b *inventory.Builder[generated.Deps], opts mcphttp.Options) *site {
 	return &site{mcptest.Must(mcphttp.NewHandler(inv, generated.Deps{Store: store}, opts)), store}
 }
 
-// throughSDK turns the direct path off.
-var throughSDK = []mcp.Middleware{func(next mcp.MethodHandler) mcp.MethodHandler { return next }}
-
 // everyWay runs a test on both protocols, with the direct path on and off.
 func everyWay(t *testing.T, opts mcphttp.Options, test func(t *testing.T, version string, opts mcphttp.Options)) {
 	for _, version := range []string{oldProtocol, newProtocol} {
-		for path, middleware := range map[string][]mcp.Middleware{"direct": nil, "sdk": throughSDK} {
+		for path, middleware := range map[string][]mcp.Middleware{"direct": nil, "sdk": mcptest.ThroughSDK} {
 			opts.SDKMiddleware = middleware
 			t.Run(version+"/"+path, func(t *testing.T) { test(t, version, opts) })
 		}

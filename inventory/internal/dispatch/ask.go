@@ -132,7 +132,8 @@ func (c *callContext) resume() {
 	if string(d.Fingerprint) != string(r.fingerprint(c.call.Tool.Name, d.Expires)) {
 		return
 	}
-	if r.outer != nil && r.outer.answerSpent.Swap(true) { // a handler that repeats a call must ask again
+	inherited := r.outer != nil && c == &r.first
+	if inherited && r.outer.answersSpent.Swap(true) { // a handler that repeats a call must ask again
 		return
 	}
 

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"sync/atomic"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
@@ -71,6 +72,8 @@ type callContext struct {
 	parameters []json.RawMessage // the value of each of the tool's, or nil
 	problems   []decode.Problem  // with those
 	dialogue   *dialogue         // nil until the user is asked something
+	// answersSpent is set once a call through the view has taken up the request state.
+	answersSpent atomic.Bool
 }
 
 type (
@@ -232,7 +235,7 @@ func (v Vantage) Call(ctx context.Context, name string, arguments json.RawMessag
 		caller:    outer.caller,
 		checks:    outer.checks,
 		depth:     outer.depth + 1,
-		outer:     outer,
+		outer:     v.scope,
 	}
 	if call := &v.scope.call; call.Tool != nil {
 		r.Input = Input{call.InputResponses, call.RequestState}

@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
-	"sync/atomic"
 
 	"github.com/modelcontextprotocol/go-sdk/auth"
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
@@ -37,11 +36,9 @@ type Request struct {
 	checks checkContext
 	target target
 	cause  error // why the request failed, before that was put in the protocol's terms
-	// outer is the request whose handler made this call through the view, and depth counts those.
-	outer *Request
+	// outer is the round whose handler made this call through the view, and depth counts those.
+	outer *callContext
 	depth int
-	// answerSpent is set once a nested call has used the user's answers.
-	answerSpent atomic.Bool
 
 	// first is the first round's call. It is here to save an allocation.
 	first callContext

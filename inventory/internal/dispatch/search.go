@@ -12,6 +12,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
+	"github.com/invgen/invgen/internal/protocol"
 	"github.com/invgen/invgen/internal/suggest"
 	"github.com/invgen/invgen/inventory/catalog"
 	"github.com/invgen/invgen/inventory/decode"
@@ -71,13 +72,21 @@ func (r *Request) search(ctx context.Context) (mcp.Result, error) {
 func refuseRest(rest []byte, problems []decode.Problem, known ...string) error {
 	eachMember(rest, func(name string, _, _ jsontext.Value) {
 		if len(problems) < decode.MaxProblems {
-			problems = append(problems, decode.Problem{Path: fmt.Sprintf("%.60q", name), Message: "is not a known name" + suggest.Hint(name, known)})
+			problems = append(problems, decode.Problem{Path: pathOf(name), Message: "is not a known name" + suggest.Hint(name, known)})
 		}
 	})
 	if problems != nil {
 		return &decode.Error{Problems: problems}
 	}
 	return nil
+}
+
+// pathOf quotes a caller's key, unless it is plainly a name.
+func pathOf(key string) string {
+	if protocol.NameSyntax.MatchString(key) {
+		return key
+	}
+	return fmt.Sprintf("[%.60q]", key)
 }
 
 func appendFound(dst []byte, tools []*catalog.Tool) []byte {
@@ -251,7 +260,7 @@ func unwrap(wrapped []byte) (name string, arguments json.RawMessage, err error) 
 		case member == "arguments":
 			problems = append(problems, decode.Problem{Path: member, Message: "is given more than once"})
 		default:
-			problems = append(problems, decode.Problem{Path: fmt.Sprintf("%.60q", member), Message: `is not a known name; the tool's own arguments go inside "arguments"`})
+			problems = append(problems, decode.Problem{Path: pathOf(member), Message: `is not a known name; the tool's own arguments go inside "arguments"`})
 		}
 	})
 	if problems != nil {

@@ -45,6 +45,9 @@ func (v View) ScopesFor(wish *selection.Wish) []string {
 	return v.index.LeastScopes(chosen.Reachable())
 }
 
+// Replaced reports whether the dispatcher has gone on to another plan.
+func (v View) Replaced() bool { return v.dispatcher.current.Load() != v.binding }
+
 // Catalog returns everything that could be offered, with the extra tools.
 func (v View) Catalog() *catalog.Catalog { return v.index.Catalog }
 

@@ -4,6 +4,7 @@ package mcptest
 import (
 	"bytes"
 	"encoding/json"
+	"errors"
 	"flag"
 	"iter"
 	"log/slog"
@@ -12,6 +13,7 @@ import (
 	"sync"
 	"testing"
 
+	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 )
 
@@ -68,7 +70,9 @@ func Call(t testing.TB, session *mcp.ClientSession, name, arguments string) stri
 		params.Arguments = json.RawMessage(arguments)
 	}
 	result, err := session.CallTool(t.Context(), params)
-	if err != nil {
+	if coded, ok := errors.AsType[*jsonrpc.Error](err); ok {
+		return "refused: " + coded.Message
+	} else if err != nil {
 		return "refused: " + strings.TrimPrefix(err.Error(), `calling "tools/call": `)
 	}
 	return Text(result)

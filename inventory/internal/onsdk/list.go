@@ -112,6 +112,7 @@ func (l *list[P, R, T]) merge(m *message, entries, definitions []*T, items []*ca
 	for _, entry := range entries {
 		key := l.key(entry)
 		i, isVisible := visible[key]
+		delete(visible, key)
 		isStub := l.isStub != nil && l.isStub(entry)
 		switch {
 		case !isVisible:
@@ -127,6 +128,13 @@ func (l *list[P, R, T]) merge(m *message, entries, definitions []*T, items []*ca
 		default:
 			kept = append(kept, entry)
 		}
+	}
+	// A replacement may have removed stubs since this request took its view.
+	if len(visible) > 0 && m.request.View.Replaced() {
+		for _, i := range visible {
+			kept = append(kept, definitions[i])
+		}
+		slices.SortFunc(kept, func(a, b *T) int { return strings.Compare(l.key(a), l.key(b)) })
 	}
 	return kept
 }

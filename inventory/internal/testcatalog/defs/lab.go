@@ -2,12 +2,16 @@ package defs
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"math"
+	"runtime"
 
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"github.com/invgen/invgen/inventory"
 )
 
 // Shared is a result that every call returns, and nobody may change.
@@ -15,7 +19,7 @@ var Shared = &mcp.CallToolResult{Meta: mcp.Meta{"shared": true}, Content: []mcp.
 
 // Behaviour picks what [Store.Behave] does.
 type Behaviour struct {
-	As string `json:"as" enum:"panic,error,coded,wrapped,image,shared,nothing,nil_content,nan,structured,invalid_utf8,flagged,both,nil_text,nil_error,nan_meta,bad_data"`
+	As string `json:"as" enum:"panic,error,coded,wrapped,image,shared,nothing,nil_content,nan,structured,invalid_utf8,flagged,both,nil_text,nil_error,nan_meta,bad_data,exit,raw,pretty,state,unauthorized"`
 }
 
 // Behave ends in each way that a handler can.
@@ -24,7 +28,7 @@ type Behaviour struct {
 //inv:toolsets lab
 //inv:access read
 //inv:scopes none
-func (s *Store) Behave(_ context.Context, in Behaviour) (*mcp.CallToolResult, error) {
+func (s *Store) Behave(ctx context.Context, in Behaviour) (*mcp.CallToolResult, error) {
 	s.record(in)
 	coded := &jsonrpc.Error{Code: jsonrpc.CodeInvalidParams, Message: "coded", Data: []byte(`{"n":1}`)}
 	switch in.As {
@@ -58,6 +62,19 @@ func (s *Store) Behave(_ context.Context, in Behaviour) (*mcp.CallToolResult, er
 		return &mcp.CallToolResult{Meta: mcp.Meta{"score": math.NaN()}}, nil
 	case "bad_data":
 		return nil, &jsonrpc.Error{Code: 1, Message: "bad data", Data: []byte("{")}
+	case "exit":
+		runtime.Goexit()
+	case "raw":
+		return &mcp.CallToolResult{StructuredContent: json.RawMessage("{\"a\":\"\xff\"}")}, nil
+	case "pretty":
+		return &mcp.CallToolResult{StructuredContent: json.RawMessage("{\n\"a\": 1\n}")}, nil
+	case "state":
+		if inventory.CallFrom(ctx).RequestState == "" {
+			return &mcp.CallToolResult{RequestState: "again"}, nil
+		}
+		return &mcp.CallToolResult{Content: []mcp.Content{&mcp.TextContent{Text: "second round"}}}, nil
+	case "unauthorized":
+		return nil, fmt.Errorf("upstream said hunter2: %w", inventory.ErrUnauthorized)
 	case "flagged":
 		return &mcp.CallToolResult{IsError: true}, nil
 	}

@@ -8,7 +8,7 @@ import (
 )
 
 var fieldsOfDefsBehaviour = []decode.Field{
-	{Name: "as", Required: true, Rules: &decode.Rules{Enum: []string{"panic", "error", "coded", "wrapped", "image", "shared", "nothing", "nil_content", "nan", "structured", "invalid_utf8", "flagged", "both", "nil_text", "nil_error", "nan_meta", "bad_data"}}},
+	{Name: "as", Required: true, Rules: &decode.Rules{Enum: []string{"panic", "error", "coded", "wrapped", "image", "shared", "nothing", "nil_content", "nan", "structured", "invalid_utf8", "flagged", "both", "nil_text", "nil_error", "nan_meta", "bad_data", "exit", "raw", "pretty", "state", "unauthorized"}}},
 }
 
 func decodeDefsBehaviour(d *decode.Decoder, v *defs.Behaviour) {
@@ -280,6 +280,10 @@ func decodeDefsTopic(d *decode.Decoder, v *defs.Topic) {
 			decode.Integer(d, &v.Words)
 		}
 	}
+}
+
+var fieldsOfDefsUser = []decode.Field{
+	{Name: "id", Required: true},
 }
 
 const jsonSchemaOfStoreGrow = `{"type":"object","properties":{` +

@@ -1,0 +1,106 @@
+package inventory_test
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"strings"
+	"testing"
+	"testing/synctest"
+	"time"
+
+	"github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"github.com/invgen/invgen/inventory"
+	"github.com/invgen/invgen/inventory/internal/mcptest"
+	"github.com/invgen/invgen/inventory/internal/testcatalog/defs"
+	"github.com/invgen/invgen/inventory/internal/testcatalog/generated"
+	"github.com/invgen/invgen/inventory/mcphttp"
+)
+
+func TestConfirmation(t *testing.T) {
+	mcptest.EveryWay(t, func(t *testing.T, w way) {
+		var seen journal
+		store := &defs.Store{}
+		inv := mcptest.Must(generated.NewBuilder().WithTools(generated.ToolShred).Build())
+		shred := func(client *mcp.ClientOptions, arguments string) string {
+			answer := mcptest.Call(t, mcptest.Open(t, w, inv, generated.Deps{Store: store}, setup{Client: client}), "shred", arguments)
+			return fmt.Sprint(answer, " / ", seen.take(), " / ", len(store.TakeRuns()))
+		}
+		mcptest.Equal(t, "bad arguments", shred(seen.user("accept"), `{}`), "error: invalid arguments:\n- text: is required /  / 0")
+		const cannot = "error: shred needs the user's confirmation, and did not run: "
+		if !w.CanAsk() {
+			mcptest.Contains(t, "the true cause", shred(seen.user("accept"), `{"text":"a"}`), cannot+"the client cannot be asked: this server is stateless")
+			return
+		}
+		const asked = "asked Shred it for good?\n\nTool: shred\n"
+		mcptest.Equal(t, "a yes", shred(seen.user("accept"), `{"text": "a"}`), "shredded a / "+asked+`"text": "a" / 1`)
+		mcptest.Equal(t, "a no", shred(seen.user("decline"), "{\"text\":\"a\\nb\u202e\"}"),
+			"error: the user did not confirm shred, so it did not run / "+asked+`"text": "a\nb\u202e" / 0`)
+		mcptest.Equal(t, "no way to ask", shred(nil, `{"text":"a"}`), cannot+"the user cannot be asked: the client does not support form elicitation /  / 0")
+	})
+}
+
+func TestEachQuestionIsAskedOnce(t *testing.T) {
+	reason := func(next inventory.ToolHandler) inventory.ToolHandler {
+		return func(ctx context.Context, call *inventory.Call) (*mcp.CallToolResult, error) {
+			if call.Tool.Name != "confirm" {
+				return next(ctx, call)
+			}
+			if _, err := call.Ask("why", &mcp.ElicitParams{Message: "Why?"}); err != nil {
+				return nil, err
+			}
+			return next(ctx, call)
+		}
+	}
+	b := generated.NewBuilder().WithTools(generated.ToolConfirm).WithConfirmation(inventory.Destructive).WithConfirmation(inventory.Write).
+		WithExtraTools(extra("relay", inventory.Read, relay)).WithToolSearch()
+	mcptest.EveryWay(t, func(t *testing.T, w way) {
+		if !w.CanAsk() {
+			t.Skip("a stateless server cannot ask an older client")
+		}
+		var seen journal
+		session := open(t, w, b, setup{Client: seen.user("accept"), Middleware: []inventory.ToolMiddleware{reason}})
+		mcptest.Equal(t, "a read", mcptest.Call(t, session, "browse", "")+seen.take(), "browsed")
+		const inner = `{"name":"confirm","arguments":{"text":"Sure?"}}`
+		for tool, arguments := range map[string]string{"confirm": `{"text":"Sure?"}`, "relay": inner, "call_write_tool": inner} {
+			mcptest.Equal(t, tool, mcptest.Call(t, session, tool, arguments), `{"text":"accept"}`)
+			mcptest.Equal(t, tool, seen.take(), "asked Why?; asked Run this tool?\n\nTool: confirm\n\"text\": \"Sure?\"; asked Sure?")
+		}
+	})
+}
+
+func TestAYesCoversThatVeryCallOnAnyReplica(t *testing.T) {
+	// Each request goes to a replica of its own.
+	send := func(subject, tool, arguments, state string) (answer struct {
+		RequestState string
+		Content      []struct{ Text string }
+	}) {
+		b := generated.NewBuilder().WithTools(generated.ToolShred).WithConfirmation(inventory.Read).WithParameter(cluster)
+		opts := mcphttp.Options{Auth: mcptest.Granting(&inventory.Grant{Subject: subject})}
+		params := fmt.Sprintf(`"name":%q,"arguments":%s,"requestState":%q,"inputResponses":{"confirmation":{"action":"accept"}}`, tool, arguments, state)
+		r := mcptest.RPC(mcptest.NewProtocol, "tools/call", tool, params)
+		r.Body = strings.Replace(r.Body, `Capabilities":{}`, `Capabilities":{"elicitation":{}}`, 1)
+		if err := json.Unmarshal(r.Send(mcptest.Must(mcphttp.NewHandler(mcptest.Must(b.Build()), deps(), opts))).Decode(0).Result, &answer); err != nil {
+			t.Fatal(err)
+		}
+		return answer
+	}
+	const arguments = `{"text":"a","cluster":"east"}`
+	synctest.Test(t, func(t *testing.T) {
+		state := send("u1", "shred", arguments, "").RequestState
+		mcptest.Equal(t, "the same call, respelt", fmt.Sprint(send("u1", "shred", `{"cluster": "east", "text": "\u0061"}`, state).Content), "[{shredded a}]")
+		asksAgain := func(what, subject, tool, arguments, state string) {
+			if answer := send(subject, tool, arguments, state); answer.Content != nil || answer.RequestState == "" {
+				t.Errorf("%s: got %+v, want a question", what, answer)
+			}
+		}
+		asksAgain("a yes that nobody asked for", "u1", "shred", arguments, "")
+		asksAgain("other arguments", "u1", "shred", `{"text":"b","cluster":"east"}`, state)
+		asksAgain("another parameter", "u1", "shred", `{"text":"a","cluster":"west"}`, state)
+		asksAgain("another tool", "u1", "echo", arguments, state)
+		asksAgain("another caller", "u2", "shred", arguments, state)
+		time.Sleep(16 * time.Minute)
+		asksAgain("too late", "u1", "shred", arguments, state)
+	})
+}

@@ -1,0 +1,119 @@
+package inventory_test
+
+import (
+	"context"
+	"fmt"
+	"net/http"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"github.com/invgen/invgen/inventory"
+	"github.com/invgen/invgen/inventory/internal/mcptest"
+	"github.com/invgen/invgen/inventory/internal/testcatalog/generated"
+	"github.com/invgen/invgen/inventory/mcphttp"
+)
+
+func TestTimeouts(t *testing.T) {
+	mcptest.EveryWay(t, func(t *testing.T, w way) {
+		release := make(chan struct{})
+		defer close(release)
+		deaf := extra("deaf", inventory.Read, func(context.Context, *inventory.Call) (*mcp.CallToolResult, error) {
+			<-release
+			return nil, nil
+		})
+		var seen journal
+		b := generated.NewBuilder().WithTools(generated.ToolDawdle).WithExtraTools(deaf).WithObserver(seen.observeCalls).
+			WithLimits(inventory.Limits{Timeout: 10 * time.Millisecond}).WithLimits(inventory.Limits{Timeout: time.Hour})
+		session := open(t, w, b, setup{})
+		mcptest.Equal(t, "its own", mcptest.Call(t, session, "dawdle", ""), "error: dawdle timed out after 20ms; it may still have taken effect, so check before trying again")
+		mcptest.Equal(t, "the server's, which the handler ignores", mcptest.Call(t, session, "deaf", ""), "error: deaf timed out after 10ms")
+		mcptest.Equal(t, "outcomes", seen.take(), "dawdle timeout; deaf timeout")
+	})
+}
+
+func TestTheCapOnResults(t *testing.T) {
+	mcptest.EveryWay(t, func(t *testing.T, w way) {
+		session := open(t, w, generated.NewBuilder().WithLimits(inventory.Limits{MaxResultBytes: 10}), setup{})
+		mcptest.Equal(t, "at the cap", mcptest.Call(t, session, "echo", `{"text":"0123456789"}`), "0123456789")
+		mcptest.Contains(t, "past it", mcptest.Call(t, session, "echo", `{"text":"0123456789a"}`),
+			"error: echo did run, but its result has 11 bytes, and this server sends at most 10; do not repeat a change, and ask for less")
+		mcptest.Contains(t, "a resource", read(t, session, "files://a/long/path"), "file did run")
+	})
+}
+
+func TestRates(t *testing.T) {
+	b := generated.NewBuilder().WithLimits(inventory.Limits{Rate: 0.001, Burst: 2})
+	mcptest.EveryWay(t, func(t *testing.T, w way) {
+		live := inventory.NewLive(mcptest.Must(b.Build()))
+		session := mcptest.Open(t, w, live, deps(), setup{})
+		mcptest.Equal(t, "within the burst", mcptest.Call(t, session, "browse", "")+mcptest.Call(t, session, "browse", ""), "browsedbrowsed")
+		if err := live.Replace(mcptest.Must(b.Build())); err != nil {
+			t.Fatal(err)
+		}
+		for _, tool := range []string{"browse", "wipe", "nope"} {
+			mcptest.Contains(t, tool, mcptest.Call(t, session, tool, ""), "error: rate limit exceeded: this server takes 0.001 requests a second from each caller; nothing ran, so try again in 16m")
+		}
+		mcptest.Contains(t, "a read", read(t, session, "docs://guide"), "rate limit exceeded")
+		mcptest.Equal(t, "a list", mcptest.ToolNames(t, session), defaultTools)
+	})
+}
+
+func TestEachCallerHasItsOwnRateInBoundedMemory(t *testing.T) {
+	bySubject := mcphttp.AuthFunc(func(next http.Handler) http.Handler {
+		return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+			next.ServeHTTP(w, r.WithContext(inventory.ContextWithGrant(r.Context(), &inventory.Grant{Subject: r.Header.Get("X-User")})))
+		})
+	})
+	inv := mcptest.Must(generated.NewBuilder().WithLimits(inventory.Limits{Rate: 0.001}).Build())
+	handler := mcptest.Must(mcphttp.NewHandler(inv, deps(), mcphttp.Options{Auth: bySubject}))
+	browse := func(h http.Handler, line string) bool {
+		return mcptest.CallTool(mcptest.OldProtocol, "browse", "{}").With(line).Send(h).String() == "browsed"
+	}
+	mcptest.Equal(t, "two callers", fmt.Sprint(browse(handler, "X-User: a"), browse(handler, "X-User: a"), browse(handler, "X-User: b")), "true false true")
+	open := mcptest.Must(mcphttp.NewHandler(inv, deps(), mcphttp.Options{Auth: mcphttp.NoAuth}))
+	mcptest.Equal(t, "tokens that nothing checks", fmt.Sprint(browse(open, "Authorization: a"), browse(open, "Authorization: b")), "true false")
+
+	if testing.Short() {
+		return
+	}
+	for i := range 100_000 {
+		browse(handler, fmt.Sprint("X-User: ", i))
+	}
+	mcptest.Equal(t, "the oldest is forgotten, and the newest is not", fmt.Sprint(browse(handler, "X-User: a"), browse(handler, "X-User: 99999")), "true false")
+}
+
+func TestBuildChecksLimits(t *testing.T) {
+	for want, limits := range map[string]inventory.Limits{"is negative": {Timeout: -1}, "no Rate": {Burst: 5}} {
+		_, err := generated.NewBuilder().WithLimits(limits).Build()
+		mcptest.Contains(t, "error", fmt.Sprint(err), want)
+	}
+}
+
+func TestTheAuditLog(t *testing.T) {
+	mcptest.EveryWay(t, func(t *testing.T, w way) {
+		var log mcptest.Log
+		broken := func(context.Context, *inventory.Message) (context.Context, func(inventory.Outcome)) {
+			panic("a broken observer")
+		}
+		b := quiet().WithObserver(broken).WithObserver(inventory.AuditLog(log.Logger()))
+		session := open(t, w, b, setup{Grant: &inventory.Grant{Subject: "u1"}})
+		for _, c := range [][2]string{{"say", `{"text":"hunter2"}`}, {"echo", `{"hunter2":1}`}, {"wipe", ""}, {"write_note", ""}, {"nope", ""}} {
+			mcptest.Call(t, session, c[0], c[1])
+		}
+		read(t, session, "files://hunter2")
+		for _, want := range []string{
+			"level=INFO msg=mcp method=tools/call item=echo access=read status=ok subject=u1",
+			"level=WARN msg=mcp method=tools/call item=echo access=read status=invalid",
+			"item=wipe access=destructive status=unknown", "item=write_note access=write status=forbidden", "method=tools/call name=nope status=",
+			"method=resources/read item=file access=read status=ok",
+		} {
+			mcptest.Contains(t, "the log", log.String(), want)
+		}
+		if strings.Contains(log.String(), "hunter2") {
+			t.Errorf("the log has an argument:\n%s", log.String())
+		}
+	})
+}
