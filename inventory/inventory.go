@@ -55,11 +55,7 @@ func available[T any](ctx context.Context, s *selection.Selection, kind Kind, ta
 	var storage [8]uint64
 	pass, items := begin(ctx, s), s.All(kind)
 	visible := pass.Visible(items, storage[:])
-	found := make([]*T, 0, visible.Count())
-	for item := range visible.Members() {
-		found = append(found, &table[item-items.Start])
-	}
-	return found, pass.Err()
+	return selection.Pick(table, items.Start, visible), pass.Err()
 }
 
 // ListedTools returns what tools/list shows: the available tools, or in search

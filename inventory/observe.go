@@ -3,6 +3,7 @@ package inventory
 import (
 	"context"
 	"log/slog"
+	"strings"
 	"time"
 
 	"github.com/invgen/invgen/internal/protocol"
@@ -24,6 +25,7 @@ type Observer = dispatch.Observer
 //	Item      *Item  // the real item, even if it is hidden from the caller; or nil
 //	Kind      Kind   // of Item
 //	Transport string // "http", "stdio", or empty if it is not known
+//	Address   string // where an HTTP request came from
 //	Direct    bool   // it is answered without the SDK
 //	Nested    bool   // a handler made this call through the [View]
 //
@@ -91,10 +93,10 @@ func AuditLog(logger *slog.Logger) Observer {
 const maxAuditedText = 128
 
 func auditAttrs(m *Message, outcome Outcome, elapsed time.Duration) []slog.Attr {
-	attrs := make([]slog.Attr, 0, 10)
+	attrs := make([]slog.Attr, 0, 12)
 	text := func(key, value string) {
 		if value != "" {
-			attrs = append(attrs, slog.String(key, value[:min(len(value), maxAuditedText)]))
+			attrs = append(attrs, slog.String(key, strings.ToValidUTF8(value[:min(len(value), maxAuditedText)], "")))
 		}
 	}
 	text("method", m.Method)
@@ -114,6 +116,8 @@ func auditAttrs(m *Message, outcome Outcome, elapsed time.Duration) []slog.Attr 
 	if m.ClientInfo != nil {
 		text("client", m.ClientInfo.Name)
 	}
+	text("address", m.Address)
+	text("id", m.ID())
 	if m.Nested {
 		attrs = append(attrs, slog.Bool("nested", true))
 	}

@@ -70,7 +70,8 @@ func (p *plainRequest) answer(result mcp.Result, err error) {
 
 	x, r := p.exchange, &p.request
 	if r.Outcome.Status == dispatch.StatusPanic {
-		// If the handler has ended the goroutine, net/http will send nothing more.
+		// If the handler has ended the goroutine, net/http will send nothing more, and drop the connection.
+		x.out.Header().Set("Connection", "close")
 		defer http.NewResponseController(x.out).Flush() //nolint:errcheck // The caller may have gone.
 	}
 	if refused := x.refusalOf(r, err); refused != nil && !p.streaming {

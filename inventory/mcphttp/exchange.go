@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
+	"slices"
 	"strconv"
 
 	"time"
@@ -101,14 +102,16 @@ func (x *exchange) describe(r *dispatch.Request) {
 
 // finish tells the observers of a request that was refused before any of its messages was read.
 func (x *exchange) finish() {
-	if !x.observed && x.status >= http.StatusBadRequest {
-		x.report(new(dispatch.Request))
+	// Older clients ask for a stream with a GET as a matter of course.
+	routine := x.status == http.StatusMethodNotAllowed
+	if !x.observed && x.status >= http.StatusBadRequest && !routine {
+		x.report(new(dispatch.Request), 0)
 	}
 }
 
-// report tells the observers that the dispatcher never got a request.
-func (x *exchange) report(r *dispatch.Request) {
-	outcome := dispatch.Outcome{Status: dispatch.StatusInvalid, Err: errUnread}
+// report tells the observers that the dispatcher never got a request. code is that of its JSON-RPC error, if it got one.
+func (x *exchange) report(r *dispatch.Request, code int64) {
+	outcome := dispatch.Outcome{Status: dispatch.StatusInvalid, Err: errUnread, Code: code}
 	if x.status >= http.StatusBadRequest {
 		outcome.HTTPStatus, outcome.Err = x.status, fmt.Errorf("the request was refused with %d %s", x.status, http.StatusText(x.status))
 	}
@@ -123,6 +126,9 @@ func (x *exchange) report(r *dispatch.Request) {
 		outcome.Status = dispatch.StatusError
 	}
 	x.describe(r)
+	if slices.Contains(x.handler.sdk.private.Versions, x.headers.version) {
+		r.Client.Protocol = x.headers.version
+	}
 	ctx := x.caller
 	if ctx == nil {
 		ctx = x.Context

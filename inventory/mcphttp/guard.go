@@ -4,10 +4,11 @@ import (
 	"fmt"
 	"net"
 	"net/http"
-	"net/netip"
 	"net/url"
 	"slices"
 	"strings"
+
+	"github.com/invgen/invgen/inventory/internal/loopback"
 )
 
 // A guard keeps out the requests that a web page makes without its user's wish.
@@ -58,11 +59,7 @@ func hostname(host string) string {
 // knows reports whether a Host is one that an outsider cannot point at us through DNS.
 func (g *guard) knows(host string) bool {
 	name := hostname(host)
-	if name == "localhost" || slices.Contains(g.hosts, name) {
-		return true
-	}
-	address, err := netip.ParseAddr(name)
-	return err == nil && address.IsLoopback()
+	return loopback.Is(name) || slices.Contains(g.hosts, name)
 }
 
 // admitsHost answers a request for a foreign Host, and returns false.

@@ -331,9 +331,9 @@ func TestTheObserverSeesEveryMessage(t *testing.T) {
 		"invalid 0 400":                             list(newProtocol).With(token, "X-MCP-Tools: nope"),
 		"1 tools/list ok 0 0":                       list(newProtocol).With(token),
 		"1 tools/call say tool ok 0 0; traced":      call(newProtocol, "say", `{"text":""}`).With(token),
-		"1 tools/call wipe tool invalid 0 400":      call(newProtocol, "wipe", "{}").With(token, "Mcp-Name: echo"),
+		"1 tools/call wipe tool invalid -32020 400": call(newProtocol, "wipe", "{}").With(token, "Mcp-Name: echo"),
 		"1 resources/read nope:// unknown -32602 0": rpc(oldProtocol, "resources/read", "", `"uri":"nope://"`).With(token),
-		"1 tools/call wipe tool forbidden -32602 0; 3 tools/call write_note tool invalid 0 0; b tools/call read_note tool 7 ok 0 0; traced": batch,
+		"1 tools/call wipe tool forbidden -32602 0; 3 tools/call write_note tool invalid -32602 0; b tools/call read_note tool 7 ok 0 0; traced": batch,
 	} {
 		events = nil
 		r.Send(s)

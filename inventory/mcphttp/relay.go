@@ -1,6 +1,7 @@
 package mcphttp
 
 import (
+	"bytes"
 	"context"
 	"net/http"
 	"sync"
@@ -8,6 +9,8 @@ import (
 
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"github.com/invgen/invgen/inventory/internal/dispatch"
 )
 
 // A relay is the ResponseWriter that the SDK gets. Middleware cannot choose a
@@ -17,12 +20,15 @@ type relay struct {
 	http.ResponseWriter
 	server *mcp.Server
 	batch  bool
+	// notesErrors is set if observers need the codes of the errors that the SDK sends by itself.
+	notesErrors bool
 	// drop ends a listen stream without a final result. It is nil for any other request.
 	drop context.CancelFunc
 
-	mu   sync.Mutex // the SDK runs each message in a goroutine of its own
-	seen []jsonrpc.ID
-	over bool // the ResponseWriter must not be used any more
+	mu    sync.Mutex // the SDK runs each message in a goroutine of its own
+	seen  []jsonrpc.ID
+	codes map[jsonrpc.ID]int64
+	over  bool // the ResponseWriter must not be used any more
 
 	writing sync.Mutex
 	refused *refusal
@@ -40,6 +46,32 @@ func (r *relay) seenIDs() []jsonrpc.ID {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	return r.seen
+}
+
+func (r *relay) noteError(id jsonrpc.ID, code int64) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if r.codes == nil {
+		r.codes = map[jsonrpc.ID]int64{}
+	}
+	r.codes[id] = code
+}
+
+func (r *relay) errorCode(id jsonrpc.ID) int64 {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	return r.codes[id]
+}
+
+// noteErrorIn looks for an error response in one of the SDK's writes, which is a message or an event.
+func (r *relay) noteErrorIn(data []byte) {
+	if !r.notesErrors || !bytes.Contains(data, []byte(`"error":{`)) {
+		return
+	}
+	message, _ := jsonrpc.DecodeMessage(data[bytes.IndexByte(data, '{'):])
+	if response, ok := message.(*jsonrpc.Response); ok && response.Error != nil {
+		r.noteError(response.ID, dispatch.WireError(response.Error).Code)
+	}
 }
 
 // refuse notes a refusal, which may be nil. It comes too late once the answer has begun.
@@ -100,6 +132,7 @@ func (r *relay) WriteHeader(status int) {
 }
 
 func (r *relay) Write(data []byte) (int, error) {
+	r.noteErrorIn(data)
 	err := r.pass(func() error {
 		_, err := r.ResponseWriter.Write(data)
 		return err

@@ -47,7 +47,7 @@ func newSDK(dispatcher *dispatch.Dispatcher, opts *Options) (s *sdk, err error) 
 }
 
 func (s *sdk) serve(x *exchange, body []byte) {
-	x.relay = &relay{ResponseWriter: x.out, server: s.server, batch: direct.IsBatch(body)}
+	x.relay = &relay{ResponseWriter: x.out, server: s.server, batch: direct.IsBatch(body), notesErrors: x.view.Observed()}
 	messages := [][]byte{body}
 	if x.relay.batch {
 		var err error
@@ -61,16 +61,17 @@ func (s *sdk) serve(x *exchange, body []byte) {
 	}
 	defer x.reportUnseen(messages)
 	if refused := s.checkVersion(x, body); refused != nil {
+		x.relay.noteError(refused.id, mcp.CodeUnsupportedProtocolVersion)
 		refused.writeTo(x.out)
 		return
 	}
 
-	ctx := x.caller
+	// The SDK's goroutines for a request end with its context, which only net/http would cancel.
+	ctx, cancel := context.WithCancel(x.caller)
+	defer cancel()
 	if isListen(x.request.Header) {
 		// The SDK goes through all of a server's subscriptions whenever a request ends, so each stream has a server of its own.
-		x.relay.server = s.private.NewServer()
-		ctx, x.relay.drop = context.WithCancel(ctx)
-		defer x.relay.drop()
+		x.relay.server, x.relay.drop = s.private.NewServer(), cancel
 	}
 	r := x.request.WithContext(ctx)
 	r.Body = io.NopCloser(bytes.NewReader(body))
@@ -122,7 +123,7 @@ func (x *exchange) reportUnseen(messages [][]byte) {
 		}
 		if request.IsCall() || x.status >= http.StatusBadRequest {
 			x.observed = true
-			x.report(onsdk.Unserved(request))
+			x.report(onsdk.Unserved(request), x.relay.errorCode(request.ID))
 		}
 	}
 }

@@ -12,6 +12,7 @@ import (
 	"github.com/invgen/invgen/internal/protocol"
 	"github.com/invgen/invgen/inventory/catalog"
 	"github.com/invgen/invgen/inventory/decode"
+	"github.com/invgen/invgen/inventory/internal/selection"
 )
 
 // A Sender is who sent a message, and with what.
@@ -216,7 +217,7 @@ func (v Vantage) Tools() ([]*catalog.Tool, error) {
 	}
 	pass := r.begin()
 	visible := pass.Visible(r.View.index.All(catalog.KindTool), nil)
-	return r.View.toolsIn(visible), pass.Err()
+	return selection.Pick(r.View.Catalog().Tools, 0, visible), pass.Err()
 }
 
 // Call calls a tool as the caller, through every rule, observer, limit and middleware.

@@ -150,6 +150,16 @@ func (r *Request) rateKey() string {
 	return "session " + r.Wire.Session().ID()
 }
 
+// forgetIdle drops callers whose allowance is whole again, and so says nothing.
+// Dropping two for each that is added keeps the table to those who are active.
+func (t *rates) forgetIdle(now time.Time) {
+	for range 2 {
+		if _, oldest, ok := t.callers.GetOldest(); ok && oldest.TokensAt(now) >= float64(oldest.Burst()) {
+			t.callers.RemoveOldest()
+		}
+	}
+}
+
 // take uses one turn of a caller's, or returns how long it is until there is one.
 func (t *rates) take(caller string, limits *Limits) time.Duration {
 	perSecond, burst := rate.Limit(limits.Rate), limits.Burst
@@ -166,6 +176,7 @@ func (t *rates) take(caller string, limits *Limits) time.Duration {
 	limiter, known := t.callers.Get(key)
 	switch {
 	case !known:
+		t.forgetIdle(now)
 		limiter = rate.NewLimiter(perSecond, burst)
 		t.callers.Add(key, limiter)
 	case limiter.Limit() != perSecond || limiter.Burst() != burst:

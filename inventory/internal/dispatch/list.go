@@ -137,11 +137,6 @@ func (l *Listing) Tools() (tools []*catalog.Tool) {
 	return tools
 }
 
-func (b *binding) toolsIn(items selection.Set) []*catalog.Tool {
-	listing := Listing{Kind: catalog.KindTool, items: items, definitions: &b.plain}
-	return listing.Tools()
-}
-
 // AppendJSON appends the entries as a JSON array.
 func (l *Listing) AppendJSON(dst []byte) []byte {
 	dst = append(dst, '[')

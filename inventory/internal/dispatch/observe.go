@@ -28,6 +28,8 @@ type Message struct {
 	Sender
 	// Transport is "http", "stdio", or empty if it is not known.
 	Transport string
+	// Address is where an HTTP request came from, as host:port. Behind a proxy it is the proxy's.
+	Address string
 	// Direct is set if the message is answered without the SDK.
 	Direct bool
 	// Nested is set for a call that a handler made through the view.
@@ -47,7 +49,16 @@ func (m *Message) ID() string {
 }
 
 func (r *Request) observe(ctx context.Context) (context.Context, func(Outcome)) {
-	m := &Message{Method: r.Method, Name: r.Name, Item: r.item(), Sender: r.sender(), Transport: r.Transport, Direct: r.Direct, Nested: r.outer != nil}
+	m := &Message{
+		Method:    r.Method,
+		Name:      r.Name,
+		Item:      r.item(),
+		Sender:    r.sender(),
+		Transport: r.Transport,
+		Address:   r.Address,
+		Direct:    r.Direct,
+		Nested:    r.outer != nil,
+	}
 	if r.target.owned {
 		m.Kind = r.View.index.KindOf(r.target.item)
 	} else if m.Item != nil {

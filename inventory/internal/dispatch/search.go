@@ -147,11 +147,7 @@ func (p *Plan) Find(ctx context.Context, visible selection.Set, query Query) (fo
 // rankBy asks the operator's ranker. It puts an exact name first, and drops whatever the ranker was not given.
 func (p *Plan) rankBy(ctx context.Context, text string, visible selection.Set) (ranked []int, err error) {
 	x := p.Selection.Index
-	var candidates []*catalog.Tool
-	for i := range visible.Members() {
-		candidates = append(candidates, &x.Catalog.Tools[i])
-	}
-	answer, err := p.Ranker(ctx, text, candidates)
+	answer, err := p.Ranker(ctx, text, selection.Pick(x.Catalog.Tools, 0, visible))
 	if err != nil {
 		return nil, fmt.Errorf("searching: %w", err)
 	}

@@ -15,6 +15,7 @@ import (
 
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
+	_ "pgregory.net/rapid" // It defines the flags that Main sets.
 )
 
 // Main runs a package's tests with the property tests seeded. -rapid.seed picks another seed.

@@ -83,6 +83,17 @@ func (s Set) Members() iter.Seq[int] {
 	}
 }
 
+// Pick returns the entries of a table that are in a set, where the first entry is member first.
+func Pick[T any](table []T, first int, members Set) []*T {
+	picked := make([]*T, 0, members.Count())
+	for w, word := range members {
+		for ; word != 0; word &= word - 1 {
+			picked = append(picked, &table[lowest(w, word)-first])
+		}
+	}
+	return picked
+}
+
 // lowest returns the first member of word w.
 func lowest(w int, word uint64) int { return w*wordBits + bits.TrailingZeros64(word) }
 
