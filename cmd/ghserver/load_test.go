@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"fmt"
+	"io"
 	"log/slog"
 	"maps"
 	"math/bits"
@@ -165,6 +166,7 @@ func TestMemoryStaysFlatAcrossDistinctCallers(t *testing.T) {
 	}
 	tools := slices.Sorted(maps.Keys(fakegithub.ExampleArguments()))
 
+	const call = `{"jsonrpc":"2.0","id":1,"method":"tools/call","params":{"name":"absent"}}`
 	var body bytes.Buffer
 	serve := func(from, to uint) (heap int64) {
 		for caller := from; caller <= to; caller++ {
@@ -190,6 +192,14 @@ func TestMemoryStaysFlatAcrossDistinctCallers(t *testing.T) {
 			}
 			if got := bytes.Count(body.Bytes(), []byte(`"inputSchema"`)); got != len(chosen) {
 				t.Fatalf("asked for %s, got %d tools: %.200s", chosen, got, &body)
+			}
+
+			// Only a call counts against a rate. This one is refused before it needs GitHub.
+			req.Body, req.ContentLength = io.NopCloser(strings.NewReader(call)), int64(len(call))
+			body.Reset()
+			handler.ServeHTTP(&httptest.ResponseRecorder{Body: &body}, req)
+			if !bytes.Contains(body.Bytes(), []byte("unknown tool")) {
+				t.Fatalf("the call got %.200s", &body)
 			}
 		}
 		return liveHeap()
