@@ -104,14 +104,14 @@ func showSearch(ctx context.Context, out io.Writer) error {
 		if err != nil {
 			return err
 		}
-		_, err = fmt.Fprintf(out, "  > search_tools %q\n  < %s\n", query, strings.Join(names, " "))
+		_, err = fmt.Fprintf(out, "  %q finds %s\n", query, strings.Join(names, " "))
 		return err
 	})
 }
 
-// search returns the names of the three tools that best match a query.
+// search returns the names of the two tools that best match a query.
 func search(ctx context.Context, session *mcp.ClientSession, query string) ([]string, error) {
-	result, err := session.CallTool(ctx, &mcp.CallToolParams{Name: "search_tools", Arguments: map[string]any{"query": query, "limit": 3}})
+	result, err := session.CallTool(ctx, &mcp.CallToolParams{Name: "search_tools", Arguments: map[string]any{"query": query, "limit": 2}})
 	if err != nil {
 		return nil, err
 	}

@@ -24,6 +24,8 @@ const (
 	requestIDKey       attribute.Key = "jsonrpc.request.id"
 	transportKey       attribute.Key = "network.transport"
 	networkProtocolKey attribute.Key = "network.protocol.name"
+	clientAddressKey   attribute.Key = "client.address"
+	clientPortKey      attribute.Key = "client.port"
 	errorTypeKey       attribute.Key = "error.type"
 	statusCodeKey      attribute.Key = "rpc.status_code"
 )

@@ -13,9 +13,12 @@ package otelmcp
 
 import (
 	"context"
+	"net"
+	"strconv"
 	"time"
 
 	"go.opentelemetry.io/otel"
+	"go.opentelemetry.io/otel/attribute"
 	"go.opentelemetry.io/otel/codes"
 	"go.opentelemetry.io/otel/metric"
 	"go.opentelemetry.io/otel/metric/noop"
@@ -118,8 +121,8 @@ func (o *observer) startSpan(ambient context.Context, m *inventory.Message, name
 // describe sets all attributes in one call, since the SDK copies them whenever there are more.
 func (o *observer) describe(span trace.Span, m *inventory.Message, op *operation, outcome inventory.Outcome) {
 	attrs := op.attributesWith(outcome, exactCode)
-	if id := m.ID(); id != "" && !m.Nested {
-		attrs = append(attrs, requestIDKey.String(clip(id)))
+	if !m.Nested {
+		attrs = appendSender(attrs, m)
 	}
 	// The URI of a fixed resource holds nothing of the caller's.
 	if key := op.nameKey(); key != "" {
@@ -137,4 +140,18 @@ func (o *observer) describe(span trace.Span, m *inventory.Message, op *operation
 		description = clip(outcome.Err.Error())
 	}
 	span.SetStatus(codes.Error, description)
+}
+
+// appendSender adds what tells one message from the next, and so is no label.
+func appendSender(attrs []attribute.KeyValue, m *inventory.Message) []attribute.KeyValue {
+	if id := m.ID(); id != "" {
+		attrs = append(attrs, requestIDKey.String(clip(id)))
+	}
+	if host, portText, err := net.SplitHostPort(m.Address); err == nil {
+		attrs = append(attrs, clientAddressKey.String(host))
+		if port, err := strconv.Atoi(portText); err == nil {
+			attrs = append(attrs, clientPortKey.Int(port))
+		}
+	}
+	return attrs
 }

@@ -44,7 +44,7 @@ func TestACallFollowsTheConventions(t *testing.T) {
 			"mcp.protocol.version=" + version + " network.protocol.name=http network.transport=tcp"
 		span := r.takeSpan(t)
 		mcptest.Equal(t, "the span", span.SpanKind.String()+" "+span.Name, "server tools/call echo")
-		mcptest.Equal(t, "its attributes", text(span.Attributes), fmt.Sprintf(labels, "jsonrpc.request.id=1 "))
+		mcptest.Equal(t, "its attributes", text(span.Attributes), "client.address=192.0.2.1 client.port=1234 "+fmt.Sprintf(labels, "jsonrpc.request.id=1 "))
 		mcptest.Equal(t, "the series", r.series(t), "1 "+fmt.Sprintf(labels, ""))
 
 		histogram, points := r.histogram(t)
@@ -66,6 +66,10 @@ func TestOutcomes(t *testing.T) {
 		r := newRig(otelmcp.Options{})
 		handler := r.handler(opts)
 		behave := func(as string) mcptest.Request { return call(version, "behave", `{"as":"`+as+`"}`) }
+		unknownMethod := "_OTHER [Unset] invgen.status=invalid rpc.status_code=-32601"
+		if version == oldProtocol { // there the SDK answers with no JSON-RPC error
+			unknownMethod = "_OTHER [Error invalid] error.type=400 invgen.status=invalid"
+		}
 		for _, test := range []struct {
 			request mcptest.Request
 			want    string
@@ -81,6 +85,7 @@ func TestOutcomes(t *testing.T) {
 			{rpc(version, "prompts/get", "summarize", `"name":"summarize","arguments":{"topic":"secret"}`), "prompts/get summarize [Unset] gen_ai.prompt.name=summarize invgen.status=ok"},
 			{read(version, "docs://guide"), "resources/read [Unset] invgen.resource.name=guide invgen.status=ok mcp.resource.uri=docs://guide"},
 			{read(version, "docs://diary"), "resources/read [Unset] invgen.resource.name=document invgen.status=ok"},
+			{rpc(version, "secret", "", ""), unknownMethod},
 			{call(version, "echo", `{}`).With("Origin: https://other.example"), "_OTHER [Error forbidden] error.type=403 invgen.status=forbidden"},
 		} {
 			test.request.Send(handler)
@@ -111,10 +116,12 @@ func TestEachMessageOfABatchHasItsOwnSpanAndParent(t *testing.T) {
 	batch := call("2025-03-26", "echo", `{}`)
 	batch.Body = `[
 		{"jsonrpc":"2.0","id":1,"method":"tools/call","params":{"name":"echo","arguments":{"text":"hi"}}},
-		{"jsonrpc":"2.0","id":2,"method":"tools/call","params":{"name":"wipe","_meta":{` + traceparent + `}}}]`
+		{"jsonrpc":"2.0","id":2,"method":"tools/call","params":{"name":"wipe","_meta":{` + traceparent + `}}},
+		{"jsonrpc":"2.0","id":3,"method":"tools/call","params":{"name":7}}]`
 	batch.Send(r.handler(mcphttp.Options{}))
 	spans := r.takeSpans()
-	mcptest.Equal(t, "the spans", summaries(spans), "tools/call echo [Unset] gen_ai.tool.name=echo invgen.status=ok\n"+
+	mcptest.Equal(t, "the spans", summaries(spans), "tools/call [Unset] invgen.status=invalid rpc.status_code=-32602\n"+
+		"tools/call echo [Unset] gen_ai.tool.name=echo invgen.status=ok\n"+
 		"tools/call wipe [Unset] gen_ai.tool.name=wipe invgen.status=unknown rpc.status_code=-32602")
 	for _, span := range spans {
 		if want := span.Name == "tools/call wipe"; span.Parent.IsValid() != want {

@@ -26,7 +26,7 @@ func (op *operation) newLabels(outcome inventory.Outcome) []metric.RecordOption 
 
 // attributesWith returns the attributes of the operation and of its outcome, in a new slice.
 func (op *operation) attributesWith(outcome inventory.Outcome, codeText func(int64) string) []attribute.KeyValue {
-	const usualExtras = 2 // the status, and a span's request ID
+	const usualExtras = 4 // the status, and a span's request ID, address and port
 	attrs := make([]attribute.KeyValue, 0, len(op.attributes)+usualExtras)
 	attrs = append(attrs, op.attributes...)
 	attrs = append(attrs, statusKey.String(string(outcome.Status)))

@@ -122,7 +122,7 @@ func (r *rig) series(t *testing.T) string {
 func text(attrs []attribute.KeyValue) string {
 	var pairs []string
 	for _, attr := range attrs {
-		pairs = append(pairs, string(attr.Key)+"="+attr.Value.AsString())
+		pairs = append(pairs, string(attr.Key)+"="+fmt.Sprint(attr.Value.AsInterface()))
 	}
 	slices.Sort(pairs)
 	return strings.Join(pairs, " ")
@@ -133,7 +133,7 @@ func summary(span tracetest.SpanStub) string {
 	telling := slices.DeleteFunc(slices.Clone(span.Attributes), func(attr attribute.KeyValue) bool {
 		return slices.Contains([]attribute.Key{
 			"mcp.method.name", "mcp.protocol.version", "gen_ai.operation.name",
-			"jsonrpc.request.id", "network.transport", "network.protocol.name",
+			"jsonrpc.request.id", "network.transport", "network.protocol.name", "client.address", "client.port",
 		}, attr.Key)
 	})
 	status := strings.TrimSpace(span.Status.Code.String() + " " + span.Status.Description)
