@@ -147,7 +147,9 @@ const maxListedName = 128
 
 var notInAName = regexp.MustCompile(`[^A-Za-z0-9_.-]+`)
 
-func isValidName(name string) bool { return protocol.NameSyntax.MatchString(name) && naming.Go(name) != "" }
+func isValidName(name string) bool {
+	return protocol.NameSyntax.MatchString(name) && naming.Go(name) != ""
+}
 
 // listedNames returns the name of each tool: its own, unless the generator would refuse
 // that. A name that already exists is taken to be the same tool, from an earlier run.

@@ -79,11 +79,11 @@ func isSubset(part, all []string) bool {
 }
 
 // validScope is OAuth's scope-token, less the characters that a directive gives a meaning.
-var validScope = regexp.MustCompile(`^[\x21\x23-\x2B\x2D-\x5B\x5D-\x7B\x7D\x7E]{1,256}$`)
+var validScope = regexp.MustCompile(`^[\x21\x23-\x2B\x2D-\x5B\x5D-\x7B\x7D\x7E]+$`)
 
 func canDeclare(scope string) bool {
 	looksLikeComment := strings.HasPrefix(scope, "//") || strings.Contains(scope, "//inv")
-	return validScope.MatchString(scope) && naming.Go(scope) != "" && !looksLikeComment
+	return len(scope) <= maxScopeName && validScope.MatchString(scope) && naming.Go(scope) != "" && !looksLikeComment
 }
 
 // declare returns the catalog's names of some scopes. One that cannot be declared gets a

@@ -68,6 +68,7 @@ var faults = []struct{ name, text, want string }{
 	{"a.json", strings.Repeat("[", 600), "nested deeper than the limit"},
 	{"a.json", "{\n\"a\": 1,\n}", "a.json:2: invalid JSON"},
 	{"a.json", "{\n\"a\": [1", "a.json:2: the JSON ends too early"},
+	{"a.json", "```json\n{}\n```", "a.json:1: the file starts with a Markdown fence"},
 	{"a.json", "{}\n{}", "a.json:2: there is more after"},
 }
 

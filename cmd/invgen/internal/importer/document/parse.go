@@ -15,7 +15,16 @@ import (
 	"github.com/invgen/invgen/internal/schema"
 )
 
-var conflictMarker = regexp.MustCompile(`(?m)^<{7} `)
+// giveaways explain a syntax error by what the file really is.
+var giveaways = []struct {
+	sign  *regexp.Regexp
+	cause string
+}{
+	{regexp.MustCompile(`(?m)^<{7} `), "the file has merge-conflict markers"},
+	{regexp.MustCompile(`\A\s*<`), "the file is HTML or XML; save the document itself, and not a page that shows it"},
+	{regexp.MustCompile("\\A\\s*```"), "the file starts with a Markdown fence; save only what is inside it"},
+	{regexp.MustCompile(`\A\s*/[/*]`), "the file starts with a comment of a kind that neither JSON nor YAML has"},
+}
 
 // parse sets a file's root. JSON has a parser of its own, since YAML's refuses some JSON and is slower.
 func (d *Document) parse(f *file, content []byte) (err error) {
@@ -32,8 +41,10 @@ func (d *Document) parse(f *file, content []byte) (err error) {
 	if err == nil {
 		return nil
 	}
-	if at := conflictMarker.FindIndex(content); at != nil {
-		return b.problemf(lineAt(content, at[0]), "the file has merge-conflict markers")
+	for _, giveaway := range giveaways {
+		if at := giveaway.sign.FindIndex(content); at != nil {
+			return b.problemf(lineAt(content, at[0]), "%s", giveaway.cause)
+		}
 	}
 	return err
 }

@@ -177,9 +177,12 @@ func withMerged(entries []entry, merged []*schema.Node, line int) []entry {
 // The numbers of YAML 1.2, which OpenAPI asks for. In it, 010 is ten, and 1_000 and 12:30 are text.
 var (
 	decimal   = regexp.MustCompile(`^([-+]?)0*(\d*)(?:\.(\d*))?([eE][-+]?\d+)?$`)
-	hexOrOct  = regexp.MustCompile(`^0(x[0-9a-fA-F]{1,64}|o[0-7]{1,64})$`)
+	hexOrOct  = regexp.MustCompile(`^0(x[0-9a-fA-F]+|o[0-7]+)$`)
 	hasDigits = regexp.MustCompile(`^[-+]?\.?\d`)
 )
+
+// longestHexOrOct bounds a conversion whose cost grows faster than its text.
+const longestHexOrOct = 64
 
 // scalar keeps a number's digits, and leaves a date as the text that it is.
 func scalar(node *yaml.Node) *schema.Node {
@@ -189,7 +192,7 @@ func scalar(node *yaml.Node) *schema.Node {
 	case tag == "!!bool":
 		return schema.Bool(strings.EqualFold(node.Value, "true"))
 	case tag != "!!int" && tag != "!!float":
-	case hexOrOct.MatchString(node.Value):
+	case hexOrOct.MatchString(node.Value) && len(node.Value) <= longestHexOrOct:
 		number, _ := new(big.Int).SetString(node.Value, 0)
 		return literal(number.String())
 	case hasDigits.MatchString(node.Value):

@@ -42,7 +42,7 @@ func (a *API) parameters(op *Operation) ([]parameter, error) {
 			if node, err = a.doc.Follow(node); err != nil {
 				return nil, err
 			}
-			p := parameter{node, node.Get("name").Text(), rest.Location(strings.ToLower(node.Get("in").Text()))}
+			p := parameter{node, node.Get("name").Text(), rest.Location(strings.ToLower(document.Text(node.Get("in"))))}
 			if i := slices.IndexFunc(all, p.isSame); i >= 0 {
 				all[i] = p
 			} else {
@@ -139,9 +139,8 @@ func (a *API) sentParameters(op *Operation, d *Description, declared []parameter
 const maxArgumentName = 64
 
 var (
-	portableName = regexp.MustCompile(`^[A-Za-z0-9_.-]{1,64}$`)
-	unportable   = regexp.MustCompile(`[^A-Za-z0-9_.-]+`)
-	comparisons  = strings.NewReplacer("<=", " lte ", ">=", " gte ", "!=", " ne ", "<", " lt ", ">", " gt ")
+	unportable  = regexp.MustCompile(`[^A-Za-z0-9_.-]+`)
+	comparisons = strings.NewReplacer("<=", " lte ", ">=", " gte ", "!=", " ne ", "<", " lt ", ">", " gt ")
 )
 
 // argumentNames returns a name for each parameter. Those that can keep their own choose first.
@@ -155,7 +154,8 @@ func argumentNames(parameters []parameter, hasBody bool) []string {
 	names := make([]string, len(parameters))
 	for _, in := range []rest.Location{rest.Path, rest.Query, rest.Header, rest.Cookie} {
 		for i, p := range parameters {
-			if p.in == in && portableName.MatchString(p.name) && !taken.Has(p.name) {
+			isPortable := len(p.name) <= maxArgumentName && !unportable.MatchString(p.name)
+			if p.in == in && isPortable && !taken.Has(p.name) {
 				names[i] = taken.Claim(p.name)
 			}
 		}

@@ -74,6 +74,9 @@ func (r *Reader) use(nodes ...*schema.Node) *Use {
 		s.Recursive = true
 	}
 	c.use.Schema = s
+	if meant := s.asMeant(c.use.Default); meant != c.use.Default {
+		c.use.Default = r.doc.Derive(meant, c.use.Default)
+	}
 	return c.use
 }
 

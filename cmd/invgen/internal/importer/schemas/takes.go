@@ -7,6 +7,8 @@ import (
 	"strconv"
 	"unicode/utf8"
 
+	"github.com/go-json-experiment/json/jsontext"
+
 	"github.com/invgen/invgen/internal/schema"
 )
 
@@ -34,6 +36,26 @@ func (s *Schema) Takes(value *schema.Node) bool {
 		return s.takesMembers(value)
 	}
 	return s.Items == nil || !slices.ContainsFunc(value.Elements(), func(e *schema.Node) bool { return !s.Items.Takes(e) })
+}
+
+// asMeant returns a scalar in the schema's type, if it is only written in another: "20" or 20.0 for 20, and 20 for "20".
+func (s *Schema) asMeant(value *schema.Node) *schema.Node {
+	meant := value
+	switch t := s.Type(); {
+	case t == String && slices.Contains([]Type{Integer, Number, Boolean}, typeOf(value)):
+		return schema.String(value.Text())
+	case t != Integer && t != Number && t != Boolean:
+		return value
+	case value.Kind() == '"' && jsontext.Value(value.Text()).IsValid():
+		meant, _ = schema.Parse([]byte(value.Text()))
+	}
+	switch {
+	case !s.allows(typeOf(meant)):
+		return value
+	case s.Type() == Integer:
+		return integer(meant.Number().Num())
+	}
+	return meant
 }
 
 // fitsGo reports whether a number is written as the usual Go type for a JSON type can read it.
