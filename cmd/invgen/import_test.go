@@ -24,7 +24,7 @@ func TestImportedServer(t *testing.T) {
 	}
 	r.run("go tool invgen import api.yaml", "Imported 5 tools into tooldefs/workshop.")
 	r.run("go tool invgen check --strict", "")
-	session := r.serve("API_TOKEN=s3cret")
+	session := r.serve("API_TOKEN=s3cret", "APP_SEARCH=true")
 
 	const edit = `PATCH /jobs/1 key `
 	for _, c := range []struct{ tool, arguments, want string }{
@@ -42,6 +42,7 @@ func TestImportedServer(t *testing.T) {
 		{"edit_job", `{"id":"1","body":{"state":null,"size":null,"extra":null,"place":{"room":null},"labels":{"a":null}}}`, edit + `{"state":null,"size":null,"extra":null,"place":{"room":null},"labels":{"a":null}}`},
 		{"edit_job", `{"id":"1","body":{"count":9007199254740993,"price":0.10000000000000000001,"extra":{"z":9007199254740993,"a":"<"}}}`, edit + `{"count":9007199254740993,"price":0.10000000000000000001,"extra":{"z":9007199254740993,"a":"<"}}`},
 		{"edit_job", `{"id":"1","body":{"size":"42","part":{"parts":[{"name":null}]}}}`, edit + `{"size":"42","part":{"parts":[{"name":null}]}}`},
+		{"call_write_tool", `{"name":"edit_job","arguments":{"id":"1","body":{"due":null}}}`, edit + `{"due":null}`},
 
 		// What a client has mangled is sent as the document says.
 		{"edit_job", `{"id":1,"body":"{\"count\":\"42\",\"tags\":\"a\",\"price\":\"\",\"due\":null}"}`, edit + `{"count":42,"tags":["a"],"due":null}`},

@@ -4,7 +4,6 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
-	"log"
 	"net/http"
 	"net/http/httptest"
 
@@ -21,7 +20,8 @@ func ExampleClient_Call() {
 
 	client, err := rest.NewClient(rest.Options{BaseURL: server.URL})
 	if err != nil {
-		log.Fatal(err)
+		fmt.Println(err)
+		return
 	}
 	listBooks := rest.Operation{Method: "GET", Path: "/shelves/{shelf}/books", Parameters: []rest.Parameter{
 		{Name: "shelf", In: rest.Path},
@@ -29,7 +29,8 @@ func ExampleClient_Call() {
 	}}
 	result, err := client.Call(context.Background(), &listBooks, json.RawMessage(`{"shelf": "a/b", "tag": ["new", "short"]}`))
 	if err != nil {
-		log.Fatal(err)
+		fmt.Println(err)
+		return
 	}
 	fmt.Println(result.Content[0].(*mcp.TextContent).Text)
 	// Output: GET /shelves/a%2Fb/books?tag=new&tag=short

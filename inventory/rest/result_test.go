@@ -72,6 +72,35 @@ func TestWhatTheModelIsTold(t *testing.T) {
 	}
 }
 
+// A replier is a transport that answers every request alike.
+type replier http.Response
+
+func (r replier) RoundTrip(*http.Request) (*http.Response, error) {
+	r.Body = http.NoBody
+	return (*http.Response)(&r), nil
+}
+
+// FuzzReplyHeaders checks that no header makes a wait negative, or brings the credential into an outcome.
+func FuzzReplyHeaders(f *testing.F) {
+	for _, header := range []string{`</a?key=s3cret&page=2>; rel="next"`, "/a?key=s3cret", "1704067230", "1e18", "Mon, 01 Jan 2024 00:02:00 GMT"} {
+		f.Add(header)
+	}
+	f.Fuzz(func(t *testing.T, text string) {
+		header := http.Header{"Link": {text}, "Location": {text}, "Retry-After": {text}, "Content-Type": {text}}
+		for _, status := range []int{200, 302, 429} {
+			client, _ := rest.NewClient(rest.Options{BaseURL: "https://api.example.test", Token: "s3cret", Transport: replier{StatusCode: status, Header: header}})
+			op := secured(get, rest.Requirement{queryKey})
+			result, err := client.Call(t.Context(), &op, nil)
+			if refusal, ok := errors.AsType[*rest.StatusError](err); ok && refusal.RetryAfter < 0 {
+				t.Errorf("the wait is %s", refusal.RetryAfter)
+			}
+			if got := shown(result, err); strings.Contains(got, "s3cret") {
+				t.Error(got)
+			}
+		}
+	})
+}
+
 func TestStatusError(t *testing.T) {
 	_, err := newAPI(t, answer(429, "slow down", "Retry-After", "3")).call(rest.Options{}, get, `{}`)
 	got, _ := errors.AsType[*rest.StatusError](err)

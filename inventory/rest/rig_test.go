@@ -2,7 +2,9 @@ package rest_test
 
 import (
 	"encoding/json"
+	"flag"
 	"io"
+	"log"
 	"net/http"
 	"net/http/httptest"
 	"strings"
@@ -13,6 +15,15 @@ import (
 
 	"github.com/invgen/invgen/inventory/rest"
 )
+
+func TestMain(m *testing.M) {
+	for name, value := range map[string]string{"rapid.seed": "1", "rapid.nofailfile": "true"} {
+		if err := flag.Set(name, value); err != nil {
+			log.Fatal(err)
+		}
+	}
+	m.Run()
+}
 
 // An api is a loopback server that records what it is sent.
 type api struct {
@@ -98,7 +109,7 @@ func answer(status int, body string, header ...string) http.HandlerFunc {
 			w.Header().Add(header[i], header[i+1])
 		}
 		w.WriteHeader(status)
-		io.WriteString(w, body)
+		_, _ = io.WriteString(w, body)
 	}
 }
 

@@ -59,8 +59,12 @@ func (a *API) Receiver() string {
 	return naming.Exported(strings.TrimSuffix(a.Package, "api"), "") + "API"
 }
 
+const usualPrefix = "api"
+
 // TokenVariable returns the name of the variable that holds the server's credential for the API.
-func (a *API) TokenVariable() string { return strings.ToUpper(cmp.Or(a.Prefix, "api")) + "_TOKEN" }
+func (a *API) TokenVariable() string {
+	return strings.ToUpper(cmp.Or(a.Prefix, usualPrefix)) + "_TOKEN"
+}
 
 // BaseURLFlag returns the name of the flag that replaces the API's server URLs.
 func (a *API) BaseURLFlag() string {
@@ -70,7 +74,6 @@ func (a *API) BaseURLFlag() string {
 var (
 	// filler matches the words that many titles have, and versions.
 	filler      = regexp.MustCompile(`^(an?|the|for|of|apis?|rest|restful|http|web|openapi|swagger|spec|specification|reference|docs|documentation|preview|v|v?\d+)$`)
-	titleWord   = regexp.MustCompile(`[a-z0-9]+`)
 	validPrefix = regexp.MustCompile(`^[a-z][a-z0-9_]*$`)
 )
 
@@ -89,7 +92,8 @@ func (i *importer) folderFor(title string) string {
 			return api.Dir
 		}
 	}
-	words := slices.DeleteFunc(titleWord.FindAllString(strings.ToLower(title), -1), filler.MatchString)
+	words := strings.Split(naming.Snake(strings.ToLower(title)), "_")
+	words = slices.DeleteFunc(words, filler.MatchString)
 	stem := packageName(strings.Join(words[:min(len(words), maxTitleWords)], ""))
 	for number, name := 2, stem; ; number, name = number+1, stem+strconv.Itoa(number) {
 		dir := filepath.Join(i.home(), name)
@@ -132,7 +136,12 @@ func (i *importer) choosePrefix(api, earlier *API) error {
 	case earlier != nil:
 		api.Prefix = earlier.Prefix
 	case len(others) > 0:
-		api.Prefix = strings.ToLower(api.Package)
+		taken := naming.Set{}
+		for _, other := range others {
+			taken.Add(other.Prefix)
+		}
+		taken.Add(usualPrefix) // the variable may still be set for an API that is gone
+		api.Prefix = taken.Claim(strings.ToLower(api.Package))
 	}
 	if api.Prefix != "" && !validPrefix.MatchString(api.Prefix) {
 		return fmt.Errorf("the prefix %q must be ASCII letters and digits, and start with a letter; give one with --prefix", api.Prefix)

@@ -67,7 +67,7 @@ func (c conversion) newType(name string, key typeKey) goType {
 	case s.Enum != nil:
 		return c.enumType(name, s, key.position)
 	case s.Type() == schemas.Array:
-		return c.sliceType(name, s, key)
+		return c.sliceType(name, s, key.depth, key.position)
 	case s.Type() != schemas.Object:
 		return goType{expression: scalarType(s), tags: constraintTags(s)}
 	case s.Properties != nil || s.Closed:
@@ -262,11 +262,14 @@ func constantName(value string) string {
 	return cmp.Or(naming.Go(value), "Value")
 }
 
-func (c conversion) sliceType(name string, s *schemas.Schema, key typeKey) goType {
+func (c conversion) sliceType(name string, s *schemas.Schema, depth int, at position) goType {
+	if at == inField { // in a map, no tag reaches the elements either
+		at = inSlice
+	}
 	c.reportUntaggable(s)
 	element := goType{expression: "any"}
 	if s.Items != nil {
-		element = c.typeOf(name+"Item", s.Items, below(key.depth), max(inSlice, key.position))
+		element = c.typeOf(name+"Item", s.Items, below(depth), at)
 	}
 	return goType{"[]" + element.expression, slices.Concat(constraintTags(s), element.tags), element.uses}
 }

@@ -54,7 +54,8 @@ func bomb(value string, levels int) string {
 
 var faults = []struct{ name, text, want string }{
 	{"a.yaml", "", "a.yaml:1: the file is empty"},
-	{"a.yaml", "a:\n\tb: 1", "a.yaml:2: invalid YAML"},
+	{"a.yaml", "a:\n\tb: 1", "a.yaml:2: invalid YAML: the line is indented with a tab"},
+	{"a.yaml", "a:\u00a01\nb: 2", "a.yaml:1: invalid YAML: a no-break space"},
 	{"a.yaml", "a: 1\nb: caf\xe9\nc: 1", "a.yaml:2: invalid YAML"},
 	{"a.yaml", "a: 1\nb: *c", "a.yaml:2: invalid YAML"},
 	{"a.yaml", "a: 1\nb: 2\na: 3", `a.yaml:3: the key "a" is given twice; the first is on line 1`},

@@ -66,6 +66,17 @@ func (b builder) yamlProblem(content []byte, err error) error {
 	if line == 0 { // a byte that is not text has only an offset
 		line = lineAt(content, min(cause.Mark.Index, len(content)))
 	}
+	// Neither of these can be seen, and the parser names neither.
+	lines := strings.Split(string(content), "\n")
+	at := min(line, len(lines)) - 1
+	if strings.HasPrefix(strings.TrimLeft(lines[at], " "), "\t") {
+		return b.problemf(line, "invalid YAML: the line is indented with a tab; use spaces")
+	}
+	for i := max(at-1, 0); i <= at; i++ {
+		if strings.Contains(lines[i], ":\u00A0") {
+			return b.problemf(i+1, "invalid YAML: a no-break space follows a colon; use a plain one")
+		}
+	}
 	if from := cause.ContextMark.Line; from != 0 && from != line {
 		return b.problemf(line, "invalid YAML: %s, %s from line %d", cause.Message, cause.ContextMsg, from)
 	}

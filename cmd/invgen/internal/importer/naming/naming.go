@@ -5,6 +5,9 @@ import (
 	"regexp"
 	"strconv"
 	"strings"
+	"unicode"
+
+	"golang.org/x/text/unicode/norm"
 
 	"github.com/invgen/invgen/internal/goname"
 )
@@ -18,13 +21,22 @@ var (
 )
 
 // Snake returns the ASCII words of a text in lower case, with underscores between: "getHTTPStatus" is "get_http_status".
+// A letter with an accent counts as the letter.
 func Snake(text string) string {
+	text = strings.Map(withoutMarks, norm.NFKD.String(text))
 	if strings.ToLower(text) != text {
 		text = pluralCapitals.ReplaceAllString(text, "${1}S_$2")
 		text = afterLower.ReplaceAllString(text, "${1}_$2")
 		text = afterCapitals.ReplaceAllString(text, "${1}_$2")
 	}
 	return strings.ToLower(strings.Join(word.FindAllString(text, -1), "_"))
+}
+
+func withoutMarks(r rune) rune {
+	if unicode.IsMark(r) {
+		return -1
+	}
+	return r
 }
 
 // maxGoName keeps the files that are named after declarations within what file systems take.

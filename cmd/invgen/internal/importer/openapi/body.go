@@ -58,16 +58,21 @@ func preferred(mediaTypes []string) string {
 }
 
 func rank(mediaType string) int {
-	essence := mediatype.Essence(mediaType)
-	return slices.Index([]bool{
-		essence == mediatype.JSON,
-		essence == "application/merge-patch+json",
-		mediatype.IsJSON(essence),
-		essence == mediatype.Form,
-		essence == multipartForm,
-		!strings.Contains(essence, "*"),
-		true,
-	}, true)
+	switch essence := mediatype.Essence(mediaType); {
+	case essence == mediatype.JSON:
+		return 0
+	case essence == "application/merge-patch+json": // of the kinds of patch, the one that has the resource's own shape
+		return 1
+	case mediatype.IsJSON(essence):
+		return 2
+	case essence == mediatype.Form:
+		return 3
+	case essence == multipartForm:
+		return 4
+	case !strings.Contains(essence, "*"):
+		return 5
+	}
+	return 6
 }
 
 // bodyOf reads the body that a request describes, in one media type. The media holds its schema.

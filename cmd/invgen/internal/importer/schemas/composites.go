@@ -60,14 +60,14 @@ func (m merger) mergeProperties() {
 		}
 	}
 	m.mergeOthers()
-	required := m.requiredNames()
+	required, isRequired := m.requiredNames()
 	for _, name := range names {
 		use := m.use(described[name]...)
 		if isOutput := use.readOnly && m.options.Request; isOutput || use.forbidden {
 			m.Loosened = true
 			continue
 		}
-		m.Properties = append(m.Properties, Property{name, use, slices.Contains(required, name)})
+		m.Properties = append(m.Properties, Property{name, use, isRequired[name]})
 	}
 	for _, name := range required {
 		switch {
@@ -93,19 +93,20 @@ func (m merger) hasCombination(part *schema.Node) bool {
 	})
 }
 
-func (m merger) requiredNames() []string {
-	var names []string
+func (m merger) requiredNames() (names []string, set map[string]bool) {
+	set = map[string]bool{}
 	for _, value := range m.values("required") {
 		if value.Kind() != '[' && value.Kind() != 'f' {
 			m.loosen(value, "required must be a list of names, so it is dropped")
 		}
 		for _, name := range value.Elements() {
-			if !slices.Contains(names, name.Text()) {
+			if !set[name.Text()] {
+				set[name.Text()] = true
 				names = append(names, name.Text())
 			}
 		}
 	}
-	return names
+	return names, set
 }
 
 // mergeOthers reads additionalProperties as its authors mean it in an allOf: for what no part names.

@@ -98,12 +98,12 @@ func (w *writer) schemeTokens() string {
 		return ""
 	}
 	variables := naming.Set{Separator: "_"}
-	statement := "options.SchemeTokens = map[string]string{\n"
+	var tokens literal
 	for _, name := range names {
 		variable := variables.Claim(w.API.TokenVariable + "_" + strings.ToUpper(naming.Snake(name)))
-		statement += fmt.Sprintf("%q: os.Getenv(%q),\n", name, variable)
+		tokens.add(strconv.Quote(name), fmt.Sprintf("os.Getenv(%q)", variable))
 	}
-	return statement + "}\n"
+	return "options.SchemeTokens = map[string]string" + tokens.block() + "\n"
 }
 
 func (w *writer) declareSecurity(f *file, security []rest.Requirement) {
@@ -117,9 +117,9 @@ func (w *writer) declareSecurity(f *file, security []rest.Requirement) {
 }
 
 func securityLiteral(security []rest.Requirement) string {
-	text := "[]rest.Requirement{\n"
+	var requirements literal
 	for _, requirement := range security {
-		var schemes []string
+		var schemes literal
 		for _, scheme := range requirement {
 			var l literal
 			l.text("Name", scheme.Name)
@@ -132,9 +132,9 @@ func securityLiteral(security []rest.Requirement) string {
 			l.text("Key", scheme.Key)
 			schemes = append(schemes, l.inline())
 		}
-		text += "{" + strings.Join(schemes, ", ") + "},\n"
+		requirements = append(requirements, schemes.inline())
 	}
-	return text + "}"
+	return "[]rest.Requirement" + requirements.block()
 }
 
 // caller writes a handler that sends a request, and the description of that request.

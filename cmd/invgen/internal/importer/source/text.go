@@ -109,12 +109,12 @@ var plainArgument = regexp.MustCompile(`^[\w./*?,=@:+-]+$`)
 
 // generateLine returns the line from which go generate gets exactly these arguments.
 func generateLine(args []string) string {
-	line := "//go:generate go tool invgen"
+	words := []string{"//go:generate go tool invgen"}
 	for _, arg := range args {
 		if !plainArgument.MatchString(arg) {
 			arg = strconv.Quote(strings.ReplaceAll(arg, "$", "${DOLLAR}"))
 		}
-		line += " " + arg
+		words = append(words, arg)
 	}
-	return line + "\n"
+	return strings.Join(words, " ") + "\n"
 }

@@ -8,6 +8,9 @@ import (
 
 func (w *writer) tool(t *Tool) {
 	f := w.file(t.Group)
+	if uses := t.Arguments.Uses; len(uses) == 1 && uses[0].Name == t.Arguments.Type {
+		uses[0].Description = t.Arguments.Type + " holds the arguments of " + t.Name + "."
+	}
 	w.types(f, t.Arguments.Uses)
 	description, constant := t.Description, ""
 	if w.API != nil { // a listed tool keeps its description to the byte, since clients have seen it
