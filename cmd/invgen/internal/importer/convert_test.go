@@ -35,7 +35,7 @@ var conversions = []struct {
 	{"a subtype of a union", `{"$ref":"#/$defs/Cat"}`, []string{`type Cat struct { Lives *int64`}},
 	{"null in a list", `{"type":"array","items":{"type":["string","null"]}}`, []string{`V []TVItem`, `"type": [ "string", "null" ]`}},
 	{"an object that says that it is open", `{"properties":{"a":{}},"additionalProperties":true}`, []string{`"additionalProperties": true`}},
-	{"names that collide", `{"properties":{"user_id":{},"userId":{},"1":{},"é":{}}}`, []string{`UserID any`, `UserID2 any`, `Field1 any`, `Field any`}},
+	{"names that collide", `{"properties":{"user_id":{},"userId":{},"1":{},"é":{},"名":{}}}`, []string{`UserID any`, `UserID2 any`, `Field1 any`, `E any`, `Field any`}},
 	{"a name that no tag can hold", `{"properties":{"a,b":{}}}`, []string{`"a,b": {}`}},
 
 	{"a default outside its enum", `{"enum":["a"],"default":"b"}`,

@@ -88,7 +88,7 @@ func outlineOf(t *testing.T, o outcome) []string {
 			}
 		}
 		for line := range strings.Lines(content) {
-			first, _, _ := strings.Cut(strings.TrimSpace(line), " ")
+			first, _, _ := strings.Cut(strings.ReplaceAll(strings.TrimSpace(line), "\t", " "), " ")
 			if strings.HasPrefix(first, "//") && first != "//" && first != "//inv:description" {
 				outline = append(outline, first)
 			}
