@@ -24,7 +24,8 @@ func choose(operations []*openapi.Operation, names *operationNames, only, skip [
 	}
 	var chosen []*openapi.Operation
 	for n, op := range operations {
-		if isWanted := only == nil || wanted[n]; isWanted && !skipped[n] {
+		isWanted := only == nil || wanted[n]
+		if isWanted && !skipped[n] {
 			chosen = append(chosen, op)
 		}
 	}

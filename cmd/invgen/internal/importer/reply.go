@@ -162,7 +162,8 @@ func listedNames(tools []contract.Item, existing []string) []string {
 	}
 	names := make([]string, len(tools))
 	for n, tool := range tools {
-		if isFree := isValidName(tool.Name) && !taken.Has(tool.Name); isFree || unmatched[tool.Name] {
+		isFree := isValidName(tool.Name) && !taken.Has(tool.Name)
+		if isFree || unmatched[tool.Name] {
 			names[n] = tool.Name
 			taken.Add(tool.Name)
 			delete(unmatched, tool.Name)

@@ -130,7 +130,8 @@ func (r *renderer) addConditions(out *rendering, s *schemas.Schema, depth int) {
 		default:
 			inner := r.use(condition.Schema, depth)
 			// To loosen what is negated would be to refuse more.
-			if isNegated := condition.Keyword == "not" || condition.Keyword == "if"; isNegated && inner.loosened {
+			isNegated := condition.Keyword == "not" || condition.Keyword == "if"
+			if isNegated && inner.loosened {
 				r.report(s.Source, condition.Keyword+" cannot be carried over exactly, so it is dropped")
 				out.loosened, out.cut = true, out.cut || inner.cut
 				continue

@@ -242,7 +242,8 @@ func (a *API) swaggerForm(op *Operation, fields []parameter) (*body, error) {
 	consumes := func(essence string) bool {
 		return slices.ContainsFunc(a.inherited(op, "consumes").Strings(), func(t string) bool { return mediatype.Essence(t) == essence })
 	}
-	if onlyMultipart := consumes(multipartForm) && !consumes(mediatype.Form); hasFile || onlyMultipart {
+	onlyMultipart := consumes(multipartForm) && !consumes(mediatype.Form)
+	if hasFile || onlyMultipart {
 		b.MediaType, b.Format = multipartForm, rest.MultipartBody
 		b.addFiles()
 	}

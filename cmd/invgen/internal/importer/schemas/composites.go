@@ -63,7 +63,8 @@ func (m merger) mergeProperties() {
 	required, isRequired := m.requiredNames()
 	for _, name := range names {
 		use := m.use(described[name]...)
-		if isOutput := use.readOnly && m.options.Request; isOutput || use.forbidden {
+		isOutput := use.readOnly && m.options.Request
+		if isOutput || use.forbidden {
 			m.Loosened = true
 			continue
 		}
