@@ -53,11 +53,12 @@ func (f figure) in(unit figure, symbol string) string {
 	return withCommas(int(value+0.5)) + symbol
 }
 
+// asTime chooses the unit after rounding.
 func (f figure) asTime() string {
 	switch {
-	case f < 1e-3:
+	case f < 999.5e-6:
 		return f.in(1e-6, " µs")
-	case f < 1:
+	case f < 999.5e-3:
 		return f.in(1e-3, " ms")
 	}
 	return f.in(1, " s")
@@ -70,9 +71,9 @@ func (f figure) asBytes() string {
 	return f.in(1<<20, " MiB")
 }
 
-// asRatio has a further digit below 4, where the targets are close.
+// asRatio has two decimals below 4, where the targets are close.
 func (f figure) asRatio() string {
-	if f >= 1 && f < 4 {
+	if f >= 0.1 && f < 4 {
 		return fmt.Sprintf("%.2f×", f)
 	}
 	return f.in(1, "×")

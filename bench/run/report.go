@@ -36,10 +36,10 @@ type report struct {
 
 func (r report) markdown(cpu string, rounds int) string {
 	var text strings.Builder
-	fmt.Fprintf(&text, "Each figure is the median of %d rounds on %d cores (%s), with %s and %s.\n",
-		rounds, runtime.NumCPU(), cpu, runtime.GOOS, runtime.Version())
+	fmt.Fprintf(&text, "The figures are from %d cores (%s), with %s and %s.\n", runtime.NumCPU(), cpu, runtime.GOOS, runtime.Version())
 	if rounds > 1 {
-		fmt.Fprintf(&text, "A typical benchmark's slowest round is %.0f%% above its fastest.\n", 100*r.samples.spread())
+		fmt.Fprintf(&text, "Each is the median of %d rounds. A typical benchmark's slowest round is %.0f%% above its fastest.\n",
+			rounds, 100*r.samples.spread())
 	}
 	fmt.Fprintf(&text, "The peers are mcp-go %s, trpc-mcp-go %s and go-sdk %s.\n", requiredVersion("github.com/mark3labs/mcp-go"),
 		requiredVersion("trpc.group/trpc-go/trpc-mcp-go"), requiredVersion("github.com/modelcontextprotocol/go-sdk"))
