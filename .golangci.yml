@@ -20,7 +20,7 @@ linters:
     depguard:
       rules:
         runtime:
-          files: ["**/inventory/**", "!$test"]
+          files: ["**/inventory/**", "!$test", "!**/internal/testcatalog/**"]
           deny:
             - { pkg: reflect, desc: the runtime reads static tables }
             - { pkg: unsafe, desc: the runtime is plain Go }

@@ -1,4 +1,4 @@
-.PHONY: demo generate test lint conformance bench
+.PHONY: demo generate test latest lint conformance bench
 
 LINT_VERSION := v2.15.0
 # Installed by version, so that its dependencies stay out of go.mod.
@@ -15,6 +15,12 @@ generate:
 test:
 	go mod download
 	go test $(TESTFLAGS) ./...
+
+# Tests a copy of the tracked files against the newest of every dependency, which users' upgrades select.
+latest:
+	copy=$$(mktemp -d) && trap 'rm -rf "$$copy"' EXIT && \
+	git ls-files -z | xargs -0 tar -cf - | tar -xf - -C "$$copy" && cd "$$copy" && \
+	git init -q && git add -A && go get -u -t ./... && go mod tidy && git diff -- go.mod && $(MAKE) test
 
 lint: $(LINT)
 	go vet -tags conformance ./...

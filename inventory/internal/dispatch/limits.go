@@ -103,7 +103,7 @@ func (r *Request) checkSize(size int) error {
 		r.item().Name, size, limit)}
 }
 
-// maxRatedCallers bounds the memory of rates, to about 15 MB. The caller who was seen least recently is forgotten first.
+// maxRatedCallers bounds the memory of rates. The caller who was seen least recently is forgotten first.
 const maxRatedCallers = 100_000
 
 // rates holds each caller's allowance. It outlives a plan, so replacing one refills nobody's.
