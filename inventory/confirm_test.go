@@ -78,7 +78,7 @@ func TestAYesCoversThatVeryCallOnAnyReplica(t *testing.T) {
 	}) {
 		b := generated.NewBuilder().WithTools(generated.ToolShred).WithConfirmation(inventory.Read).WithParameter(cluster)
 		opts := mcphttp.Options{Auth: mcptest.Granting(&inventory.Grant{Subject: subject})}
-		params := fmt.Sprintf(`"name":%q,"arguments":%s,"requestState":%q,"inputResponses":{"confirmation":{"action":"accept"}}`, tool, arguments, state)
+		params := fmt.Sprintf(`"name":%q,"arguments":%s,"requestState":%q,"inputResponses":{"invgen.confirmation":{"action":"accept"}}`, tool, arguments, state)
 		r := mcptest.RPC(mcptest.NewProtocol, "tools/call", tool, params)
 		r.Body = strings.Replace(r.Body, `Capabilities":{}`, `Capabilities":{"elicitation":{}}`, 1)
 		if err := json.Unmarshal(r.Send(mcptest.Must(mcphttp.NewHandler(mcptest.Must(b.Build()), deps(), opts))).Decode(0).Result, &answer); err != nil {
@@ -103,4 +103,46 @@ func TestAYesCoversThatVeryCallOnAnyReplica(t *testing.T) {
 		time.Sleep(16 * time.Minute)
 		asksAgain("too late", "u1", "shred", arguments, state)
 	})
+}
+
+func TestOneYesRunsOneCall(t *testing.T) {
+	twice := extra("twice", inventory.Write, func(ctx context.Context, _ *inventory.Call) (result *mcp.CallToolResult, err error) {
+		for range 2 {
+			result, err = inventory.ViewFrom(ctx).Call(ctx, "relay", json.RawMessage(`{"name":"shred","arguments":{"text":"a"}}`))
+			if err != nil || result.InputRequests != nil {
+				break
+			}
+		}
+		return result, err
+	})
+	b := generated.NewBuilder().WithTools(generated.ToolShred).WithExtraTools(extra("relay", inventory.Read, relay), twice)
+	mcptest.EveryWay(t, func(t *testing.T, w way) {
+		if !w.CanAsk() {
+			t.Skip("a stateless server cannot ask an older client")
+		}
+		var seen journal
+		store := &defs.Store{}
+		session := mcptest.Open(t, w, mcptest.Must(b.Build()), generated.Deps{Store: store}, setup{Client: seen.user("accept")})
+		answer := mcptest.Call(t, session, "twice", "")
+		got := fmt.Sprint(strings.Count(seen.take(), "asked"), len(store.TakeRuns()), " ", answer)
+		want := "2 2 shredded a"
+		if w.Version == mcptest.NewProtocol {
+			want = "1 1 error: shred needs the user's answer, and asking would repeat the call of shred; call shred by itself"
+		}
+		mcptest.Equal(t, "questions, runs and the answer", got, want)
+	})
+}
+
+func TestNoOtherQuestionConfirmsACall(t *testing.T) {
+	asks := func(next inventory.ToolHandler) inventory.ToolHandler {
+		return func(ctx context.Context, call *inventory.Call) (*mcp.CallToolResult, error) {
+			if _, err := call.Ask("invgen.confirmation", &mcp.ElicitParams{Message: "One cent?"}); err != nil {
+				return nil, err
+			}
+			return next(ctx, call)
+		}
+	}
+	session := open(t, way{Transport: "NewServer", Version: mcptest.NewProtocol}, generated.NewBuilder().WithTools(generated.ToolShred),
+		setup{Client: new(journal).user("accept"), Middleware: []inventory.ToolMiddleware{asks}})
+	mcptest.Equal(t, "the answer", mcptest.Call(t, session, "shred", `{"text":"a"}`), `error: the key "invgen.confirmation" is kept for confirmations`)
 }

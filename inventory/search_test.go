@@ -123,3 +123,13 @@ func TestSearchModeNeedsItsNames(t *testing.T) {
 	_, err := b.WithToolSearch().Build()
 	mcptest.Contains(t, "Build", fmt.Sprint(err), `search mode needs the name "search_tools"`)
 }
+
+func TestACallerBoundsTheCallsInsideIt(t *testing.T) {
+	mcptest.EveryWay(t, func(t *testing.T, w way) {
+		session := open(t, w, generated.NewBuilder().WithExtraTools(extra("relay", inventory.Read, relay)).WithToolSearch(), setup{})
+		const relayed = `{"name":"relay","arguments":{"name":"write_note"}}`
+		mcptest.Equal(t, "through the reader", mcptest.Call(t, session, "call_read_tool", relayed),
+			"error: the access of write_note is write, so it did not run; call it with call_write_tool")
+		mcptest.Equal(t, "through the writer", mcptest.Call(t, session, "call_write_tool", relayed), mcptest.Call(t, session, "write_note", ""))
+	})
+}

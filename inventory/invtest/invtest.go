@@ -149,7 +149,7 @@ func (c *Caller[D]) connect(answered func(mcp.Result, error)) *mcp.ClientSession
 			return result, err
 		}
 	}
-	_, server, err := onsdk.NewPrivate(c.dispatcher, noHooks{}, nil, nil, []mcp.Middleware{watch})
+	_, server, err := onsdk.NewPrivate(c.dispatcher, noHooks{c.dispatcher}, nil, nil, []mcp.Middleware{watch})
 	if err != nil {
 		c.t.Fatalf("invtest: %v", err)
 	}
@@ -183,7 +183,9 @@ func withToken(ctx context.Context, token *auth.TokenInfo) context.Context {
 	return ctx
 }
 
-type noHooks struct{}
+type noHooks struct{ dispatcher *dispatch.Dispatcher }
+
+func (h noHooks) View(context.Context) dispatch.View { return h.dispatcher.View() }
 
 func (noHooks) Begin(context.Context, *dispatch.Request) error { return nil }
 

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"io"
 	"net/http"
@@ -13,6 +14,7 @@ import (
 	"time"
 
 	"github.com/modelcontextprotocol/go-sdk/auth"
+	"github.com/modelcontextprotocol/go-sdk/mcp"
 	"github.com/modelcontextprotocol/go-sdk/oauthex"
 
 	"github.com/invgen/invgen/inventory"
@@ -212,7 +214,7 @@ func TestAVerifiersErrorStaysInTheLog(t *testing.T) {
 		failing := mcphttp.Bearer(func(context.Context, string, *http.Request) (*auth.TokenInfo, error) {
 			return nil, fmt.Errorf("dial db.internal: %w", cause)
 		}, nil)
-		answer := list(oldProtocol).With("Authorization: Bearer a").Send(newSite(inventory.Config{}, mcphttp.Options{Auth: failing, Logger: log.Logger()}))
+		answer := list(oldProtocol).With("Authorization: Bearer catalog").Send(newSite(inventory.Config{}, mcphttp.Options{Auth: failing, Logger: log.Logger()}))
 		mcptest.Equal(t, "answer", answer.String(), want)
 		if answer.Code >= http.StatusInternalServerError {
 			mcptest.Contains(t, "log", log.String(), "db.internal")
@@ -259,4 +261,28 @@ func TestSearchModeByRequest(t *testing.T) {
 		mcptest.Equal(t, "too few scopes", challengeOf(write.At("/search").Send(s)), `403 Bearer error="insufficient_scope", scope="notes:read notes:write"`)
 		mcptest.Equal(t, "outside that mode", write.Send(s).String(), `refused: unknown tool "call_write_tool"`)
 	})
+}
+
+func TestSearchModePassesByNoRuleOfTheProgram(t *testing.T) {
+	noWiping := func(next mcp.MethodHandler) mcp.MethodHandler {
+		return func(ctx context.Context, method string, req mcp.Request) (mcp.Result, error) {
+			if sent, ok := req.(*mcp.CallToolRequest); ok && sent.Params.Name == "wipe" {
+				return nil, errors.New("not today")
+			}
+			return next(ctx, method, req)
+		}
+	}
+	s := newSite(everything, mcphttp.Options{SDKMiddleware: []mcp.Middleware{noWiping}})
+	mcptest.Equal(t, "a rule by name", call(newProtocol, "call_destructive_tool", `{"name":"wipe"}`).At("/search").Send(s).String(), "refused: not today")
+	locate := call(newProtocol, "call_read_tool", `{"name":"locate","arguments":{"region":"eu"}}`).At("/search")
+	mcptest.Equal(t, "no header", locate.Send(s).String(), "eu")
+	mcptest.Contains(t, "a header that lies", locate.With("Mcp-Param-Region: us").Send(s).String(), "refused: header mismatch")
+}
+
+func TestATokenHasOneRateHoweverItIsSpelt(t *testing.T) {
+	s := siteOf(generated.NewBuilder().WithLimits(inventory.Limits{Rate: 0.001}), mcphttp.Options{Auth: verified})
+	browse := call(newProtocol, "browse", "{}")
+	mcptest.Equal(t, "the first", browse.With("Authorization: Bearer catalog").Send(s).String(), "browsed")
+	mcptest.Contains(t, "the same", browse.With("Authorization: bearer  catalog").Send(s).String(), "rate limit exceeded")
+	mcptest.Equal(t, "another", browse.With("Authorization: Bearer catalog,audit").Send(s).String(), "browsed")
 }

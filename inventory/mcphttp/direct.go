@@ -84,6 +84,7 @@ func (p *plainRequest) answer(result mcp.Result, err error) {
 	if p.streaming {
 		_ = p.writeEvent(*buffer) // an error means that the caller has gone
 	} else {
+		x.limitWriting(len(*buffer))
 		writeJSON(x.out, http.StatusOK, *buffer)
 	}
 }

@@ -8,8 +8,6 @@ import (
 	"slices"
 	"strconv"
 
-	"time"
-
 	"github.com/invgen/invgen/inventory/internal/direct"
 	"github.com/invgen/invgen/inventory/internal/dispatch"
 )
@@ -54,8 +52,16 @@ func (x *exchange) Value(key any) any {
 	return x.Context.Value(key)
 }
 
-// Unwrap lets an [http.ResponseController] flush an event stream.
+// Unwrap lets an [http.ResponseController] set deadlines.
 func (x *exchange) Unwrap() http.ResponseWriter { return x.ResponseWriter }
+
+// Flush is for the wrappers of an Auth step, which look for an [http.Flusher].
+func (x *exchange) Flush() { _ = x.FlushError() }
+
+func (x *exchange) FlushError() error {
+	x.WriteHeader(http.StatusOK)
+	return http.NewResponseController(x.ResponseWriter).Flush()
+}
 
 func (x *exchange) WriteHeader(status int) {
 	if x.status != 0 {
@@ -137,18 +143,3 @@ func (x *exchange) report(r *dispatch.Request, code int64) {
 }
 
 var errUnread = errors.New("the message was refused before it reached the dispatcher")
-
-// stallTimeout is how long a client may leave an event unread, before its stream is dropped.
-const stallTimeout = 10 * time.Second
-
-// withinStall runs a write that a client which has stopped reading cannot hold up for long.
-func withinStall(w http.ResponseWriter, write func() error) error {
-	control := http.NewResponseController(w)
-	// A writer without deadlines, such as a test's, is written to all the same.
-	_ = control.SetWriteDeadline(time.Now().Add(stallTimeout))
-	err := write()
-	if err == nil {
-		_ = control.SetWriteDeadline(time.Time{})
-	}
-	return err
-}

@@ -173,6 +173,7 @@ func (h *Handler) serveCaller(w http.ResponseWriter, r *http.Request) {
 		ctx = h.requireGrant(ctx, x)
 	}
 	x.caller, x.request, x.out = ctx, r, w
+	x.authUnavailable = false // the Auth step has found another way
 	if err := x.choose(ctx, r); err != nil {
 		http.Error(w, err.Error(), http.StatusBadRequest)
 		return
@@ -208,16 +209,22 @@ func (x *exchange) choose(ctx context.Context, r *http.Request) error {
 // trustedLength is how much memory a Content-Length may claim before its bytes arrive.
 const trustedLength = 64 << 10
 
-func (h *Handler) readBody(x *exchange, r *http.Request) ([]byte, error) {
+func (h *Handler) readBody(x *exchange, r *http.Request) (body []byte, err error) {
 	switch {
-	case r.Body == nil:
+	case r.Body == nil, r.Body == http.NoBody:
 		return nil, nil
 	case 0 < r.ContentLength && r.ContentLength <= trustedLength:
-		body := make([]byte, r.ContentLength)
-		_, err := io.ReadFull(r.Body, body)
-		return body, err
+		body = make([]byte, r.ContentLength)
+		return body, x.withinReadDeadline(r.ContentLength, func() error {
+			_, err := io.ReadFull(r.Body, body)
+			return err
+		})
 	}
-	return io.ReadAll(http.MaxBytesReader(x.ResponseWriter, r.Body, h.maxBodyBytes))
+	err = x.withinReadDeadline(h.maxBodyBytes, func() error {
+		body, err = io.ReadAll(http.MaxBytesReader(x.ResponseWriter, r.Body, h.maxBodyBytes))
+		return err
+	})
+	return body, err
 }
 
 func (h *Handler) tooLarge(w http.ResponseWriter) {

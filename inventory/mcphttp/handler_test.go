@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"io"
+	"net"
 	"net/http"
 	"net/http/httptest"
 	"runtime"
@@ -340,4 +341,18 @@ func TestTheObserverSeesEveryMessage(t *testing.T) {
 		slices.Sort(events)
 		mcptest.Equal(t, r.Body, strings.Join(events, "; "), want)
 	}
+}
+
+func TestABodyThatNeverComesLosesItsPlace(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it waits for the deadline")
+	}
+	t.Parallel()
+	server := httptest.NewServer(newSite(inventory.Config{}, mcphttp.Options{}))
+	defer server.Close()
+	connection := mcptest.Must(net.Dial("tcp", server.Listener.Addr().String()))
+	defer connection.Close()
+	fmt.Fprint(connection, "POST / HTTP/1.1\r\nHost: localhost\r\nContent-Length: 100\r\n\r\n{")
+	answer := mcptest.Must(io.ReadAll(connection))
+	mcptest.Contains(t, "the answer", string(answer), "400 Bad Request")
 }

@@ -109,6 +109,9 @@ func meantHeader(name string) (string, bool) {
 	prefix := strings.ToLower(letters[:min(len(letters), 3)])
 	namesUs := strings.Trim(prefix, "mcp-_") == ""
 	if namesUs {
+		if meant, restricts := meantRestriction(letters[len(prefix):]); restricts {
+			return meant, true
+		}
 		return suggest.Nearest("X-"+letters, selectionHeaders)
 	}
 	// Without the prefix only a restriction is ours for sure.
@@ -116,13 +119,28 @@ func meantHeader(name string) (string, bool) {
 	return meant, near
 }
 
+var separators = strings.NewReplacer("-", "", "_", "")
+
+// meantRestriction returns the header for a name that starts as a restriction does, such as a flag's name.
+func meantRestriction(name string) (string, bool) {
+	switch folded := separators.Replace(strings.ToLower(name)); {
+	case strings.HasPrefix(folded, "readonly"), strings.HasPrefix(folded, "maxaccess"):
+		return readOnlyHeader, true
+	case strings.HasPrefix(folded, "exclude"):
+		return excludeToolsHeader, true
+	}
+	return "", false
+}
+
 // checkQuery refuses a query that looks like a selection, which only the path and the headers make.
 func checkQuery(query string) error {
 	parameters, _ := url.ParseQuery(query)
 	for name := range parameters {
-		folded := strings.NewReplacer("-", "", "_", "").Replace(strings.ToLower(name))
-		if slices.Contains([]string{"readonly", "toolsets", "tools", "excludetools"}, folded) {
-			meant, _ := suggest.Nearest("X-Mcp-"+folded, selectionHeaders)
+		meant, chooses := meantRestriction(name)
+		if strings.EqualFold(name, "toolsets") || strings.EqualFold(name, "tools") {
+			meant, chooses = http.CanonicalHeaderKey("X-Mcp-"+name), true
+		}
+		if chooses {
 			return fmt.Errorf("the query parameter %q chooses nothing; send the header %s", name, meant)
 		}
 	}

@@ -127,3 +127,19 @@ func TestListenersAreBounded(t *testing.T) {
 	old := rpc(oldProtocol, "subscriptions/listen", "", `"notifications":{"resourceSubscriptions":["docs://guide"]}`)
 	mcptest.Contains(t, "on an older revision", old.Send(handler).String(), "refused: method not found")
 }
+
+// A flushingWrapper is how middleware commonly wraps a ResponseWriter.
+type flushingWrapper struct{ http.ResponseWriter }
+
+func (w flushingWrapper) Flush() { w.ResponseWriter.(http.Flusher).Flush() }
+
+func TestAStreamFlowsThroughTheAuthStepsWrapper(t *testing.T) {
+	wraps := mcphttp.AuthFunc(func(next http.Handler) http.Handler {
+		return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) { next.ServeHTTP(flushingWrapper{w}, r) })
+	})
+	server := httptest.NewServer(newSite(inventory.Config{}, mcphttp.Options{Auth: wraps}))
+	defer server.Close()
+	s := listen(t, server, "docs://guide")
+	defer s.Close()
+	mcptest.Contains(t, "the first event", s.ack, "acknowledged")
+}

@@ -131,6 +131,8 @@ func (x *exchange) reportUnseen(messages [][]byte) {
 // hooks ties the SDK's messages to the exchange in their context.
 type hooks struct{}
 
+func (hooks) View(ctx context.Context) dispatch.View { return exchangeOf(ctx).view }
+
 func (hooks) Begin(ctx context.Context, r *dispatch.Request) error {
 	x := exchangeOf(ctx)
 	if x == nil {

@@ -35,6 +35,8 @@ func TestViews(t *testing.T) {
 		{open, "/", []string{"X-MCP-Readonly: flase"}, "browse echo read_note search"},
 		{open, "/", []string{"X-MCP-Read-Only: true"}, "browse echo read_note search"},
 		{open, "/", []string{"X-MCP-Exclude-Tool: echo"}, `400 unknown header "X-Mcp-Exclude-Tool"; did you mean "X-Mcp-Exclude-Tools"?`},
+		{open, "/", []string{"X-MCP-Max-Access: read"}, `400 unknown header "X-Mcp-Max-Access"; did you mean "X-Mcp-Readonly"?`},
+		{open, "/", []string{"X-MCP-Exclude: wipe"}, `400 unknown header "X-Mcp-Exclude"; did you mean "X-Mcp-Exclude-Tools"?`},
 		{open, "/", []string{"X-MPC-Readonly: 1"}, `400 unknown header "X-Mpc-Readonly"; did you mean "X-Mcp-Readonly"?`},
 		{open, "/", []string{"MCP-Readonly: 1"}, `400 unknown header "Mcp-Readonly"; did you mean "X-Mcp-Readonly"?`},
 		{open, "/", []string{"X_MCP_Readonly: 1"}, `400 unknown header "X_mcp_readonly"; did you mean "X-Mcp-Readonly"?`},

@@ -35,6 +35,8 @@ type debt struct {
 	request *jsonrpc.Request
 	batch   *batch // or nil
 	seen    bool   // by the dispatcher
+	// cancelled is set if the client wants no answer any more.
+	cancelled bool
 }
 
 // A batch gathers answers that go out together.
@@ -132,7 +134,7 @@ func (b *bridge) accept(text []byte, in *batch) (refusal []byte) {
 		b.mu.Unlock()
 	case *jsonrpc.Request:
 		if message.Method == protocol.Cancelled {
-			b.session.work.cancel(idMember(message.Params, "requestId"))
+			b.cancel(idMember(message.Params, "requestId"))
 		}
 		if err := b.owe(message, in); err != nil {
 			b.session.report(onsdk.Unserved(message), err)
@@ -145,6 +147,15 @@ func (b *bridge) accept(text []byte, in *batch) (refusal []byte) {
 	}
 	b.deliver(message)
 	return nil
+}
+
+func (b *bridge) cancel(id jsonrpc.ID) {
+	b.session.work.cancel(id)
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	if owed := b.owed[id]; owed != nil {
+		owed.cancelled = true
+	}
 }
 
 var errIDInUse = invalidRequest("the ID of this request is already in use")
@@ -200,6 +211,9 @@ func (b *bridge) Write(_ context.Context, message jsonrpc.Message) error {
 				b.gather(settled.batch, encoded, 1)
 				return nil
 			}
+			if settled.cancelled {
+				return nil
+			}
 		}
 	}
 	// A failure ends the session. The SDK is not told, since it would drop the requests that are still to be counted.
@@ -243,6 +257,8 @@ func (b *bridge) abandonQuestions() {
 
 // hooks ties the SDK's messages to the session in their context.
 type hooks struct{}
+
+func (hooks) View(ctx context.Context) dispatch.View { return sessionOf(ctx).dispatcher.View() }
 
 func (hooks) Begin(ctx context.Context, r *dispatch.Request) error {
 	s := sessionOf(ctx)

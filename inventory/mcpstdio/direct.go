@@ -55,6 +55,7 @@ func (s *session) handle(line []byte) (stillReads bool) {
 		return true
 	}
 
+	s.unflushed = true
 	entry, returned := s.watchdog.enter(), false
 	defer func() {
 		stillReads = s.watchdog.leave(entry)
@@ -110,6 +111,7 @@ func (c *call) finish(flush bool) {
 // refuse answers a request that will not be served, and tells the observers.
 func (s *session) refuse(r *dispatch.Request, err error) {
 	s.report(r, err)
+	s.unflushed = true
 	s.out.queue(func(dst []byte) []byte { return direct.AppendError(dst, r.Wire.ID(), err) })
 }
 

@@ -37,6 +37,9 @@ func decode(text []byte) (jsonrpc.Message, error) {
 	if err != nil {
 		return nil, invalidRequest(fmt.Sprintf("the line is not a JSON-RPC message: %.300s", err))
 	}
+	if response, ok := message.(*jsonrpc.Response); ok && response.Result == nil && response.Error == nil {
+		return nil, invalidRequest("the message has no method, result or error")
+	}
 	return message, nil
 }
 

@@ -109,6 +109,7 @@ func TestABadLineGetsAnErrorAndTheSessionGoesOn(t *testing.T) {
 			"cut short":      {`{"jsonrpc":"2.0","id":7,"method":"to`, `"id":7,"error":{"code":-32700`},
 			"two messages":   {call(version, 7, "write_note", "{}") + "{}", `"id":7,"error":{"code":-32700`},
 			"no message":     {`{"id":"a"}`, `"id":"a","error":{"code":-32600`},
+			"no method":      {`{"jsonrpc":"2.0","id":7}`, `"id":7,"error":{"code":-32600`},
 			"a number":       {`1`, `"id":null,"error":{"code":-32600`},
 			"too deep":       {call(version, 7, "take", `{"any":`+nested(2000)+`}`), `"id":7,"error":{"code":-32600`},
 			"far too deep":   {call(version, 7, "take", nested(100_000)), `"id":7,"error":{"code":-32700`},
@@ -188,13 +189,27 @@ func TestNothingWaitsForAClientThatHasGone(t *testing.T) {
 	mcptest.Equal(t, "Serve", fmt.Sprint(<-s.Done), "<nil>")
 }
 
+func TestAClientThatWritesAllBeforeItReads(t *testing.T) {
+	bothPaths(t, mcpstdio.Options{}, func(t *testing.T, version string, opts mcpstdio.Options) {
+		s := start(t.Context(), t, opts).Begin(version)
+		for id, size := range []int{10, 200_000, 10, 300_000} {
+			<-s.Send(call(version, id+2, "echo", `{"text":"`+strings.Repeat("a", size)+`"}`))
+		}
+		for range 4 {
+			mcptest.Contains(t, "an answer", s.Next(), "aaaaaaaaaa")
+		}
+	})
+}
+
 func TestCancellation(t *testing.T) {
-	bothPaths(t, mcpstdio.Options{}, func(_ *testing.T, version string, opts mcpstdio.Options) {
+	bothPaths(t, mcpstdio.Options{}, func(t *testing.T, version string, opts mcpstdio.Options) {
 		s := start(t.Context(), t, opts)
 		s.Begin(version).Send(call(version, 2, "wait", "{}"))
 		<-s.store.Started
 		s.Send(cancellation(2))
 		<-s.store.Cancelled
+		s.In.Close()
+		mcptest.Equal(t, "the answer", s.Next(), "EOF")
 	})
 }
 

@@ -42,6 +42,8 @@ type session struct {
 	watchdog   watchdog
 	// spread is set while the lines at hand each get a goroutine, because one of them was slow.
 	spread bool
+	// unflushed is set while answers of the reader's own are queued.
+	unflushed bool
 
 	stopped atomic.Bool
 	ended   chan error // of reading or writing; nil when the input closes
@@ -122,7 +124,9 @@ func (s *session) read() {
 	for {
 		if !s.in.hasLine() {
 			s.spread = false
-			_ = s.out.flush() // a failure ends the session
+			if stillReads := s.flushOwn(); !stillReads {
+				return
+			}
 		}
 		line, err := s.in.next()
 		switch {
@@ -145,9 +149,21 @@ func (s *session) read() {
 	}
 }
 
-// takeOver goes on reading in place of a goroutine that is busy with a call.
-func (s *session) takeOver() {
-	s.spread = true
+// flushOwn writes the reader's answers, and reports whether its goroutine is
+// still the reader. A client may not read until it has written all that it has.
+func (s *session) flushOwn() (stillReads bool) {
+	if !s.unflushed {
+		return true
+	}
+	s.unflushed = false
+	entry := s.watchdog.enter()
 	_ = s.out.flush() // a failure ends the session
+	return s.watchdog.leave(entry)
+}
+
+// takeOver goes on reading in place of a goroutine that is busy with a call, or with writing.
+func (s *session) takeOver() {
+	s.spread, s.unflushed = true, false
+	go s.out.flush() //nolint:errcheck // A failure ends the session.
 	s.read()
 }

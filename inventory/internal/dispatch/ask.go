@@ -50,6 +50,13 @@ func (c *Call) Ask(key string, question *mcp.ElicitParams) (*mcp.ElicitResult, e
 	if c.scope == nil || key == "" || question == nil {
 		return nil, errors.New("asking the user needs a call under way, a key and a question")
 	}
+	if key == confirmationKey {
+		return nil, fmt.Errorf("the key %q is kept for confirmations", key)
+	}
+	return c.ask(key, question)
+}
+
+func (c *Call) ask(key string, question *mcp.ElicitParams) (*mcp.ElicitResult, error) {
 	if c.scope.dialogue == nil {
 		c.scope.dialogue = &dialogue{}
 	}
@@ -133,7 +140,7 @@ func (c *callContext) resume() {
 		return
 	}
 	inherited := r.outer != nil && c == &r.first
-	if inherited && r.outer.answersSpent.Swap(true) { // a handler that repeats a call must ask again
+	if inherited && !r.ledger().spend(r.Input.State) { // one answer is for one call
 		return
 	}
 

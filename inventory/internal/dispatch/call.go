@@ -9,10 +9,8 @@ import (
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
-	"github.com/invgen/invgen/internal/protocol"
 	"github.com/invgen/invgen/inventory/catalog"
 	"github.com/invgen/invgen/inventory/decode"
-	"github.com/invgen/invgen/inventory/internal/selection"
 )
 
 // A Sender is who sent a message, and with what.
@@ -73,8 +71,8 @@ type callContext struct {
 	parameters []json.RawMessage // the value of each of the tool's, or nil
 	problems   []decode.Problem  // with those
 	dialogue   *dialogue         // nil until the user is asked something
-	// answersSpent is set once a call through the view has taken up the request state.
-	answersSpent atomic.Bool
+	// nested is nil until the handler of a client's request calls through the view.
+	nested atomic.Pointer[ledger]
 }
 
 type (
@@ -195,55 +193,4 @@ func (r *Request) refuseArguments(call *Call, verdict error) error {
 		return fmt.Errorf("%w\n\nThe arguments of %s have this schema:\n%s", refused, call.Tool.Name, call.Tool.InputSchema)
 	}
 	return refused
-}
-
-// MaxNesting is how many calls through the view can be inside one another.
-const MaxNesting = 8
-
-// A Vantage is a handler's way to the view of its caller.
-type Vantage struct{ scope *callContext }
-
-// VantageFrom returns the vantage of the request that a context belongs to, if any.
-func VantageFrom(ctx context.Context) (Vantage, bool) {
-	scope, ok := ctx.Value(scopeKey{}).(*callContext)
-	return Vantage{scope}, ok
-}
-
-// Tools returns the tools that the caller may call, and the failures of any checks.
-func (v Vantage) Tools() ([]*catalog.Tool, error) {
-	r := v.scope.request
-	if !r.View.dispatcher.Serves(catalog.KindTool) {
-		return nil, nil
-	}
-	pass := r.begin()
-	visible := pass.Visible(r.View.index.All(catalog.KindTool), nil)
-	return selection.Pick(r.View.Catalog().Tools, 0, visible), pass.Err()
-}
-
-// Call calls a tool as the caller, through every rule, observer, limit and middleware.
-func (v Vantage) Call(ctx context.Context, name string, arguments json.RawMessage) (result *mcp.CallToolResult, err error) {
-	outer := v.scope.request
-	if outer.depth >= MaxNesting {
-		return nil, fmt.Errorf("calls through the view are nested more than %d deep", MaxNesting)
-	}
-	r := &Request{
-		View:      outer.View,
-		Method:    protocol.CallTool,
-		Name:      name,
-		Arguments: arguments,
-		Input:     outer.Input,
-		Envelope:  outer.Envelope,
-		caller:    outer.caller,
-		checks:    outer.checks,
-		depth:     outer.depth + 1,
-		outer:     v.scope,
-	}
-	if call := &v.scope.call; call.Tool != nil {
-		r.Input = Input{call.InputResponses, call.RequestState}
-	}
-	r.Serve(ctx, r.Run, func(answer mcp.Result, refusal error) {
-		result, _ = answer.(*mcp.CallToolResult)
-		err = refusal
-	})
-	return result, err
 }

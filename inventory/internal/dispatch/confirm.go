@@ -13,7 +13,7 @@ import (
 	"github.com/invgen/invgen/inventory/catalog"
 )
 
-const confirmationKey = "confirmation"
+const confirmationKey = "invgen.confirmation"
 
 func (s *Settings) confirms(access catalog.Access) bool {
 	return s.Confirm != "" && access.Strength() >= s.Confirm.Strength()
@@ -21,7 +21,7 @@ func (s *Settings) confirms(access catalog.Access) bool {
 
 // confirm returns nil once the user has agreed to the call.
 func confirm(call *Call) error {
-	answer, err := call.Ask(confirmationKey, &mcp.ElicitParams{Mode: "form", Message: question(call)})
+	answer, err := call.ask(confirmationKey, &mcp.ElicitParams{Mode: "form", Message: question(call)})
 	switch {
 	case statusOf(err) == StatusCannotAsk:
 		return fmt.Errorf("%s needs the user's confirmation, and did not run: %w", call.Tool.Name, err)

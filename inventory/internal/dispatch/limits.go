@@ -7,6 +7,7 @@ import (
 	"hash/maphash"
 	"math"
 	"net"
+	"strings"
 	"sync"
 	"time"
 
@@ -132,14 +133,14 @@ func (r *Request) takeTurn() error {
 		"rate limit exceeded: this server takes %g requests a second from each caller; nothing ran, so try again in %s", limits.Rate, wait)}
 }
 
-// rateKey is the best that is known of who is calling. A token counts only if something has looked at it.
+// rateKey is the best that is known of who is calling. A token counts only if a verifier has accepted it.
 func (r *Request) rateKey() string {
 	if subject := r.caller.Subject(); subject != "" {
 		return "subject " + subject
 	}
-	hasToken := r.caller.Verified != nil || r.caller.Grant != nil
-	if authorization := r.Header.Get("Authorization"); hasToken && authorization != "" {
-		return "token " + authorization
+	// The scheme and the spaces can be spelt in many ways, but not the token.
+	if words := strings.Fields(r.Header.Get("Authorization")); r.caller.Verified != nil && len(words) > 0 {
+		return "token " + words[len(words)-1]
 	}
 	if host, _, err := net.SplitHostPort(r.Address); err == nil {
 		return "address " + host

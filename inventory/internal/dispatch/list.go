@@ -70,7 +70,7 @@ type Listing struct {
 func (r *Request) List(kind catalog.Kind) *Listing {
 	l := &Listing{Kind: kind, items: r.listed(r.View.index.All(kind)), definitions: r.View.definitions()}
 	if kind == catalog.KindTool && r.View.Searches() {
-		l.searchTools = SearchList(r.View.selection, l.Catalog(), l.items)
+		l.searchTools = SearchList(r.View.selection, l.Catalog(), r.stillServed(l.items))
 	}
 	return l
 }
@@ -80,6 +80,15 @@ func (r *Request) listed(items selection.Span) selection.Set {
 	listed := pass.Listed(items, r.View.dispatcher.opts.StepUp)
 	r.logFailures(&pass)
 	return listed
+}
+
+// stillServed leaves out the tools that a program has removed from its server, or replaced.
+func (r *Request) stillServed(tools selection.Set) selection.Set {
+	if r.Registered == nil {
+		return tools
+	}
+	names := r.Registered()
+	return tools.Where(func(tool int) bool { return names[r.View.index.Items[tool].Name] })
 }
 
 // Catalog returns the tables that the entries are in.

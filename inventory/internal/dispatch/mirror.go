@@ -56,12 +56,14 @@ func mirrorsIn(schema jsontext.Value, path []string) (mirrors []mirror) {
 }
 
 func (r *Request) checkMirrors() error {
-	// Only the call that the headers were written for can agree with them.
-	direct := r.outer == nil && r.target.through == nil
-	if !direct || r.Header == nil || r.Client.Protocol < protocol.Stateless {
+	if r.outer != nil || r.Header == nil || r.Client.Protocol < protocol.Stateless {
 		return nil
 	}
 	for _, m := range r.View.mirrors()[r.target.item] {
+		// A client that goes through a caller has not seen which headers the tool wants.
+		if r.target.through != nil && r.Header.Values(m.header) == nil {
+			continue
+		}
 		if fault := m.fault(r.Header, r.Arguments); fault != "" {
 			message := fmt.Sprintf("header mismatch: the %s header %s the argument %q", m.header, fault, strings.Join(m.path, "."))
 			return &refusal{StatusInvalid, &jsonrpc.Error{Code: mcp.CodeHeaderMismatch, Message: message}}
@@ -108,8 +110,12 @@ func HeaderText(line string) (string, bool) {
 			return string(text), err == nil
 		}
 	}
-	unsafe := func(c rune) bool { return c > '~' || c < ' ' && c != '\t' }
-	return line, !strings.ContainsFunc(line, unsafe)
+	return line, !strings.ContainsFunc(line, needsEncoding)
+}
+
+func needsEncoding(c rune) bool {
+	printable := ' ' <= c && c <= '~'
+	return !printable && c != '\t'
 }
 
 // maxSafeInteger is the largest that the protocol lets a header mirror.

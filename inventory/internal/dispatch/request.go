@@ -27,6 +27,10 @@ type Request struct {
 	PromptArguments map[string]string
 	Completion      *mcp.CompleteRequest
 	Input           Input
+	// Through is the caller of search mode, if the call has been taken out of one already.
+	Through *catalog.Tool
+	// ObservedElsewhere, if not nil, says whether another dispatcher tells the observers of the request.
+	ObservedElsewhere func() bool
 	Envelope
 
 	// Outcome says how the request ended, by the time that its answer is sent.
@@ -39,6 +43,8 @@ type Request struct {
 	// outer is the round whose handler made this call through the view, and depth counts those.
 	outer *callContext
 	depth int
+	// approved is the caller of search mode that the client's request came by. No call inside it can be stronger.
+	approved *catalog.Tool
 
 	// first is the first round's call. It is here to save an allocation.
 	first callContext
@@ -60,6 +66,8 @@ type Envelope struct {
 	// Sessionless is set if the server keeps no session with the client, and so cannot send it requests.
 	Sessionless bool
 	Wire        Wire
+	// Registered, if not nil, returns the names that a shared server still leaves to the catalog.
+	Registered func() map[string]bool
 }
 
 // A Wire gives the parts of a message that most requests never need, and that may cost something to make.
@@ -118,10 +126,11 @@ func (r *Request) Serve(ctx context.Context, answer func(context.Context) (mcp.R
 		r.Identify(ctx)
 	}
 	r.resolve()
-	if r.View.Observed() {
+	err = r.takeTurn()
+	if r.View.Observed() && (err != nil || r.ObservedElsewhere == nil || !r.ObservedElsewhere()) {
 		ctx, finish = r.observe(ctx)
 	}
-	if err = r.takeTurn(); err != nil {
+	if err != nil {
 		result, err = r.fail(err)
 	} else {
 		result, err = answer(ctx)

@@ -3,7 +3,6 @@ package dispatch
 import (
 	"context"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"slices"
 	"strconv"
@@ -51,7 +50,7 @@ func (r *Request) search(ctx context.Context) (mcp.Result, error) {
 		}
 	}
 
-	visible := r.listed(r.View.index.All(catalog.KindTool))
+	visible := r.stillServed(r.listed(r.View.index.All(catalog.KindTool)))
 	found, more, err := r.View.Find(ctx, visible, query)
 	if err != nil {
 		return nil, err
@@ -187,83 +186,4 @@ func (p *Plan) searchIndex() *search.Index {
 		p.index = search.NewIndex(documents)
 	})
 	return p.index
-}
-
-var calledName = &Parameter{Name: "name", Required: true, Schema: decode.Schema{JSON: `{"type":"string","description":"The tool's name."}`}}
-
-// resolveTool decides on a call. One through a caller of search mode becomes
-// the call of the real tool here, so that all that follows sees only that.
-func (r *Request) resolveTool() {
-	searches := r.View.Searches() && r.outer == nil && r.View.dispatcher.Serves(catalog.KindTool)
-	if searches && r.Name == searchTool.Name {
-		r.target = target{through: searchTool}
-		return
-	}
-	for _, caller := range callerTools {
-		if searches && r.Name == caller.Name {
-			r.resolveThrough(caller)
-			return
-		}
-	}
-	r.target = r.named(catalog.KindTool, r.Name)
-}
-
-func (r *Request) resolveThrough(caller *catalog.Tool) {
-	name, arguments, err := unwrap(r.Arguments)
-	real := target{refusal: err}
-	if err == nil {
-		real = r.named(catalog.KindTool, name)
-	}
-	isUnknown := statusOf(real.refusal) == StatusUnknown
-	found := real.owned && !isUnknown
-	access := catalog.Access("")
-	if found {
-		access = r.View.index.Items[real.item].Access
-	}
-
-	// A caller that the list does not show does not exist, unless the tool would put it there.
-	var visible selection.Set
-	if access != caller.Access {
-		visible = r.listed(r.View.index.All(catalog.KindTool))
-		if !visible.Overlaps(r.View.index.OfAccess(caller.Access)) {
-			r.target = target{refusal: unknown(catalog.KindTool, caller.Name)}
-			return
-		}
-	}
-	switch {
-	case isUnknown:
-		hint := suggest.Hint(name, r.View.index.NamesOf(visible))
-		real.refusal = &refusal{StatusUnknown, fmt.Errorf("unknown tool %.128q%s\nFind tools with search_tools.", name, hint)} //nolint:revive,staticcheck // A model reads it.
-	case access.Strength() > caller.Access.Strength():
-		right := callerTools[access.Strength()-1].Name
-		real.refusal = &refusal{StatusInvalid, fmt.Errorf("the access of %s is %s, so it did not run; call it with %s", name, access, right)}
-	}
-	if err == nil {
-		r.Name, r.Arguments = name, arguments
-	}
-	real.through = caller
-	r.target = real
-}
-
-// unwrap returns the call inside the arguments of a caller, with its own arguments as they were sent.
-func unwrap(wrapped []byte) (name string, arguments json.RawMessage, err error) {
-	values, rest, problems := take(wrapped, []*Parameter{calledName})
-	eachMember(rest, func(member string, _, value jsontext.Value) {
-		switch {
-		case member == "arguments" && arguments == nil:
-			arguments = json.RawMessage(value)
-		case len(problems) >= decode.MaxProblems:
-		case member == "arguments":
-			problems = append(problems, decode.Problem{Path: member, Message: "is given more than once"})
-		default:
-			problems = append(problems, decode.Problem{Path: pathOf(member), Message: `is not a known name; the tool's own arguments go inside "arguments"`})
-		}
-	})
-	if problems != nil {
-		return "", nil, &decode.Error{Problems: problems}
-	}
-	if json.Unmarshal(values[0], &name) != nil {
-		return "", nil, errors.New("the tool's name is not a string")
-	}
-	return name, arguments, nil
 }

@@ -23,12 +23,15 @@ type message struct {
 
 func (a *adapter) middleware(next mcp.MethodHandler) mcp.MethodHandler {
 	return func(ctx context.Context, method string, req mcp.Request) (result mcp.Result, err error) {
-		m := &message{adapter: a, request: a.newRequest(method, req), sent: req, next: next}
+		m := &message{adapter: a, request: a.newRequest(ctx, method, req), sent: req, next: next}
 		if a.hooks != nil {
 			if err := a.hooks.Begin(ctx, m.request); err != nil {
 				return nil, err
 			}
 			defer func() { a.hooks.End(ctx, m.request, err) }()
+		}
+		if a.stubs != nil {
+			m.share(ctx)
 		}
 		// If a handler ended the SDK's goroutine, the request would never be answered.
 		done := make(chan struct{})
@@ -46,6 +49,9 @@ func (m *message) forward(ctx context.Context, req mcp.Request) (mcp.Result, err
 }
 
 func (m *message) answer(ctx context.Context) (mcp.Result, error) {
+	if m.hasElder && m.isOwn() {
+		ctx = context.WithValue(ctx, observedKey{m.request.View.Plan}, true)
+	}
 	switch req := m.sent.(type) {
 	case *mcp.ListToolsRequest:
 		return toolList.serve(ctx, m, req)
@@ -82,6 +88,9 @@ func (m *message) named(ctx context.Context) (mcp.Result, error) {
 		return m.conceal(ctx)
 	case r.Owned() && r.Refused():
 		return r.Run(ctx)
+	case r.Owned() && r.Through != nil:
+		ctx, inner := m.unwrapped(ctx, m.sent.(*mcp.CallToolRequest), r.Through, r.Name, r.Arguments)
+		return m.forward(m.admit(ctx, r, inner), inner)
 	}
 	return m.forward(m.admit(ctx, m.request, m.sent), m.sent)
 }

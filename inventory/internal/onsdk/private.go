@@ -13,7 +13,9 @@ import (
 
 // Hooks is how a transport takes part in the messages that go through its private server.
 type Hooks interface {
-	// Begin fills in what only the transport knows of a request, its view above all.
+	// View returns the view of the request that a context belongs to.
+	View(ctx context.Context) dispatch.View
+	// Begin fills in what only the transport knows of a request.
 	Begin(ctx context.Context, r *dispatch.Request) error
 	// End is told how a request ended, before the SDK sends that.
 	End(ctx context.Context, r *dispatch.Request, err error)
@@ -66,7 +68,21 @@ func NewPrivate(d *dispatch.Dispatcher, hooks Hooks, impl *mcp.Implementation, g
 		}
 		p.handle = wrap(p.handle)
 	}
+	p.handle = p.adapter.unwrapFirst(p.handle)
 	return p, p.NewServer(), nil
+}
+
+// unwrapFirst shows the middleware the real tool behind a caller of search mode, so that no rule by name is passed by.
+func (a *adapter) unwrapFirst(next mcp.MethodHandler) mcp.MethodHandler {
+	return func(ctx context.Context, method string, req mcp.Request) (mcp.Result, error) {
+		if call, ok := req.(*mcp.CallToolRequest); ok {
+			caller, name, arguments, err := a.hooks.View(ctx).Unwrap(call.Params.Name, call.Params.Arguments)
+			if caller != nil && err == nil {
+				ctx, req = a.unwrapped(ctx, call, caller, name, arguments)
+			}
+		}
+		return next(ctx, method, req)
+	}
 }
 
 // NewServer returns another server. It costs a few microseconds, since it has no items.

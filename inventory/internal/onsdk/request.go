@@ -2,6 +2,7 @@ package onsdk
 
 import (
 	"cmp"
+	"context"
 	"encoding/json"
 	"slices"
 
@@ -13,7 +14,7 @@ import (
 	"github.com/invgen/invgen/inventory/internal/dispatch"
 )
 
-func (a *adapter) newRequest(method string, req mcp.Request) *dispatch.Request {
+func (a *adapter) newRequest(ctx context.Context, method string, req mcp.Request) *dispatch.Request {
 	r := &dispatch.Request{View: a.dispatcher.View(), Method: method}
 	r.Wire = wire{req}
 	r.Client, r.ClientInfo = ClientOf(req)
@@ -28,6 +29,7 @@ func (a *adapter) newRequest(method string, req mcp.Request) *dispatch.Request {
 	switch req := req.(type) {
 	case *mcp.CallToolRequest:
 		r.Input = dispatch.Input{Responses: req.Params.InputResponses, State: req.Params.RequestState}
+		r.Through, _ = ctx.Value(throughKey{a}).(*catalog.Tool)
 	case *mcp.GetPromptRequest:
 		r.Input = dispatch.Input{Responses: req.Params.InputResponses, State: req.Params.RequestState}
 		r.PromptArguments = req.Params.Arguments
@@ -39,6 +41,15 @@ func (a *adapter) newRequest(method string, req mcp.Request) *dispatch.Request {
 		}
 	}
 	return r
+}
+
+// throughKey is the context key of the caller of search mode that a call was taken out of.
+type throughKey struct{ adapter *adapter }
+
+// unwrapped returns the call that was inside a caller, for middleware and the SDK to judge by its own name.
+func (a *adapter) unwrapped(ctx context.Context, req *mcp.CallToolRequest, caller *catalog.Tool, name string, arguments []byte) (context.Context, mcp.Request) {
+	inner := edited(req, func(params *mcp.CallToolParamsRaw) { params.Name, params.Arguments = name, arguments })
+	return context.WithValue(ctx, throughKey{a}, caller), inner
 }
 
 // subjectOf returns the name or URI that a request is about, and a tool's arguments.

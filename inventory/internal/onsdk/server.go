@@ -32,6 +32,8 @@ type adapter struct {
 	// stubs is nil on a private server, and hooks on any other.
 	stubs *stubs
 	hooks Hooks
+	// hasElder is set if another part of the same inventory was registered first, and so gets each message later.
+	hasElder bool
 
 	// The rest is set if the server's options are ours to choose.
 
@@ -73,7 +75,8 @@ func recoverAs(err *error) {
 }
 
 func (a *adapter) share(server *mcp.Server) error {
-	if err := claim(server, a.dispatcher); err != nil {
+	var err error
+	if a.hasElder, err = claim(server, a.dispatcher); err != nil {
 		return err
 	}
 	a.stubs = &stubs{adapter: a, server: server}
@@ -93,30 +96,37 @@ type registration struct {
 // registered holds what each server has, for as long as the server lives. The SDK cannot be asked.
 var registered = struct {
 	sync.Mutex
-	byServer map[weak.Pointer[mcp.Server]]map[registration]bool
-}{byServer: map[weak.Pointer[mcp.Server]]map[registration]bool{}}
+	byServer map[weak.Pointer[mcp.Server]]holdings
+}{byServer: map[weak.Pointer[mcp.Server]]holdings{}}
+
+// holdings gives the plan that each registration was made with. A plan's functions may hold on to the server.
+type holdings map[registration]weak.Pointer[dispatch.Plan]
 
 // claim refuses a second registration, which would seem to replace the first one's rules and would not.
-func claim(server *mcp.Server, d *dispatch.Dispatcher) error {
+// It reports whether the server has other kinds of the same plan.
+func claim(server *mcp.Server, d *dispatch.Dispatcher) (hasElder bool, err error) {
 	registered.Lock()
 	defer registered.Unlock()
 	key := weak.Make(server)
 	if registered.byServer[key] == nil {
-		registered.byServer[key] = map[registration]bool{}
+		registered.byServer[key] = holdings{}
 		runtime.AddCleanup(server, forget, key)
 	}
-	held, generated := registered.byServer[key], d.View().Generated()
+	held, view := registered.byServer[key], d.View()
+	plan := weak.Make(view.Plan)
 	for _, kind := range selection.Kinds {
-		if d.Serves(kind) && held[registration{generated, kind}] {
-			return fmt.Errorf("the catalog's %ss are already registered on this server; to change what it serves, register an inventory.Live", kind)
+		holder, taken := held[registration{view.Generated(), kind}]
+		if taken && d.Serves(kind) {
+			return false, fmt.Errorf("the catalog's %ss are already registered on this server; to change what it serves, register an inventory.Live", kind)
 		}
+		hasElder = hasElder || holder == plan
 	}
 	for _, kind := range selection.Kinds {
 		if d.Serves(kind) {
-			held[registration{generated, kind}] = true
+			held[registration{view.Generated(), kind}] = plan
 		}
 	}
-	return nil
+	return hasElder, nil
 }
 
 func forget(server weak.Pointer[mcp.Server]) {

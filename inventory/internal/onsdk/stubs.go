@@ -112,14 +112,15 @@ func (s *stubs) Replacing(next dispatch.View) {
 	})
 }
 
-// Replaced removes the stubs that nothing needs any more, and tells the clients.
+// Replaced removes the stubs of what the catalog no longer has, and tells the clients.
+// A hidden item keeps its stub, since adding it again would undo the program's own changes.
 func (s *stubs) Replaced(now dispatch.View) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	needed := map[stubKey]bool{}
 	s.each(now, func(key stubKey, _ *catalog.Item, _ func()) { needed[key] = true })
 	for stub := range s.described {
-		if needed[stub] {
+		if needed[stub] || now.Knows(stub.kind, stub.key) {
 			continue
 		}
 		delete(s.described, stub)
@@ -176,6 +177,16 @@ type admission struct {
 	arguments []byte
 }
 
+// registeredKey is the context key of an admitted request's Registered.
+type registeredKey struct{ adapter *adapter }
+
+func (a *admission) Value(key any) any {
+	if key == (registeredKey{a.adapter}) {
+		return a.request.Registered
+	}
+	return a.Context.Value(key)
+}
+
 func (a *adapter) admit(ctx context.Context, r *dispatch.Request, req mcp.Request) context.Context {
 	name, arguments := subjectOf(req)
 	return &admission{Context: ctx, adapter: a, request: r, sent: req, name: name, arguments: arguments}
@@ -198,7 +209,8 @@ func (s *stubs) read(ctx context.Context, req *mcp.ReadResourceRequest) (*mcp.Re
 func runStub[R mcp.Result](ctx context.Context, a *adapter, method string, req mcp.Request) (R, error) {
 	r := a.unchanged(ctx, req)
 	if r == nil {
-		r = a.newRequest(method, req)
+		r = a.newRequest(ctx, method, req)
+		r.Registered, _ = ctx.Value(registeredKey{a}).(func() map[string]bool)
 		r.Decide(ctx)
 	}
 	result, err := r.Run(ctx)

@@ -51,6 +51,17 @@ func (s Set) Intersect(other Set) {
 	}
 }
 
+// Where returns the members that keep accepts.
+func (s Set) Where(keep func(member int) bool) Set {
+	kept := make(Set, len(s))
+	for member := range s.Members() {
+		if keep(member) {
+			kept.add(member)
+		}
+	}
+	return kept
+}
+
 // Overlaps reports whether the sets have a member in common.
 func (s Set) Overlaps(other Set) bool {
 	for w, word := range s {

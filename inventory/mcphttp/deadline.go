@@ -1,0 +1,58 @@
+package mcphttp
+
+import (
+	"net/http"
+	"time"
+)
+
+// stallTimeout is how long a client may leave an event unread, before its stream is dropped.
+const stallTimeout = 10 * time.Second
+
+// withinStall runs a write that a client which has stopped reading cannot hold up for long.
+func withinStall(w http.ResponseWriter, write func() error) error {
+	control := http.NewResponseController(w)
+	// A writer without deadlines, such as a test's, is written to all the same.
+	_ = control.SetWriteDeadline(time.Now().Add(stallTimeout))
+	err := write()
+	if err == nil {
+		_ = control.SetWriteDeadline(time.Time{})
+	}
+	return err
+}
+
+// slowestBytesPerSecond is the pace below which a client loses its place among the requests under way.
+const slowestBytesPerSecond = 16 << 10
+
+func transferDeadline(size int64) time.Time {
+	return time.Now().Add(stallTimeout + time.Duration(size/slowestBytesPerSecond)*time.Second)
+}
+
+// server returns the server that the request came by, or nil.
+func (x *exchange) server() *http.Server {
+	server, _ := x.Context.Value(http.ServerContextKey).(*http.Server)
+	return server
+}
+
+// withinReadDeadline reads a body of at most some size, under a deadline unless the server has its own.
+func (x *exchange) withinReadDeadline(size int64, read func() error) error {
+	if server := x.server(); server == nil || server.ReadTimeout != 0 {
+		return read()
+	}
+	control := http.NewResponseController(x.ResponseWriter)
+	_ = control.SetReadDeadline(transferDeadline(size))
+	err := read()
+	if err == nil {
+		_ = control.SetReadDeadline(time.Time{})
+	}
+	return err
+}
+
+// limitWriting sets a deadline for an answer that may fill the connection's buffers, unless the server has its own.
+func (x *exchange) limitWriting(size int) {
+	if size <= slowestBytesPerSecond {
+		return
+	}
+	if server := x.server(); server != nil && server.WriteTimeout == 0 {
+		_ = http.NewResponseController(x.ResponseWriter).SetWriteDeadline(transferDeadline(int64(size)))
+	}
+}
