@@ -18,6 +18,7 @@ import (
 type Builder[D any] struct {
 	seat[D]
 	names    []selection.Setting
+	scopes   []string
 	policy   selection.Policy
 	modes    selection.Modes
 	settings dispatch.Settings
@@ -25,7 +26,7 @@ type Builder[D any] struct {
 	errs     []error
 
 	// storage saves names an allocation, in all but long configurations.
-	storage [12]selection.Setting
+	storage [6]selection.Setting
 }
 
 type seat[D any] = dispatch.Seat[D]
@@ -138,11 +139,9 @@ func (b *Builder[D]) WithItemFilter(filter func(context.Context, *Item) (bool, e
 // the catalog does not declare are ignored.
 func (b *Builder[D]) WithTokenScopes(scopes []string) *Builder[D] {
 	if len(scopes) == 0 {
-		b.add(selection.TokenScopes, "")
+		scopes = []string{""} // which makes them known, and grants none
 	}
-	for _, scope := range scopes {
-		b.add(selection.TokenScopes, scope)
-	}
+	b.scopes = append(b.scopes, scopes...)
 	return b
 }
 
@@ -299,7 +298,7 @@ func (b *Builder[D]) Build() (*Inventory[D], error) {
 
 	index, changeErr := b.changes.apply(program.Index, plan)
 	var nameErr error
-	inv.unrecognized, nameErr = plan.Selection.Choose(index, b.names)
+	inv.unrecognized, nameErr = plan.Selection.Choose(index, b.names, b.scopes)
 	if err := errors.Join(nameErr, changeErr, checkPlan(plan), errors.Join(b.errs...)); err != nil {
 		return nil, err
 	}

@@ -77,7 +77,7 @@ func addExtraTools(c *Catalog, generated *selection.Index, extras []ExtraTool) (
 // convert checks what packing the catalog does not: that checks the access, the toolsets and the scopes.
 func (e *ExtraTool) convert(needsScopes bool) (*Tool, ToolHandler, error) {
 	switch {
-	case !protocol.NameSyntax.MatchString(e.Tool.Name):
+	case !protocol.IsName(e.Tool.Name):
 		return nil, nil, errors.New("the name is not valid; use " + protocol.NameRule)
 	case e.Handler == nil:
 		return nil, nil, errors.New("it has no Handler")

@@ -67,7 +67,7 @@ func (inv *Inventory[D]) ListedTools(ctx context.Context) ([]*Tool, error) {
 	}
 	pass := begin(ctx, s)
 	visible := pass.Visible(s.All(KindTool), nil)
-	return dispatch.SearchList(s, s.Catalog, visible), pass.Err()
+	return dispatch.PlanOf(&inv.built).SearchList(s.Catalog, visible), pass.Err()
 }
 
 // SearchTools returns at most limit of the available tools that match a query,

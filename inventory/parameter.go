@@ -4,7 +4,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -12,6 +11,7 @@ import (
 	jsonv2 "github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
+	"github.com/invgen/invgen/internal/protocol"
 	"github.com/invgen/invgen/inventory/decode"
 	"github.com/invgen/invgen/inventory/internal/dispatch"
 )
@@ -28,8 +28,8 @@ type Parameter struct {
 	On func(*Tool) bool
 }
 
-// parameterName matches the names of arguments that every major client takes.
-var parameterName = regexp.MustCompile(`^[A-Za-z0-9_.-]{1,64}$`)
+// maxParameterName is the longest name of an argument that every major client takes.
+const maxParameterName = 64
 
 // addParameters writes parameters into the schemas of a catalog, and returns those of each tool.
 func addParameters(c *Catalog, parameters []Parameter) ([][]*dispatch.Parameter, error) {
@@ -62,7 +62,7 @@ func addParameters(c *Catalog, parameters []Parameter) ([][]*dispatch.Parameter,
 }
 
 func (p *Parameter) compile() (*dispatch.Parameter, error) {
-	if !parameterName.MatchString(p.Name) {
+	if !protocol.IsName(p.Name) || len(p.Name) > maxParameterName {
 		return nil, errors.New("the name is not valid; use 1 to 64 ASCII letters, digits, underscores, hyphens and dots")
 	}
 	if jsontext.Value(p.Schema).Kind() != '{' {

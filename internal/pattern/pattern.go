@@ -12,6 +12,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 )
 
 // A Respelling is the error for a pattern that would do if it were written otherwise.
@@ -54,11 +55,16 @@ func Compile(pattern string) (*regexp.Regexp, error) {
 	return compiled, err
 }
 
+// onFirstUse keeps the compiling of an expression out of every server's start.
+func onFirstUse(expression string) func() *regexp.Regexp {
+	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expression) })
+}
+
 // unicodeEscape matches JavaScript's \uXXXX, or an escaped backslash, which cannot start one.
-var unicodeEscape = regexp.MustCompile(`\\\\|\\u([0-9A-Fa-f]{4}|\{[0-9A-Fa-f]+\})`)
+var unicodeEscape = onFirstUse(`\\\\|\\u([0-9A-Fa-f]{4}|\{[0-9A-Fa-f]+\})`)
 
 func forGo(pattern string) string {
-	return unicodeEscape.ReplaceAllStringFunc(pattern, func(escape string) string {
+	return unicodeEscape().ReplaceAllStringFunc(pattern, func(escape string) string {
 		if code, isUnicode := strings.CutPrefix(escape, `\u`); isUnicode {
 			return `\x{` + strings.Trim(code, "{}") + "}"
 		}

@@ -34,24 +34,24 @@ func respell(pattern string) (string, error) {
 
 // The tokens that are longer than one character.
 var (
-	repeat     = regexp.MustCompile(`^([*+?]|\{(0|[1-9]\d*)(,(0|[1-9]\d*)?)?\})`)
-	assertion  = regexp.MustCompile(`^([\^$]|\\[AzbB])`)
-	namedGroup = regexp.MustCompile(`^\(\?P?<(\w+)>`)
-	flags      = regexp.MustCompile(`^\(\?([imsU-]+[:)]|\))`)
-	quotation  = regexp.MustCompile(`(?s)^\\Q(.*?)(\\E|$)`)
-	shorthand  = regexp.MustCompile(`^\\[dDsSwW]`)
-	property   = regexp.MustCompile(`^\\([pP])(?:\{(\^?)([^}]*)\}|(.))`)
-	posixClass = regexp.MustCompile(`^\[:(\^?[a-z]+):\]`)
-	sharedCode = regexp.MustCompile(`^\\([tnvfr]|x[0-9A-Fa-f]{2})`)
-	hexCode    = regexp.MustCompile(`^\\x\{([0-9A-Fa-f]+)\}`)
-	octalCode  = regexp.MustCompile(`^\\([0-7]{1,3})`)
+	repeat     = onFirstUse(`^([*+?]|\{(0|[1-9]\d*)(,(0|[1-9]\d*)?)?\})`)
+	assertion  = onFirstUse(`^([\^$]|\\[AzbB])`)
+	namedGroup = onFirstUse(`^\(\?P?<(\w+)>`)
+	flags      = onFirstUse(`^\(\?([imsU-]+[:)]|\))`)
+	quotation  = onFirstUse(`(?s)^\\Q(.*?)(\\E|$)`)
+	shorthand  = onFirstUse(`^\\[dDsSwW]`)
+	property   = onFirstUse(`^\\([pP])(?:\{(\^?)([^}]*)\}|(.))`)
+	posixClass = onFirstUse(`^\[:(\^?[a-z]+):\]`)
+	sharedCode = onFirstUse(`^\\([tnvfr]|x[0-9A-Fa-f]{2})`)
+	hexCode    = onFirstUse(`^\\x\{([0-9A-Fa-f]+)\}`)
+	octalCode  = onFirstUse(`^\\([0-7]{1,3})`)
 	// maybeDigit starts what is, or may be respelt as, a digit.
-	maybeDigit = regexp.MustCompile(`^(\d|\\(Q|x\{|0?[67]\d))`)
+	maybeDigit = onFirstUse(`^(\d|\\(Q|x\{|0?[67]\d))`)
 )
 
 // take consumes a token if it comes next, and returns its submatches.
-func (s *speller) take(token *regexp.Regexp) []string {
-	match := token.FindStringSubmatch(s.rest)
+func (s *speller) take(token func() *regexp.Regexp) []string {
+	match := token().FindStringSubmatch(s.rest)
 	if match != nil {
 		s.rest = s.rest[len(match[0]):]
 	}
@@ -73,7 +73,7 @@ var anchors = strings.NewReplacer(`\A`, "^", `\z`, "$")
 
 func (s *speller) term() {
 	if match := s.take(assertion); match != nil {
-		if anchor := anchors.Replace(match[0]); repeat.MatchString(s.rest) {
+		if anchor := anchors.Replace(match[0]); repeat().MatchString(s.rest) {
 			s.out.WriteString("(?:" + anchor + ")")
 		} else {
 			s.out.WriteString(anchor)
@@ -163,7 +163,7 @@ func needsEscape(r rune, inClass bool) bool {
 
 // null writes \0, which JavaScript takes unless a digit follows.
 func (s *speller) null() {
-	if maybeDigit.MatchString(s.rest) {
+	if maybeDigit().MatchString(s.rest) {
 		s.out.WriteString(`\x00`)
 	} else {
 		s.out.WriteString(`\0`)

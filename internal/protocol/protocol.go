@@ -1,7 +1,7 @@
 // Package protocol names the parts of MCP that the SDK does not export.
 package protocol
 
-import "regexp"
+import "strings"
 
 // Stateless is the first revision in which every request describes its client.
 const Stateless = "2026-07-28"
@@ -43,8 +43,11 @@ const PrivateCache = "private"
 // MaxBatch bounds what one batch can cost: the SDK runs all of its messages at once.
 const MaxBatch = 32
 
-// NameRule says in words what [NameSyntax] matches.
+// NameRule says in words what [IsName] accepts.
 const NameRule = "1 to 128 ASCII letters, digits, underscores, hyphens and dots"
 
-// NameSyntax matches the names that the protocol allows a tool.
-var NameSyntax = regexp.MustCompile(`^[A-Za-z0-9_.-]{1,128}$`)
+// IsName reports whether the protocol allows a tool that name.
+func IsName(name string) bool {
+	const allowed = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789_.-"
+	return name != "" && len(name) <= 128 && strings.Trim(name, allowed) == ""
+}

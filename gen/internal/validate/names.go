@@ -15,20 +15,20 @@ import (
 
 // A nameRule is what the names of one kind may look like.
 type nameRule struct {
-	syntax   *regexp.Regexp
+	allows   func(name string) bool
 	says     string
 	reserved []string
 }
 
 var (
-	plainName = nameRule{syntax: protocol.NameSyntax, says: protocol.NameRule}
+	plainName = nameRule{allows: protocol.IsName, says: protocol.NameRule}
 	// OAuth's scope-token, less the characters that separate scopes in a directive or a list.
 	scopeName = nameRule{
-		syntax:   regexp.MustCompile(`^[\x21\x23-\x2B\x2D-\x5B\x5D-\x7B\x7D\x7E]{1,256}$`),
+		allows:   regexp.MustCompile(`^[\x21\x23-\x2B\x2D-\x5B\x5D-\x7B\x7D\x7E]{1,256}$`).MatchString,
 		says:     `1 to 256 printable ASCII characters, without spaces or any of , | " \`,
 		reserved: []string{model.NoScopes},
 	}
-	toolsetName = nameRule{plainName.syntax, plainName.says, []string{"all", "default"}}
+	toolsetName = nameRule{plainName.allows, plainName.says, []string{"all", "default"}}
 )
 
 // A claim is one use of a name in a namespace.
@@ -67,7 +67,7 @@ func (c *checker) declare(kind, prefix string, rule nameRule, names []model.Word
 func (c *checker) checkName(kind string, rule nameRule, name model.Word) bool {
 	identifier := goname.Identifier(name.Text)
 	switch {
-	case !rule.syntax.MatchString(name.Text):
+	case !rule.allows(name.Text):
 		c.diags.Errorf(name.Pos, "the %s name %q is not valid; use %s", kind, name.Text, rule.says)
 	case identifier == "":
 		c.diags.Errorf(name.Pos, "the %s name %q has no letter or digit", kind, name.Text)

@@ -33,8 +33,10 @@ type members struct {
 // member, repeated key or trailing bytes, and nothing that the SDK's parser would
 // refuse or read in another way.
 func (m *Message) parse(text []byte, into *members) bool {
-	r := openReader(text)
-	defer r.release()
+	if !isValid(text) {
+		return false
+	}
+	r := &reader{text: text}
 	sawParams := false
 	plain := r.object(func(key []byte) bool {
 		switch string(key) {
@@ -51,7 +53,7 @@ func (m *Message) parse(text []byte, into *members) bool {
 		}
 		return false
 	})
-	return plain && r.atEnd() && is(into.jsonrpc, "2.0") && plainID(m.id)
+	return plain && is(into.jsonrpc, "2.0") && plainID(m.id)
 }
 
 func (m *Message) parseParams(r *reader, into *members) bool {
@@ -136,8 +138,7 @@ func (m *Message) MetaMember(name string) (found json.RawMessage) {
 	if !mayHave(m.meta, name) {
 		return nil
 	}
-	r := openReader(m.meta)
-	defer r.release()
+	r := &reader{text: m.meta}
 	r.object(func(key []byte) bool {
 		wanted := string(key) == name
 		var value []byte
@@ -155,8 +156,7 @@ func stringMap(text []byte) (values map[string]string, plain bool) {
 	if jsontext.Value(text).Kind() != '{' {
 		return nil, text == nil
 	}
-	r := openReader(text)
-	defer r.release()
+	r := &reader{text: text}
 	values = map[string]string{}
 	plain = r.object(func(key []byte) bool {
 		name := string(key)

@@ -2,114 +2,127 @@ package direct
 
 import (
 	"bytes"
-	"sync"
+	"slices"
+	"strconv"
 
 	"github.com/go-json-experiment/json/jsontext"
 )
 
-// A reader walks JSON text in place.
+// Only the members that matter are checked for repeats. The arguments' decoder checks its own.
+var allowDuplicates = jsontext.AllowDuplicateNames(true)
+
+func isValid(text []byte) bool { return jsontext.Value(text).IsValid(allowDuplicates) }
+
+// A reader finds where the members of JSON text start and end. The text must be
+// valid, since checking it whole costs a third of reading it token by token.
 type reader struct {
-	text   []byte
-	input  bytes.Buffer
-	tokens jsontext.Decoder
+	text []byte
+	at   int
 }
 
-var (
-	readers = sync.Pool{New: func() any { return new(reader) }}
-	// Only the members that matter are checked for repeats. The arguments' decoder checks its own.
-	allowDuplicates = jsontext.AllowDuplicateNames(true)
-)
-
-func openReader(text []byte) *reader {
-	r := readers.Get().(*reader)
-	r.text, r.input = text, *bytes.NewBuffer(text)
-	r.tokens.Reset(&r.input, allowDuplicates)
-	return r
+// peek moves to the next token, and returns its first byte.
+func (r *reader) peek() byte {
+	for isSeparator(r.text[r.at]) {
+		r.at++
+	}
+	return r.text[r.at]
 }
 
-func (r *reader) release() {
-	r.text, r.input = nil, bytes.Buffer{}
-	readers.Put(r)
-}
-
-func (r *reader) atEnd() bool { return len(bytes.Trim(r.tokens.UnreadBuffer(), " \t\r\n")) == 0 }
+func isSeparator(c byte) bool { return c <= ' ' || c == ',' || c == ':' }
 
 // object calls member with each key of an object, to read its value.
 func (r *reader) object(member func(key []byte) bool) bool {
-	if token, err := r.tokens.ReadToken(); err != nil || token.Kind() != '{' {
+	if r.peek() != '{' {
 		return false
 	}
-	for r.tokens.PeekKind() == '"' {
-		quoted, err := r.tokens.ReadValue()
-		if key := unquoted(quoted); err != nil || key == nil || !member(key) {
+	r.at++
+	for r.peek() == '"' {
+		if key := unquoted(r.quoted()); key == nil || !member(key) {
 			return false
 		}
 	}
-	_, err := r.tokens.ReadToken()
-	return err == nil
-}
-
-// value reads a member that has not been seen before.
-func (r *reader) value(into *[]byte) bool {
-	value, err := r.tokens.ReadValue()
-	if err != nil || *into != nil {
-		return false
-	}
-	end := int(r.tokens.InputOffset())
-	*into = r.text[end-len(value) : end : end]
-	return value[0] == '"' || sdkCanRead(*into)
-}
-
-// capture is value for an object whose members read reads.
-func (r *reader) capture(into *[]byte, read func() bool) bool {
-	start := int(r.tokens.InputOffset())
-	if *into != nil || !read() {
-		return false
-	}
-	start += bytes.IndexByte(r.text[start:], '{')
-	*into = r.text[start:r.tokens.InputOffset()]
+	r.at++
 	return true
 }
 
-const (
-	// sdkMaxDepth is a little below the nesting past which the SDK refuses a message.
-	sdkMaxDepth = 990
-	// maxFloatDigits is a little below the digits at which a number stops fitting a float64.
-	maxFloatDigits = 300
-)
-
-// sdkCanRead reports whether a valid value is within the limits of the SDK's parser.
-func sdkCanRead(value []byte) bool {
-	// One look at the bytes clears nearly every value. Text in strings can only cause a needless second look.
-	openings, digits, suspect := 0, 0, false
-	for _, c := range value {
-		switch {
-		case '0' <= c && c <= '9':
-			digits++
-			suspect = suspect || digits > maxFloatDigits
-			continue
-		case c == '[', c == '{':
-			openings++
-		case c == 'e', c == 'E':
-			suspect = suspect || digits > 0
+// quoted reads a string, and returns it as it was sent.
+func (r *reader) quoted() []byte {
+	start := r.at
+	for escaped := true; escaped; {
+		r.at += 1 + bytes.IndexByte(r.text[r.at+1:], '"')
+		escaped = false
+		for before := r.at - 1; r.text[before] == '\\'; before-- {
+			escaped = !escaped
 		}
-		digits = 0
 	}
-	if !suspect && openings < sdkMaxDepth {
+	r.at++
+	return r.text[start:r.at]
+}
+
+// literal reads a number, true, false or null.
+func (r *reader) literal() []byte {
+	start := r.at
+	for ; r.at < len(r.text); r.at++ {
+		if c := r.text[r.at]; isSeparator(c) || c == '}' || c == ']' {
+			break
+		}
+	}
+	return r.text[start:r.at]
+}
+
+// value reads a member that has not been seen before.
+func (r *reader) value(into *[]byte) bool { return r.capture(into, r.skip) }
+
+// capture is value for a member that read reads.
+func (r *reader) capture(into *[]byte, read func() bool) bool {
+	r.peek()
+	start := r.at
+	if *into != nil || !read() {
+		return false
+	}
+	*into = r.text[start:r.at:r.at]
+	return true
+}
+
+// sdkMaxDepth is a little below the nesting past which the SDK refuses a message.
+const sdkMaxDepth = 990
+
+// skip reads a value, and reports whether it is within the limits of the SDK's parser.
+func (r *reader) skip() bool {
+	for depth := 0; depth < sdkMaxDepth; {
+		switch r.peek() {
+		case '"':
+			r.quoted()
+		case '{', '[':
+			depth++
+			r.at++
+		case '}', ']':
+			depth--
+			r.at++
+		case 't', 'f', 'n':
+			r.literal()
+		default:
+			if !fitsFloat(r.literal()) {
+				return false
+			}
+		}
+		if depth == 0 {
+			return true
+		}
+	}
+	return false
+}
+
+// maxFloatDigits is a little below the digits at which a number stops fitting a float64.
+const maxFloatDigits = 300
+
+func fitsFloat(number []byte) bool {
+	hasExponent := slices.ContainsFunc(number, func(c byte) bool { return c == 'e' || c == 'E' })
+	if !hasExponent && len(number) <= maxFloatDigits {
 		return true
 	}
-
-	r := openReader(value)
-	defer r.release()
-	for {
-		token, err := r.tokens.ReadToken()
-		if err == nil && token.Kind() == '0' {
-			_, err = token.Float()
-		}
-		if depth := r.tokens.StackDepth(); err != nil || depth == 0 || depth >= sdkMaxDepth {
-			return err == nil && depth == 0
-		}
-	}
+	_, err := strconv.ParseFloat(string(number), 64)
+	return err == nil
 }
 
 // unquoted returns the text of a string that has no escapes, and else nil.

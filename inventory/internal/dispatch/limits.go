@@ -7,6 +7,7 @@ import (
 	"hash/maphash"
 	"math"
 	"net"
+	"runtime"
 	"strings"
 	"sync"
 	"time"
@@ -56,6 +57,7 @@ func (r *Request) runWithin(ctx context.Context, timeout time.Duration, scope *c
 	}
 	ended := make(chan ending, 1)
 	go func() {
+		growStack()
 		end, returned := ending{err: errCrashed}, false
 		defer func() {
 			if !returned {
@@ -82,6 +84,15 @@ func (r *Request) runWithin(ctx context.Context, timeout time.Duration, scope *c
 		return nil, r.overdue(timeout)
 	}
 	return end.result, end.err
+}
+
+// growStack gives a new goroutine the stack that a call needs. Growing it
+// later, step by step and with many frames to move, costs more than the call.
+//
+//go:noinline
+func growStack() {
+	var frame [4 << 10]byte
+	runtime.KeepAlive(&frame)
 }
 
 func (r *Request) overdue(timeout time.Duration) error {

@@ -70,7 +70,7 @@ type Listing struct {
 func (r *Request) List(kind catalog.Kind) *Listing {
 	l := &Listing{Kind: kind, items: r.listed(r.View.index.All(kind)), definitions: r.View.definitions()}
 	if kind == catalog.KindTool && r.View.Searches() {
-		l.searchTools = SearchList(r.View.selection, l.Catalog(), r.stillServed(l.items))
+		l.searchTools = r.View.SearchList(l.Catalog(), r.stillServed(l.items))
 	}
 	return l
 }

@@ -8,6 +8,7 @@ import (
 	"context"
 	"log/slog"
 	"sync"
+	"sync/atomic"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
@@ -27,8 +28,9 @@ type Plan struct {
 	// Parameters holds the parameters of each tool, or is nil.
 	Parameters [][]*Parameter
 
-	indexOnce sync.Once
-	index     *search.Index
+	indexOnce  sync.Once
+	index      *search.Index
+	lastSearch atomic.Pointer[describedSearch]
 }
 
 // Settings are the parts of a plan that do not decide what is visible.

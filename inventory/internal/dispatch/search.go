@@ -82,7 +82,7 @@ func refuseRest(rest []byte, problems []decode.Problem, known ...string) error {
 
 // pathOf quotes a caller's key, unless it is plainly a name.
 func pathOf(key string) string {
-	if protocol.NameSyntax.MatchString(key) {
+	if protocol.IsName(key) {
 		return key
 	}
 	return fmt.Sprintf("[%.60q]", key)

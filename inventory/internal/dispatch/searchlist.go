@@ -54,10 +54,9 @@ func objectSchema(parameters []*Parameter) string {
 
 // SearchList returns what search mode lists for a view with some tools, sorted
 // by name: the pinned ones, the search, and a caller for each access among them.
-func SearchList(s *selection.Selection, c *catalog.Catalog, tools selection.Set) []*catalog.Tool {
-	search := *searchTool
-	search.Description = searchDescription(s.Index, tools)
-	list := []*catalog.Tool{&search}
+func (p *Plan) SearchList(c *catalog.Catalog, tools selection.Set) []*catalog.Tool {
+	s := &p.Selection
+	list := []*catalog.Tool{p.searchToolFor(tools)}
 	for _, caller := range callerTools {
 		if tools.Overlaps(s.OfAccess(caller.Access)) {
 			list = append(list, caller)
@@ -70,6 +69,23 @@ func SearchList(s *selection.Selection, c *catalog.Catalog, tools selection.Set)
 	}
 	slices.SortFunc(list, func(a, b *catalog.Tool) int { return strings.Compare(a.Name, b.Name) })
 	return list
+}
+
+// A describedSearch is the search as a view with some tools lists it.
+type describedSearch struct {
+	tools  selection.Set
+	search catalog.Tool
+}
+
+// searchToolFor keeps the last description, since most callers of a server see the same tools.
+func (p *Plan) searchToolFor(tools selection.Set) *catalog.Tool {
+	last := p.lastSearch.Load()
+	if last == nil || !slices.Equal(last.tools, tools) {
+		last = &describedSearch{slices.Clone(tools), *searchTool}
+		last.search.Description = searchDescription(p.Selection.Index, tools)
+		p.lastSearch.Store(last)
+	}
+	return &last.search
 }
 
 // maxOverviewBytes, of JSON, keeps the description within the 2,048 characters

@@ -35,13 +35,12 @@ const (
 	ExcludedTool
 	PinnedTool
 	Feature
-	TokenScopes // comma-separated; even none make the token's scopes known
 )
 
 // Choose makes s the selection that an operator's settings ask for. It leaves
 // the policy and the modes alone. An unknown tool or flag is an error, and an
-// unknown toolset is only returned.
-func (s *Selection) Choose(x *Index, settings []Setting) (unknownToolsets []string, err error) {
+// unknown toolset is only returned. Without tokenScopes, the token's are unknown.
+func (s *Selection) Choose(x *Index, settings []Setting, tokenScopes []string) (unknownToolsets []string, err error) {
 	room := s.init(x)
 	s.optional = x.newChoice(&room)
 	var unknownTools, unknownFeatures []string
@@ -80,14 +79,13 @@ func (s *Selection) Choose(x *Index, settings []Setting) (unknownToolsets []stri
 			addTool(s.Pinned, name)
 		case Feature:
 			unknownFeatures = s.addFeature(name, unknownFeatures)
-		case TokenScopes:
-			if s.token == nil {
-				s.token = room.take(len(x.Catalog.Scopes))
-			}
-			for scope := range SplitNames(name) {
-				x.grant(s.token, scope)
-			}
 		}
+	}
+	if tokenScopes != nil {
+		s.token = room.take(len(x.Catalog.Scopes))
+	}
+	for scope := range SplitNames(tokenScopes...) {
+		x.grant(s.token, scope)
 	}
 	if defaults {
 		x.turnOn(s.chosen, DefaultToolsets)

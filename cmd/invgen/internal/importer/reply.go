@@ -148,7 +148,7 @@ const maxListedName = 128
 var notInAName = regexp.MustCompile(`[^A-Za-z0-9_.-]+`)
 
 func isValidName(name string) bool {
-	return protocol.NameSyntax.MatchString(name) && naming.Go(name) != ""
+	return protocol.IsName(name) && naming.Go(name) != ""
 }
 
 // listedNames returns the name of each tool: its own, unless the generator would refuse
