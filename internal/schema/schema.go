@@ -4,8 +4,6 @@
 package schema
 
 import (
-	"bytes"
-	"errors"
 	"net/url"
 	"strconv"
 	"strings"
@@ -30,49 +28,6 @@ type Member struct {
 }
 
 const widestSearched = 16
-
-// Parse reads one JSON value, and refuses text after it.
-func Parse(value jsontext.Value) (*Node, error) {
-	dec := jsontext.NewDecoder(bytes.NewBuffer(value))
-	node, err := read(dec)
-	if err == nil && len(bytes.TrimSpace(dec.UnreadBuffer())) > 0 {
-		return nil, &jsontext.SyntacticError{ByteOffset: dec.InputOffset(), Err: errors.New("more text follows the value")}
-	}
-	return node, err
-}
-
-func read(dec *jsontext.Decoder) (*Node, error) {
-	token, err := dec.ReadToken()
-	if err != nil {
-		return nil, err
-	}
-	node := &Node{kind: token.Kind()}
-	if node.kind != '{' && node.kind != '[' {
-		node.text = token.String()
-		return node, nil
-	}
-	for next := dec.PeekKind(); next != '}' && next != ']'; next = dec.PeekKind() {
-		var name string
-		if node.kind == '{' {
-			if token, err = dec.ReadToken(); err != nil {
-				return nil, err
-			}
-			name = token.String()
-		}
-		value, err := read(dec)
-		if err != nil {
-			return nil, err
-		}
-		if node.kind == '{' {
-			node.members = append(node.members, Member{name, value})
-		} else {
-			node.elements = append(node.elements, value)
-		}
-	}
-	node.index()
-	_, err = dec.ReadToken()
-	return node, err
-}
 
 func (n *Node) index() {
 	if len(n.members) > widestSearched {
