@@ -32,6 +32,8 @@ func TestImportedServer(t *testing.T) {
 		{"list_jobs", `{}`, "GET /jobs key"},
 		{"list_jobs", `{"limit":"0","since":"yesterday","tag":["a b","c"],"owner_id":7}`, "GET /jobs?limit=0&since=yesterday&tag=a%20b&tag=c&owner%5Bid%5D=7 key"},
 		{"list_jobs", `{"limit":"","tag":null}`, "GET /jobs key"},
+		{"list_jobs", `{"after":9007199254740993}`, "GET /jobs?after=9007199254740993 key"},
+		{"list_jobs", `{"after":"0.0000001","limit":2.0}`, "GET /jobs?limit=2&after=0.0000001 key"},
 		{"add_note", `{"id":"a/b","body":{"text":""}}`, "POST /jobs/a%2Fb/notes key text="},
 		{"add_note", `{"id":"1"}`, "POST /jobs/1/notes key"},
 		{"replace_notes", `{"id":"1","body":["a",null]}`, `PUT /jobs/1/notes key ["a",null]`},
@@ -45,6 +47,7 @@ func TestImportedServer(t *testing.T) {
 		{"call_write_tool", `{"name":"edit_job","arguments":{"id":"1","body":{"due":null}}}`, edit + `{"due":null}`},
 
 		// What a client has mangled is sent as the document says.
+		{"edit_job", `{"id":"1","body":{"price":"9007199254740993"}}`, edit + `{"price":9007199254740993}`},
 		{"edit_job", `{"id":1,"body":"{\"count\":\"42\",\"tags\":\"a\",\"price\":\"\",\"due\":null}"}`, edit + `{"count":42,"tags":["a"],"due":null}`},
 
 		{"edit_job", `{"id":"1","body":{"id":"2"}}`, "invalid arguments:\n- body.id: is not a known name"},

@@ -1,7 +1,10 @@
 // Package mediatype tells media types apart, for the importer and for the requests that it describes.
 package mediatype
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 // The types that have a meaning of their own.
 const (
@@ -20,4 +23,12 @@ func Essence(mediaType string) string {
 func IsJSON(mediaType string) bool {
 	essence := Essence(mediaType)
 	return strings.HasSuffix(essence, "/json") || strings.HasSuffix(essence, "+json")
+}
+
+var textualEndings = []string{"json", "jsonl", "json-seq", "/xml", "+xml", "yaml", "toml", "graphql", "sql", "javascript", "jwt", "urlencoded"}
+
+// IsTextual reports whether a media type is one of text.
+func IsTextual(mediaType string) bool {
+	essence := Essence(mediaType)
+	return strings.HasPrefix(essence, "text/") || slices.ContainsFunc(textualEndings, func(ending string) bool { return strings.HasSuffix(essence, ending) })
 }

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/invgen/invgen/internal/schema"
 	"github.com/invgen/invgen/inventory"
@@ -13,8 +14,9 @@ import (
 // argumentValues returns the arguments as a JSON object.
 //
 // The values are the decoder's, which has checked them and mended slips such as
-// "42" for 42. But it reads null, and sometimes "", as absent, and in a body
-// these mean "clear it". So the body is completed from the text that was sent.
+// "42" for 42. But it rounds a number to a float64, and reads null, and sometimes
+// "", as absent, which in a body mean "clear it". So they are completed from the
+// text that was sent.
 func argumentValues(ctx context.Context, op *Operation, arguments any) (*schema.Node, error) {
 	text, err := json.Marshal(arguments)
 	if err != nil {
@@ -26,56 +28,78 @@ func argumentValues(ctx context.Context, op *Operation, arguments any) (*schema.
 	}
 	// A handwritten tool may call an imported handler, with arguments that are not its own.
 	call := inventory.CallFrom(ctx)
-	if call == nil || call.Tool.Name != op.Tool || op.Body == nil {
+	if call == nil || call.Tool.Name != op.Tool {
 		return decoded, nil
 	}
 	sent, _ := schema.Parse([]byte(call.Arguments)) // nil if there were none
-	input, _ := schema.Parse([]byte(call.Tool.InputSchema))
+	sent = unquoted(sent)
 	members := slices.Clone(decoded.Members())
 	for i, member := range members {
-		if member.Name == BodyArgument {
-			members[i].Value = restore(member.Value, sent.Get(BodyArgument), memberSchema(input, BodyArgument))
+		r := restorer{inBody: op.Body != nil && member.Name == BodyArgument}
+		var described *schema.Node
+		if r.inBody {
+			input, _ := schema.Parse([]byte(call.Tool.InputSchema))
+			described = memberSchema(input, BodyArgument)
 		}
+		members[i].Value = r.value(member.Value, sent.Get(member.Name), described)
 	}
 	return schema.Object(members...), nil
 }
 
-// restore returns a decoded value with what decoding lost of the value that was sent.
-func restore(decoded, sent, described *schema.Node) *schema.Node {
-	isContainer := decoded.Kind() == '{' || decoded.Kind() == '['
-	if isContainer && sent.Kind() == '"' {
-		sent, _ = schema.Parse([]byte(sent.Text())) // some clients send JSON text in a string
+// unquoted undoes the way of some clients, which send JSON text in a string.
+func unquoted(sent *schema.Node) *schema.Node {
+	if sent.Kind() == '"' {
+		sent, _ = schema.Parse([]byte(sent.Text()))
 	}
-	switch {
-	case decoded.Kind() == '{':
-		return restoreObject(decoded, sent, described)
-	case decoded.Kind() == '[':
-		return restoreList(decoded, sent, described)
-	case decoded.Kind() == '0' && sent.Kind() == '0' && decoded.Key() != sent.Key():
-		return sent // a float64 has rounded it
+	return sent
+}
+
+// A restorer gives one decoded argument what decoding lost of the value that was sent.
+type restorer struct{ inBody bool }
+
+func (r restorer) value(decoded, sent, described *schema.Node) *schema.Node {
+	switch decoded.Kind() {
+	case '{':
+		return r.object(decoded, unquoted(sent), described)
+	case '[':
+		return r.list(decoded, unquoted(sent), described)
+	case '0':
+		return exactNumber(decoded, unquoted(sent))
 	}
 	return decoded
 }
 
-func restoreList(decoded, sent, described *schema.Node) *schema.Node {
+// exactNumber prefers the decoder's spelling, which has 42 for 42.0, unless a
+// float64 has rounded the number or given it an exponent, which not every API reads.
+func exactNumber(decoded, sent *schema.Node) *schema.Node {
+	if sent.Kind() != '0' || sent.Text() == decoded.Text() {
+		return decoded
+	}
+	if strings.Contains(decoded.Text(), "e") || decoded.Key() != sent.Key() {
+		return sent
+	}
+	return decoded
+}
+
+func (r restorer) list(decoded, sent, described *schema.Node) *schema.Node {
 	sentElements := elementsOf(sent)
 	if len(sentElements) != len(decoded.Elements()) {
 		return decoded
 	}
 	elements := make([]*schema.Node, len(sentElements))
 	for i, element := range decoded.Elements() {
-		elements[i] = restore(element, sentElements[i], described.Get("items"))
+		elements[i] = r.value(element, sentElements[i], described.Get("items"))
 	}
 	return schema.Array(elements...)
 }
 
-func restoreObject(decoded, sent, described *schema.Node) *schema.Node {
-	var members []schema.Member
+func (r restorer) object(decoded, sent, described *schema.Node) *schema.Node {
+	members := make([]schema.Member, 0, len(sent.Members()))
 	for _, member := range sent.Members() {
 		inner := memberSchema(described, member.Name)
 		if value := decoded.Get(member.Name); value != nil {
-			members = append(members, schema.Member{Name: member.Name, Value: restore(value, member.Value, inner)})
-		} else if clears(member.Value, inner) {
+			members = append(members, schema.Member{Name: member.Name, Value: r.value(value, member.Value, inner)})
+		} else if r.inBody && clears(member.Value, inner) {
 			members = append(members, member)
 		}
 	}
@@ -83,6 +107,9 @@ func restoreObject(decoded, sent, described *schema.Node) *schema.Node {
 		if sent.Get(member.Name) == nil {
 			members = append(members, member)
 		}
+	}
+	if slices.Equal(members, decoded.Members()) {
+		return decoded
 	}
 	return schema.Object(members...)
 }

@@ -93,8 +93,8 @@ func isHTTP(address *url.URL) bool {
 // A reply whose status is not a success is a [*StatusError].
 //
 // The arguments are a value that encoding/json writes as an object. While the
-// operation's own tool is being called, the body also gets what Go values
-// cannot hold: each null that the caller sent, and its order of members.
+// operation's own tool is being called, the request also gets what Go values
+// cannot hold: exact numbers, the caller's order of members, and each null in a body.
 func (c *Client) Call(ctx context.Context, op *Operation, arguments any) (*mcp.CallToolResult, error) {
 	ctx, cancel := context.WithTimeoutCause(ctx, c.options.Timeout, fmt.Errorf("the API did not answer within %s", c.options.Timeout))
 	defer cancel()

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"encoding/base64"
-	"encoding/json"
 	"errors"
 	"net/http"
 	"net/url"
@@ -137,44 +136,4 @@ func (cs credentials) unsign(address *url.URL) *url.URL {
 	bare := *address
 	bare.RawQuery, bare.User = strings.Join(pairs, "&"), nil
 	return &bare
-}
-
-// Replacing a shorter text than these would garble replies, and hide nothing that could not be guessed.
-const (
-	shortestSecret = 4
-	shortestPiece  = 6
-)
-
-// secrets returns the texts that would give the credential away.
-func (c credential) secrets() []string {
-	var secrets []string
-	if len(c.secret) >= shortestSecret {
-		secrets = append(secrets, c.secret, c.parameter())
-	}
-	_, piece, _ := strings.Cut(c.secret, " ") // as in "token abc"
-	if c.HTTP == Basic {
-		var user string
-		// Some APIs take a key as the user, with no password or a letter for one.
-		if user, piece, _ = strings.Cut(c.secret, ":"); len(piece) <= 1 {
-			piece = user
-		}
-	}
-	if len(piece) >= shortestPiece {
-		secrets = append(secrets, piece)
-	}
-	return secrets
-}
-
-// redact hides the credentials in a text, as they are and as URLs and JSON spell them.
-func (cs credentials) redact(text string) string {
-	for _, c := range cs {
-		for _, secret := range c.secrets() {
-			quoted, _ := json.Marshal(secret) // a string always encodes
-			inJSON := string(quoted[1 : len(quoted)-1])
-			for _, spelling := range []string{secret, escape(secret), url.QueryEscape(secret), inJSON, strings.ReplaceAll(inJSON, "/", `\/`)} {
-				text = strings.ReplaceAll(text, spelling, "[redacted]")
-			}
-		}
-	}
-	return text
 }

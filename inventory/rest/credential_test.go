@@ -137,3 +137,17 @@ func TestOptions(t *testing.T) {
 		t.Errorf("with a relative server: %v", err)
 	}
 }
+
+// Encoders differ in which characters they escape, and in the case of their digits.
+func TestEverySpellingIsRedacted(t *testing.T) {
+	const secret = "ab+cd/ef&gh=="
+	for _, spelling := range []string{
+		secret, `ab\u002Bcd/ef\u0026gh==`, `ab+cd\/ef&gh==`, `ab+cd/ef\u0026gh\u003d\u003d`,
+		"ab%2bcd%2fef%26gh%3d%3d", "ab%2Bcd/ef%26gh%3D%3D", "ab%252Bcd%252Fef%2526gh%253D%253D", "ab&#43;cd&#x2F;ef&amp;gh==",
+	} {
+		a := newAPI(t, answer(200, "key "+spelling+" is not abcd"))
+		if got := shown(a.call(rest.Options{Token: secret}, secured(get, rest.Requirement{headerKey}), `{}`)); got != "key [redacted] is not abcd" {
+			t.Errorf("%s: got %s", spelling, got)
+		}
+	}
+}

@@ -24,6 +24,8 @@ type exchange struct {
 	credentials credentials
 	// away is set once a redirect has led to another origin. The way back is that origin's choice, so it stays set.
 	away bool
+	// redirected is set once a redirect has been followed. After a write, the requests from then on only fetch its outcome.
+	redirected bool
 	// address is that of the latest request, without a credential.
 	address *url.URL
 }
@@ -44,14 +46,10 @@ func (e *exchange) run(request *http.Request) (*mcp.CallToolResult, error) {
 	if err != nil {
 		return nil, e.failure(request.Context(), err, "The API answered "+statusLine(response.StatusCode)+", so do not repeat the request.")
 	}
-	return e.result(response, body), nil
+	return e.result(response, asUTF8(response.Header, body)), nil
 }
 
 func isSuccess(status int) bool { return status/100 == 2 || status == http.StatusNotModified }
-
-func isRead(method string) bool {
-	return method == http.MethodGet || method == http.MethodHead || method == http.MethodOptions
-}
 
 // follow sends a request, and those that its redirects lead to. An http.Client
 // would pass API keys on to any host, and put the whole URL in its errors.
@@ -67,10 +65,11 @@ func (e *exchange) follow(request *http.Request) (*http.Response, error) {
 			return nil, err
 		}
 		target := e.location(response)
-		if target == nil || !isFollowed(request.Method, response.StatusCode) {
+		if target == nil || !e.follows(response.StatusCode) {
 			return response, nil
 		}
 		response.Body.Close()
+		e.redirected = true
 		if request, err = e.redirect(request, target); err != nil {
 			return nil, err
 		}
@@ -88,13 +87,13 @@ func (e *exchange) location(response *http.Response) *url.URL {
 	return e.credentials.unsign(target)
 }
 
-// isFollowed says no for a write, unless the redirect is to its outcome: any other would repeat it, or lose it.
-func isFollowed(method string, status int) bool {
+// follows says no for a write, unless the redirect is to its outcome: any other would repeat it, or lose it.
+func (e *exchange) follows(status int) bool {
 	switch status {
 	case http.StatusSeeOther:
 		return true
 	case http.StatusMovedPermanently, http.StatusFound, http.StatusTemporaryRedirect, http.StatusPermanentRedirect:
-		return isRead(method)
+		return !e.op.isWrite() || e.redirected
 	}
 	return false
 }
@@ -109,7 +108,7 @@ func (e *exchange) redirect(from *http.Request, target *url.URL) (*http.Request,
 		return nil, fmt.Errorf("the API redirected to %s, which would take the credential to another origin", target)
 	}
 	method := from.Method
-	if !isRead(method) {
+	if !readsOnly(method) {
 		method = http.MethodGet
 	}
 	next, err := http.NewRequestWithContext(from.Context(), method, target.String(), nil)
@@ -138,7 +137,7 @@ func (e *exchange) failure(ctx context.Context, err error, advice string) error 
 	}
 	err = cmp.Or(context.Cause(ctx), err)
 	message := fmt.Sprintf("%s %s: %v", e.op.Method, e.op.Path, err)
-	if !isRead(e.op.Method) {
+	if e.op.isWrite() {
 		message += ". " + advice
 	}
 	return errors.New(e.credentials.redact(message))
@@ -147,6 +146,11 @@ func (e *exchange) failure(ctx context.Context, err error, advice string) error 
 // refusal returns the error for a reply that is not a success.
 func (e *exchange) refusal(response *http.Response) error {
 	err := e.statusError(response)
+	if e.op.isWrite() && e.redirected {
+		// The bare status would pass for the write's own, and after a 401 a client sends the call again.
+		return fmt.Errorf("the API took the request and answered %s; check before you repeat it. When asked for the outcome, %w",
+			statusLine(http.StatusSeeOther), err)
+	}
 	isCallers := e.options.Credential != nil && len(e.op.Security) > 0 && !e.away
 	if isCallers && response.StatusCode == http.StatusUnauthorized {
 		return fmt.Errorf("%w: %w", inventory.ErrUnauthorized, err)

@@ -1,12 +1,18 @@
 package rest
 
-import "cmp"
+import (
+	"cmp"
+	"net/http"
+)
 
 // An Operation describes the request that one tool sends.
 type Operation struct {
 	// Tool is the name of the tool whose arguments fill in the request.
 	Tool   string
 	Method string
+	// Writes says that the request changes something although its method is
+	// one that reads, such as GET. It is then never sent twice.
+	Writes bool
 	// Server is the URL that Path is added to, unless [Options.BaseURL] is set.
 	Server string
 	// Path has a {name} for each parameter that is in the path. It may end in a fixed query.
@@ -18,6 +24,12 @@ type Operation struct {
 	Accept string
 	// Security lists the ways to authenticate. With none, no credential is sent.
 	Security []Requirement
+}
+
+func (op *Operation) isWrite() bool { return op.Writes || !readsOnly(op.Method) }
+
+func readsOnly(method string) bool {
+	return method == http.MethodGet || method == http.MethodHead || method == http.MethodOptions
 }
 
 // A Location is the part of a request that holds a parameter or a key.
@@ -58,6 +70,9 @@ type Parameter struct {
 	// AllowReserved leaves characters such as "/" and ":" unescaped in a query.
 	// Those that would end the value are escaped all the same.
 	AllowReserved bool
+	// Required refuses an empty list in the query of a write. That would be sent
+	// as nothing, which an API may take to mean everything.
+	Required bool
 }
 
 func (p *Parameter) argument() string { return cmp.Or(p.Argument, p.Name) }

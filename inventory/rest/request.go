@@ -3,7 +3,9 @@ package rest
 import (
 	"bytes"
 	"context"
+	"errors"
 	"fmt"
+	"io"
 	"net/http"
 	"net/url"
 	"slices"
@@ -16,6 +18,7 @@ import (
 // newRequest returns an operation's request, without its credential.
 func newRequest(ctx context.Context, server string, op *Operation, arguments *schema.Node) (*http.Request, error) {
 	parts := requestParts{op: op, header: http.Header{}}
+	parts.path, parts.fixedQuery, _ = strings.Cut(op.Path, "?")
 	for i := range op.Parameters {
 		parameter := &op.Parameters[i]
 		if err := parts.add(parameter, arguments.Get(parameter.argument())); err != nil {
@@ -45,6 +48,10 @@ func newRequest(ctx context.Context, server string, op *Operation, arguments *sc
 		return nil, err
 	}
 	request.Header = parts.header
+	if op.Writes && readsOnly(op.Method) {
+		// On a broken connection net/http repeats a GET, unless it has a body that cannot be read again.
+		request.Body, request.GetBody = io.NopCloser(bytes.NewReader(content)), nil
+	}
 	return request, nil
 }
 
@@ -53,6 +60,8 @@ func isGiven(value *schema.Node) bool { return value != nil && value.Kind() != '
 // requestParts collects the parameters of a request.
 type requestParts struct {
 	op *Operation
+	// path and fixedQuery are the two parts of the operation's path.
+	path, fixedQuery string
 	// variables holds each {name} of the path, followed by its value.
 	variables []string
 	query     []pair
@@ -68,12 +77,14 @@ func (r *requestParts) add(p *Parameter, value *schema.Node) error {
 		}
 		r.variables = append(r.variables, "{"+p.Name+"}", p.inPath(value))
 	case !isGiven(value):
+	case p.Required && r.op.isWrite() && value.JSON() == "[]":
+		return errors.New("cannot be empty, since the request would then lack it")
 	case p.In == Header:
 		return r.addHeader(p.Name, p.joined(value, verbatim))
 	case p.In == Cookie:
-		return r.addPairs(&r.cookies, Cookie, p.pairs(value, escape))
+		return r.addPairs(&r.cookies, p, p.pairs(value, escape))
 	default:
-		return r.addPairs(&r.query, Query, p.inQuery(value))
+		return r.addPairs(&r.query, p, p.inQuery(value))
 	}
 	return nil
 }
@@ -81,15 +92,52 @@ func (r *requestParts) add(p *Parameter, value *schema.Node) error {
 func isDotSegment(text string) bool { return text == "." || text == ".." }
 
 // addPairs checks the names, since those of an exploded object are the caller's choice.
-func (r *requestParts) addPairs(to *[]pair, in Location, pairs []pair) error {
+func (r *requestParts) addPairs(to *[]pair, p *Parameter, pairs []pair) error {
+	fixed, _ := url.ParseQuery(r.fixedQuery) // what it cannot read names nothing
 	for _, pair := range pairs {
-		name, _, _ := strings.Cut(pair.name, "[")
-		if err := r.checkNotCredential(in, name); err != nil {
+		if err := r.checkName(p, pair.name); err != nil {
 			return err
 		}
+		// Some APIs choose the operation by such a value, and of two they read the last.
+		switch value := fixed.Get(pair.name); {
+		case p.In != Query || value == "" || strings.Contains(value, "{"):
+			*to = append(*to, pair)
+		case escape(value) != pair.value:
+			return fmt.Errorf("cannot set %q, which for this tool is always %q", pair.name, value)
+		}
 	}
-	*to = append(*to, pairs...)
 	return nil
+}
+
+// checkName refuses a name by which one parameter would reach past its own place.
+func (r *requestParts) checkName(p *Parameter, name string) error {
+	stem, _, _ := strings.Cut(name, "[")
+	if err := r.checkNotCredential(p.In, stem); err != nil {
+		return err
+	}
+	if name == p.Name || stem == p.Name {
+		return nil
+	}
+	if OverridesMethod(p.In, stem) {
+		return fmt.Errorf("cannot set %q, which would change the request's method", name)
+	}
+	for _, other := range r.op.Parameters {
+		isOthers := other.Name == name || other.Name == stem
+		if other.In == p.In && isOthers {
+			return fmt.Errorf("cannot set %q; give it as the argument %s", name, other.argument())
+		}
+	}
+	return nil
+}
+
+var methodOverrides = map[Location][]string{
+	Query:  {"_method", "$httpmethod", "x-http-method-override"},
+	Header: {"x-http-method-override", "x-http-method", "x-method-override"},
+}
+
+// OverridesMethod reports whether web frameworks take the value under a name as the request's real method.
+func OverridesMethod(in Location, name string) bool {
+	return slices.Contains(methodOverrides[in], strings.ToLower(name))
 }
 
 func (r *requestParts) checkNotCredential(in Location, name string) error {
@@ -123,9 +171,8 @@ func hasControl(text string) bool {
 
 // target returns the path and the query.
 func (r *requestParts) target() (string, error) {
-	path, fixedQuery, _ := strings.Cut(r.op.Path, "?")
 	variables := strings.NewReplacer(r.variables...)
-	segments := strings.Split(strings.TrimPrefix(path, "/"), "/")
+	segments := strings.Split(strings.TrimPrefix(r.path, "/"), "/")
 	for i, template := range segments {
 		segment := variables.Replace(template)
 		if segment != template && isDotSegment(segment) {
@@ -133,7 +180,7 @@ func (r *requestParts) target() (string, error) {
 		}
 		segments[i] = escapeLiterals(segment)
 	}
-	query := joinQueries(escapeLiterals(variables.Replace(fixedQuery)), joinPairs(r.query, "&"))
+	query := joinQueries(escapeLiterals(variables.Replace(r.fixedQuery)), joinPairs(r.query, "&"))
 	if query == "" {
 		return "/" + strings.Join(segments, "/"), nil
 	}

@@ -73,6 +73,13 @@ func TestTarget(t *testing.T) {
 	}
 }
 
+func TestFixedValueIsSentOnce(t *testing.T) {
+	op := rest.Operation{Method: "GET", Path: "/?comp=list", Parameters: []rest.Parameter{{Name: "comp", In: rest.Query}}}
+	if r := newAPI(t, nil).send(rest.Options{}, op, `{"comp":"list"}`); r.RequestURI != "/?comp=list" {
+		t.Errorf("got %s", r.RequestURI)
+	}
+}
+
 // Whatever the text, it arrives whole, in its own place, and changes nothing else.
 func TestValuesStayValues(t *testing.T) {
 	a := newAPI(t, nil)
@@ -97,6 +104,8 @@ func TestRefusedArguments(t *testing.T) {
 	exploded := func(in rest.Location, scheme rest.Scheme) rest.Operation {
 		return secured(with(get, rest.Parameter{Name: "v", In: in, Explode: true}), rest.Requirement{bearer}, rest.Requirement{scheme})
 	}
+	action := with(get, rest.Parameter{Name: "v", In: rest.Query, Explode: true}, rest.Parameter{Name: "limit", In: rest.Query})
+	action.Path = "/?Action=List"
 	a := newAPI(t, nil)
 	for _, c := range []struct {
 		op          rest.Operation
@@ -107,6 +116,10 @@ func TestRefusedArguments(t *testing.T) {
 		{path, `".."`, "another path"},
 		{path, `[]`, "another path"},
 		{path, `null`, "another path"},
+		{with(post, rest.Parameter{Name: "v", In: rest.Query, Explode: true, Required: true}), `[]`, "cannot be empty"},
+		{action, `{"Action":"Delete"}`, `is always "List"`},
+		{action, `{"_METHOD":"DELETE"}`, "change the request's method"},
+		{action, `{"limit":1000}`, "give it as the argument limit"},
 		{header, `"a\r\nX-Admin: 1"`, "line break"},
 		{header, `["a","\n"]`, "line break"},
 		{exploded(rest.Query, queryKey), `{"KEY":"mine"}`, "holds the credential"},

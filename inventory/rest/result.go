@@ -1,7 +1,9 @@
 package rest
 
 import (
+	"bytes"
 	"maps"
+	"mime"
 	"net/http"
 	"net/url"
 	"regexp"
@@ -11,6 +13,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
+	"golang.org/x/text/encoding/htmlindex"
 
 	"github.com/invgen/invgen/internal/mediatype"
 )
@@ -48,7 +51,7 @@ func (e *exchange) content(response *http.Response, body []byte) mcp.Content {
 		return &mcp.ImageContent{MIMEType: mediaType, Data: []byte(redacted)}
 	case strings.HasPrefix(mediaType, "audio/"):
 		return &mcp.AudioContent{MIMEType: mediaType, Data: []byte(redacted)}
-	case utf8.Valid(body) && !slices.Contains(body, 0):
+	case isText(body):
 		return &mcp.TextContent{Text: redacted}
 	}
 	// The query is left out, since that of a download is often a signature.
@@ -58,6 +61,24 @@ func (e *exchange) content(response *http.Response, body []byte) mcp.Content {
 		MIMEType: mediaType,
 		Blob:     []byte(redacted),
 	}}
+}
+
+func isText(body []byte) bool { return utf8.Valid(body) && !slices.Contains(body, 0) }
+
+// asUTF8 converts text from the charset that its reply states. It trusts no label on a body that
+// is UTF-8 already, nor on an image or the like, since some servers put one on everything.
+func asUTF8(header http.Header, body []byte) []byte {
+	mediaType, parameters, _ := mime.ParseMediaType(header.Get("Content-Type"))
+	charset, err := htmlindex.Get(parameters["charset"])
+	// An SVG image states its own encoding, and is passed on as bytes.
+	if err != nil || !mediatype.IsTextual(mediaType) || strings.HasPrefix(mediaType, "image/") || isText(body) {
+		return body
+	}
+	converted, err := charset.NewDecoder().Bytes(body)
+	if err != nil || bytes.ContainsRune(converted, utf8.RuneError) {
+		return body
+	}
+	return bytes.TrimPrefix(converted, []byte("\uFEFF"))
 }
 
 // headerLines leaves out cookies, which may be credentials of their own.

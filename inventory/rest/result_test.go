@@ -11,6 +11,7 @@ import (
 	"github.com/google/go-cmp/cmp/cmpopts"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
+	"github.com/invgen/invgen/inventory"
 	"github.com/invgen/invgen/inventory/rest"
 )
 
@@ -24,6 +25,10 @@ func TestContent(t *testing.T) {
 		want    mcp.Content
 	}{
 		{answer(200, data, "Content-Type", "application/json"), &mcp.TextContent{Text: data}},
+		{answer(200, "caf\xe9", "Content-Type", "text/csv; charset=ISO-8859-1"), &mcp.TextContent{Text: "café"}},
+		{answer(200, "café", "Content-Type", "text/csv; charset=ISO-8859-1"), &mcp.TextContent{Text: "café"}},
+		{answer(200, "\xff\xfe[\x00]\x00", "Content-Type", "application/json; charset=utf-16"), &mcp.TextContent{Text: "[]"}},
+		{answer(200, png, "Content-Type", "image/png; charset=ISO-8859-1"), &mcp.ImageContent{MIMEType: "image/png", Data: []byte(png)}},
 		{answer(204, ""), &mcp.TextContent{Text: "204 No Content"}},
 		{answer(200, png, "Content-Type", "image/png; x=y"), &mcp.ImageContent{MIMEType: "image/png", Data: []byte(png)}},
 		{answer(200, png, "Content-Type", "application/octet-stream"), &mcp.ImageContent{MIMEType: "image/png", Data: []byte(png)}},
@@ -52,6 +57,7 @@ func TestWhatTheModelIsTold(t *testing.T) {
 		want    string
 	}{
 		{get, answer(404, `{"message":"no such pet"}`), "the API answered 404 Not Found\n{\"message\":\"no such pet\"}"},
+		{get, answer(400, "d\xe9j\xe0", "Content-Type", "text/plain; charset=latin1"), "déjà"},
 		{get, answer(500, strings.Repeat("x", 100_000)), "x\n[the rest is cut]"},
 		{get, answer(429, "", "Retry-After", "17"), "wait 17 seconds"},
 		{get, answer(503, "", "Date", date, "Retry-After", "Mon, 01 Jan 2024 00:02:00 GMT"), "wait 120 seconds"},
@@ -152,5 +158,36 @@ func TestWriteFollowsSeeOther(t *testing.T) {
 	})
 	if _, err := a.call(rest.Options{}, post, `{}`); err != nil || a.seen()[1].Method != http.MethodGet {
 		t.Errorf("got %v, and %v", err, a.seen())
+	}
+}
+
+func TestFailureAfterSeeOtherIsNotTheWrites(t *testing.T) {
+	a := newAPI(t, func(w http.ResponseWriter, r *http.Request) {
+		if r.URL.Path == "/it" {
+			http.Redirect(w, r, "/outcome", http.StatusSeeOther)
+		} else {
+			w.WriteHeader(http.StatusUnauthorized)
+		}
+	})
+	_, err := a.call(rest.Options{Credential: callers("mine")}, secured(post, rest.Requirement{bearer}), `{}`)
+	if got := shown(nil, err); errors.Is(err, inventory.ErrUnauthorized) || !strings.Contains(got, "check before you repeat it") {
+		t.Errorf("got %q", got)
+	}
+}
+
+func TestNoGetThatWritesIsRepeated(t *testing.T) {
+	op := rest.Operation{Method: "GET", Path: "/send", Writes: true}
+	hangUp := func(http.ResponseWriter, *http.Request) { panic(http.ErrAbortHandler) }
+	for want, handler := range map[string]http.HandlerFunc{"may have carried": hangUp, "not sent again": answer(307, "", "Location", "/send")} {
+		a := newAPI(t, func(w http.ResponseWriter, r *http.Request) {
+			if r.URL.Path == "/send" {
+				handler(w, r)
+			}
+		})
+		a.send(rest.Options{}, get, `{}`) // net/http retries only on a connection that it has used before
+		got := shown(a.call(rest.Options{}, op, `{}`))
+		if !strings.Contains(got, want) || len(a.seen()) != 2 || a.seen()[1].ContentLength != 0 {
+			t.Errorf("got %q after %d writes", got, len(a.seen())-1)
+		}
 	}
 }

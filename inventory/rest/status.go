@@ -48,7 +48,7 @@ func statusLine(status int) string {
 
 func (e *exchange) statusError(response *http.Response) *StatusError {
 	content, _ := io.ReadAll(io.LimitReader(response.Body, errorBytesRead)) // the status matters even if the body breaks off
-	body := e.credentials.redact(string(content))
+	body := e.credentials.redact(string(asUTF8(response.Header, content)))
 	if len(body) > maxErrorBytes {
 		body = body[:maxErrorBytes] + "\n[the rest is cut]"
 	}

@@ -11,6 +11,7 @@ paths:
         - {name: since, in: query, schema: {type: string, format: date-time}}
         - {name: tag, in: query, schema: {type: array, items: {type: string}}}
         - {name: "owner[id]", in: query, schema: {type: integer}}
+        - {name: after, in: query, schema: {type: number}}
         - {name: X-Trace, in: header, schema: {type: string}}
   /jobs/{id}:
     $ref: paths/job.yaml
