@@ -29,6 +29,7 @@ From OpenAPI 2.0, 3.0 or 3.1, in JSON or YAML, it writes a generated package
 whose handlers call the API, with a go:generate line that repeats the import.
 A pattern matches a tag, a tool's name, an operationId, a path or "GET /path",
 in any letter case. In it, * stands for any text and ? for one character.
+A later import keeps the --only, --skip and --overlay that it does not give.
 
 From a saved tools/list reply, or - for one on standard input, it writes stubs
 that are yours to edit. It overwrites nothing, so a second run adds only the
@@ -44,6 +45,7 @@ new tools. It ends by saying how the result differs from the reply.`,
 	set.Func("only", "import only the operations that match: comma-separated `patterns`", appendPatterns(&flags.options.Only))
 	set.Func("skip", "leave out the operations that match: comma-separated `patterns`", appendPatterns(&flags.options.Skip))
 	set.StringArrayVar(&flags.options.Overlays, "overlay", nil, "OpenAPI Overlay `file` to apply first; may be repeated")
+	set.BoolVar(&flags.options.Reset, "reset", false, "drop the --only, --skip and --overlay of the last import")
 	set.StringVar(&flags.options.Prefix, "prefix", "", "`name` for the server's settings: NAME_TOKEN and --NAME-base-url")
 	flags.output.bind(cmd)
 	return cmd

@@ -74,6 +74,9 @@ func (s *importSummary) outcome(list *report.List) {
 		s.printf(", and left %d that the module already had", present)
 	}
 	s.printf(".\n")
+	if s.plan.Kept != nil {
+		s.printf("Kept from the last import, unless you add --reset: %s.\n", strings.Join(s.plan.Kept, ", "))
+	}
 	if s.plan.Replaces != "" {
 		s.printf("That replaces: %s\n", s.plan.Replaces)
 	}

@@ -9,6 +9,7 @@ import (
 	"os"
 	"path"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -35,14 +36,18 @@ func (i *importer) importAPI() error {
 	if i.File == "-" {
 		return errors.New("an OpenAPI document must be a file, which go generate can import again")
 	}
-	if err := i.applyOverlays(); err != nil {
+	if err := i.applyOverlays(i.Overlays); err != nil {
 		return err
 	}
-	api, err := openapi.Read(i.doc, i.remark)
+	existing, err := i.open(i.folderFor(openapi.OutlineOf(i.doc)))
 	if err != nil {
 		return err
 	}
-	existing, err := i.open(i.folderFor(api.Title))
+	inherited := i.inherit(Imported(existing))
+	if err := i.applyOverlays(inherited); err != nil {
+		return fmt.Errorf("%w (the overlay is the last import's, and --reset drops it)", err)
+	}
+	api, err := openapi.Read(i.doc, i.remark)
 	if err != nil {
 		return err
 	}
@@ -60,8 +65,8 @@ func (i *importer) importAPI() error {
 	return i.planGenerated(existing, files)
 }
 
-func (i *importer) applyOverlays() error {
-	for _, name := range i.Overlays {
+func (i *importer) applyOverlays(names []string) error {
+	for _, name := range names {
 		if err := openapi.Inline(i.doc); err != nil {
 			return err
 		}
@@ -78,15 +83,29 @@ func (i *importer) applyOverlays() error {
 			if strings.Contains(action.Get("update").JSON(), `"`+openapi.AccessExtension+`"`) {
 				return i.doc.Problemf(action.Get("target"), "the target matches nothing, so no access is corrected")
 			}
+			if removesOperations(action) {
+				return i.doc.Problemf(action.Get("target"), "the target matches nothing, so no operation is removed")
+			}
 			i.remarkf(action.Get("target"), "the target matches nothing, so the action has no effect")
 		}
 	}
 	return nil
 }
 
+// operationTarget matches the JSONPath of a path or of an operation, and not of something inside one.
+var operationTarget = regexp.MustCompile(`(?i)^\$(\.paths|\[.paths.\])(\.[^.\[]+|\.?\[('[^']*'|"[^"]*"|\*)\])(\.[a-z]+|\.?\[.[a-z]+.\])?$`)
+
+// removesOperations reports whether an action names operations to remove. If it has a slip, they would be served.
+func removesOperations(action *schema.Node) bool {
+	return action.Get("remove").Kind() == 't' && operationTarget.MatchString(action.Get("target").Text())
+}
+
 func (i *importer) addTools(pkg *source.Package, api *openapi.API, neighbors project.Declarations) error {
 	names := nameOperations(api.Operations, pkg.Name, neighbors)
 	chosen, err := choose(api.Operations, names, i.Only, i.Skip)
+	if err != nil && i.plan.Kept != nil {
+		return fmt.Errorf("%w (%s kept from the last import; --reset drops that)", err, strings.Join(i.plan.Kept, " and "))
+	}
 	if err != nil {
 		return err
 	}

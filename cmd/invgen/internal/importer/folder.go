@@ -3,6 +3,8 @@ package importer
 import (
 	"cmp"
 	"fmt"
+	"net/url"
+	"os"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -10,6 +12,7 @@ import (
 	"strings"
 
 	"github.com/invgen/invgen/cmd/invgen/internal/importer/naming"
+	"github.com/invgen/invgen/cmd/invgen/internal/importer/openapi"
 	"github.com/invgen/invgen/cmd/invgen/internal/importer/project"
 	"github.com/invgen/invgen/cmd/invgen/internal/importer/source"
 )
@@ -33,14 +36,22 @@ func Imported(pkg *project.Package) *API {
 			continue
 		}
 		api := &API{Dir: pkg.Dir, Package: pkg.Name, document: filepath.Join(pkg.Dir, line.Args[1]), args: line.Args}
-		for _, arg := range line.Args {
-			if prefix, ok := strings.CutPrefix(arg, "--prefix="); ok {
-				api.Prefix = prefix
-			}
+		for _, prefix := range api.flag("prefix") {
+			api.Prefix = prefix
 		}
 		return api
 	}
 	return nil
+}
+
+// flag returns the values that the API's //go:generate line gives a flag.
+func (a *API) flag(name string) (values []string) {
+	for _, arg := range a.args {
+		if value, ok := strings.CutPrefix(arg, "--"+name+"="); ok {
+			values = append(values, value)
+		}
+	}
+	return values
 }
 
 // APIs returns all those of a project.
@@ -81,18 +92,18 @@ const maxTitleWords = 3
 
 // folderFor returns the folder of an earlier import of the document, or of
 // another version of it, and otherwise a new one that is named after its title.
-func (i *importer) folderFor(title string) string {
+func (i *importer) folderFor(outline openapi.Outline) string {
 	document, _ := filepath.Abs(i.File) // it has been read
 	apis := APIs(i.project)
 	if n := slices.IndexFunc(apis, func(api *API) bool { return api.document == document }); n >= 0 {
 		return apis[n].Dir
 	}
 	for _, api := range apis {
-		if title != "" && i.project.Package(api.Dir).Generated.Strings[source.TitleConstant] == title {
+		if isVersionOf(outline, i.project.Package(api.Dir).Generated) {
 			return api.Dir
 		}
 	}
-	words := strings.Split(naming.Snake(strings.ToLower(title)), "_")
+	words := strings.Split(naming.Snake(strings.ToLower(outline.Title)), "_")
 	words = slices.DeleteFunc(words, filler.MatchString)
 	stem := packageName(strings.Join(words[:min(len(words), maxTitleWords)], ""))
 	for number, name := 2, stem; ; number, name = number+1, stem+strconv.Itoa(number) {
@@ -101,6 +112,80 @@ func (i *importer) folderFor(title string) string {
 			return dir
 		}
 	}
+}
+
+// isVersionOf asks for more than a title: frameworks give all their APIs the same
+// one, and a wrong yes would delete one API's tools and send its credential to another.
+func isVersionOf(outline openapi.Outline, earlier project.Declarations) bool {
+	if outline.Title == "" || outline.Title != earlier.Strings[source.TitleConstant] {
+		return false
+	}
+	if hostOf(outline.Server) != hostOf(earlier.Strings[source.ServerConstant]) {
+		return false
+	}
+	paths := slices.Compact(slices.Sorted(slices.Values(earlier.Paths)))
+	kept := 0
+	for _, path := range paths {
+		if outline.Paths[path] {
+			kept++
+		}
+	}
+	return 2*kept > len(paths)
+}
+
+func hostOf(server string) string {
+	address, err := url.Parse(server)
+	if err != nil {
+		return server
+	}
+	return strings.ToLower(address.Host)
+}
+
+// inherit takes the choices and corrections that this run leaves out from an earlier
+// import, if there is one. Without them, tools would come back or lose their access.
+func (i *importer) inherit(earlier *API) (overlays []string) {
+	if earlier == nil || i.Reset {
+		return nil
+	}
+	keep := func(name string) []string {
+		values := earlier.flag(name)
+		if values != nil {
+			i.plan.Kept = append(i.plan.Kept, "--"+name)
+		}
+		return values
+	}
+	if i.Overlays == nil {
+		for _, name := range keep("overlay") {
+			overlays = append(overlays, fromCurrentFolder(earlier.Dir, name))
+		}
+		i.Overlays = overlays
+	}
+	if i.Only == nil {
+		i.Only = splitLists(keep("only"))
+	}
+	if i.Skip == nil {
+		i.Skip = splitLists(keep("skip"))
+	}
+	return overlays
+}
+
+func splitLists(lists []string) (patterns []string) {
+	for _, list := range lists {
+		patterns = append(patterns, strings.Split(list, ",")...)
+	}
+	return patterns
+}
+
+// fromCurrentFolder undoes [importer.fromPackage], so that messages name a file as its user would.
+func fromCurrentFolder(dir, name string) string {
+	if !filepath.IsAbs(name) {
+		name = filepath.Join(dir, name)
+	}
+	current, _ := os.Getwd() // it has been found before
+	if relative, err := filepath.Rel(current, name); err == nil {
+		return relative
+	}
+	return name
 }
 
 // apiPackage returns the package to generate in a folder, as yet without tools.

@@ -36,6 +36,8 @@ type Options struct {
 
 	// The rest is for OpenAPI alone.
 	Only, Skip, Overlays []string
+	// Reset keeps those three from being taken from an earlier import where they are nil.
+	Reset bool
 	// Prefix starts the names of the server's flag and variable for the API.
 	Prefix string
 	// Generation holds the generator's flags, which the //go:generate line is to repeat.
@@ -62,6 +64,8 @@ type Plan struct {
 	Remarks []*document.Problem
 	// Replaces is the //go:generate line of an earlier import into Dir, if this one's differs.
 	Replaces string
+	// Kept names the flags that were taken from that import.
+	Kept []string
 	// Reply is the saved reply, or nil if the document is OpenAPI.
 	Reply *contract.Contract
 	// NeedsBaseURL is set if some operation has no full server URL.

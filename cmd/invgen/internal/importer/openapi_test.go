@@ -1,10 +1,13 @@
 package importer_test
 
 import (
+	"path/filepath"
 	"strings"
 	"testing"
 
 	"github.com/invgen/invgen/cmd/invgen/internal/importer"
+	"github.com/invgen/invgen/cmd/invgen/internal/importer/project"
+	"github.com/invgen/invgen/cmd/invgen/internal/output"
 )
 
 const oauth = "components: {securitySchemes: {o: {type: oauth2, flows: {implicit: {scopes: {a: Reads.}}}}, k: {type: apiKey, in: query, name: key}}}\n"
@@ -67,6 +70,16 @@ paths: {/a: {
 	}},
 	{"a parameter in the credential's place", "3.0.3", oauth + `paths: {/a: {get: {security: [{k: []}], parameters: [{name: KEY, in: query}]}}}`,
 		[]string{`since the credential goes there`, `!json:"KEY`}},
+	{"a parameter that changes the method", "3.1.0", `paths: {/a: {get: {parameters: [{name: X-HTTP-Method-Override, in: header}]}}}`,
+		[]string{`access destructive`, `can change the method`}},
+	{"a GET that writes", "3.1.0", `paths: {/a: {get: {x-invgen-access: write}}}`, []string{`Method: "GET", Writes: true`}},
+	{"a query in the path", "3.0.3", `paths:
+  "/a?v=1&q={q}": {get: {parameters: [{name: q, in: query}]}}
+  "/b{?ids}": {delete: {parameters: [{name: ids, in: query, required: true, schema: {type: array}}]}}`,
+		[]string{`Path: "/a?v=1",`, `Path: "/b",`, `!rest.Path`, `{Name: "ids", In: rest.Query, Explode: true, Required: true}`}},
+	{"subtypes", "3.0.3", `paths: {/a: {put: {requestBody: {content: {application/json: {schema: {properties: {any: {$ref: "#/Pet"}, cat: {$ref: "#/Cat"}}}}}}}}}
+Pet: {discriminator: {propertyName: kind}, properties: {kind: {type: string}}}
+Cat: {allOf: [{$ref: "#/Pet"}, {properties: {lives: {type: integer}}}]}`, []string{`"additionalProperties": true`, `schemas/pet_schema.json type Pet`, `type Cat struct { Kind`}},
 	{"what gives no tool", "3.1.0", "paths: {/a: {get: {}, fetch: {}}}\nwebhooks: {w: {}}", []string{`"fetch" is not a method`, `api.yaml:4: webhooks`}},
 
 	{"another version", "4.0.0", "", []string{`api.yaml:1: this is OpenAPI "4.0.0"`}},
@@ -100,5 +113,33 @@ func TestChoosing(t *testing.T) {
 		{nil, []string{"*"}, []string{"leaves no operation"}},
 	} {
 		run(t, document, importer.Options{Only: c.only, Skip: c.skip}).expect(t, c.want...)
+	}
+}
+
+func TestOnlyAnotherVersionReplacesAnImport(t *testing.T) {
+	document := func(host, paths string) string {
+		return api("3.1.0", "servers: [{url: 'https://"+host+"'}]\npaths: {/health: {get: {}}, "+paths+"}")
+	}
+	for second, want := range map[string]string{
+		document("shop.test/v2", "/orders: {get: {}}, /carts: {get: {}}"): "shop",
+		document("shop.test", "/salaries: {get: {}}"):                     "shop2",
+		document("other.test", "/orders: {get: {}}"):                      "shop2",
+	} {
+		root := t.TempDir()
+		importAs := func(name, content string) (folder string) {
+			options := importer.Options{File: filepath.Join(root, name), Content: []byte(content)}
+			plan, err := importer.Import(project.Scan(root, "example.test/app", root, []string{"tooldefs/..."}), options)
+			if err == nil {
+				err = output.Apply(plan.Changes)
+			}
+			if err != nil {
+				t.Fatal(err)
+			}
+			return filepath.Base(plan.Dir)
+		}
+		importAs("first.yaml", document("shop.test/v1", "/orders: {get: {}, post: {}}"))
+		if got := importAs("second.yaml", second); got != want {
+			t.Errorf("%s\nwent to %s, want %s", second, got, want)
+		}
 	}
 }

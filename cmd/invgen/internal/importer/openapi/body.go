@@ -131,7 +131,7 @@ func isMediaType(text string) bool {
 // makeRaw makes the argument a string that holds the whole body: as it is for text, and otherwise in base64.
 func (b *body) makeRaw() {
 	isString := b.use.Type() == schemas.String && !b.use.Binary
-	isBinary := !isString && !isTextual(b.MediaType)
+	isBinary := !isString && !mediatype.IsTextual(b.MediaType)
 	if b.Format = rest.TextBody; isBinary {
 		b.Format = rest.BinaryBody
 	}
@@ -142,14 +142,6 @@ func (b *body) makeRaw() {
 		}
 	}
 	b.use.Description = strings.TrimSpace(b.use.Description + "\nSent as " + b.MediaType + ".")
-}
-
-func isTextual(mediaType string) bool {
-	essence := mediatype.Essence(mediaType)
-	return strings.HasPrefix(essence, "text/") || slices.ContainsFunc(
-		[]string{"json", "jsonl", "json-seq", "/xml", "+xml", "yaml", "toml", "graphql", "sql", "javascript", "jwt", "urlencoded"},
-		func(ending string) bool { return strings.HasSuffix(essence, ending) },
-	)
 }
 
 // encodings reads an Encoding Object for each member of a form that has one.

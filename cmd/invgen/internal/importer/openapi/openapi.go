@@ -12,13 +12,9 @@ import (
 	"github.com/invgen/invgen/cmd/invgen/internal/importer/document"
 	"github.com/invgen/invgen/cmd/invgen/internal/importer/schemas"
 	"github.com/invgen/invgen/internal/schema"
-	"github.com/invgen/invgen/internal/suggest"
 	"github.com/invgen/invgen/inventory"
 	"github.com/invgen/invgen/inventory/rest"
 )
-
-// AccessExtension is the key by which an operation says what its method does not.
-const AccessExtension = "x-invgen-access"
 
 // An API is an OpenAPI document.
 type API struct {
@@ -75,7 +71,7 @@ func Read(doc *document.Document, report func(*document.Problem)) (*API, error) 
 	if err := Inline(doc); err != nil {
 		return nil, err
 	}
-	api := &API{Title: document.Text(doc.Root.Get("info").Get("title")), doc: doc, report: report}
+	api := &API{Title: title(doc), doc: doc, report: report}
 	if err := api.readVersion(); err != nil {
 		return nil, err
 	}
@@ -95,6 +91,8 @@ func Read(doc *document.Document, report func(*document.Problem)) (*API, error) 
 	}
 	return api, nil
 }
+
+func title(doc *document.Document) string { return document.Text(doc.Root.Get("info").Get("title")) }
 
 func (a *API) reportf(at *schema.Node, format string, args ...any) {
 	a.report(a.doc.Problemf(at, format, args...))
@@ -200,22 +198,30 @@ func (a *API) readPath(path string, item *schema.Node) error {
 
 // Describe reads an operation in full.
 func (a *API) Describe(op *Operation) (*Description, error) {
-	// Some documents tell operations of one path apart by a fragment, which is never sent.
-	path, _, _ := strings.Cut(op.Path, "#")
 	d := &Description{
 		Text:       describe(op),
 		Idempotent: op.Method == http.MethodPut || op.Method == http.MethodDelete,
 		Input:      &schemas.Schema{Source: op.Source, Closed: true},
-		Request:    rest.Operation{Method: op.Method, Server: a.server(op), Path: path, Accept: a.accept(op)},
+		Request:    rest.Operation{Method: op.Method, Server: a.server(op), Path: sentPath(op.Path), Accept: a.accept(op)},
 	}
 	var err error
 	if d.Access, err = a.access(op); err != nil {
 		return nil, err
 	}
+	d.Request.Writes = d.Access != inventory.Read && accessOf(op.Method) == inventory.Read
 	if d.Request.Security, d.Scopes, err = a.security(op); err != nil {
 		return nil, err
 	}
 	return d, a.readArguments(op, d)
+}
+
+// queryExpansion is RFC 6570's {?a,b}, which only repeats the names of parameters.
+var queryExpansion = regexp.MustCompile(`\{[?&][^{}]*\}`)
+
+// sentPath drops what some documents tell operations of one path apart by: a fragment, or the query's names.
+func sentPath(path string) string {
+	path, _, _ = strings.Cut(path, "#")
+	return queryExpansion.ReplaceAllString(path, "")
 }
 
 func describe(op *Operation) string {
@@ -232,35 +238,6 @@ func describe(op *Operation) string {
 		return "Deprecated. " + description
 	}
 	return description
-}
-
-const extensionPrefix = "x-invgen"
-
-var accesses = map[string]inventory.Access{"read": inventory.Read, "write": inventory.Write, "destructive": inventory.Destructive}
-
-// access refuses a slip in the extension, which would leave a tool with less care than it needs.
-func (a *API) access(op *Operation) (access inventory.Access, err error) {
-	for _, member := range op.Source.Members() {
-		hasOurPrefix := strings.HasPrefix(strings.ToLower(member.Name), extensionPrefix)
-		looksOurs := hasOurPrefix || suggest.Hint(member.Name, []string{AccessExtension}) != ""
-		if looksOurs && member.Name != AccessExtension {
-			return access, a.doc.Problemf(member.Value, "unknown extension %q; did you mean %q?", member.Name, AccessExtension)
-		}
-	}
-	if stated := op.Source.Get(AccessExtension); stated != nil {
-		access, known := accesses[stated.Text()]
-		if !known {
-			return access, a.doc.Problemf(stated, "%s must be read, write or destructive", AccessExtension)
-		}
-		return access, nil
-	}
-	switch op.Method {
-	case http.MethodGet, http.MethodHead, http.MethodOptions:
-		return inventory.Read, nil
-	case http.MethodDelete:
-		return inventory.Destructive, nil
-	}
-	return inventory.Write, nil
 }
 
 // TagDescription returns what the document says of a tag, or "".

@@ -71,6 +71,7 @@ func (a *API) readArguments(op *Operation, d *Description) error {
 	if err != nil {
 		return err
 	}
+	d.Request.Path = withoutPlaceholders(d.Request.Path, declared)
 	sent := a.sentParameters(op, d, declared)
 	body, err := a.body(op, declared)
 	if err != nil {
@@ -93,6 +94,16 @@ func (a *API) readArguments(op *Operation, d *Description) error {
 		d.Input.Properties = append(d.Input.Properties, schemas.Property{Name: rest.BodyArgument, Use: body.use, Required: body.required})
 	}
 	return nil
+}
+
+// withoutPlaceholders drops each q={q} from a path's query that a query parameter says again.
+func withoutPlaceholders(path string, declared []parameter) string {
+	path, query, _ := strings.Cut(path, "?")
+	pairs := slices.DeleteFunc(strings.Split(query, "&"), func(pair string) bool {
+		name, value, _ := strings.Cut(pair, "=")
+		return value == "{"+name+"}" && slices.ContainsFunc(declared, parameter{name: name, in: rest.Query}.isSame)
+	})
+	return strings.TrimSuffix(path+"?"+strings.Join(pairs, "&"), "?")
 }
 
 var pathVariable = regexp.MustCompile(`\{([^{}/]+)\}`)
@@ -200,6 +211,7 @@ func (a *API) wireParameter(p parameter, s *schemas.Schema) rest.Parameter {
 	if t := s.Type(); t != "" && t != schemas.Array && t != schemas.Object {
 		wire.Explode = false // it makes no difference
 	}
+	wire.Required = p.in == rest.Query && p.isRequired() && s.Type() == schemas.Array && wire.Style != rest.JSON
 	return wire
 }
 

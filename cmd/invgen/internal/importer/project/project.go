@@ -8,6 +8,7 @@ import (
 	"go/ast"
 	"go/parser"
 	"go/token"
+	"go/types"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -49,6 +50,8 @@ type Declarations struct {
 	Strings     map[string]string
 	// Schemas holds the files that //inv:schema lines name.
 	Schemas []string
+	// Paths holds the Path of each variable that describes an operation.
+	Paths []string
 }
 
 // A pattern is a folder, and perhaps all those below it.
@@ -190,11 +193,13 @@ func (d *Declarations) readSpec(decl *ast.GenDecl, spec ast.Spec) {
 	if len(values.Values) != 1 {
 		return
 	}
-	literal, ok := values.Values[0].(*ast.BasicLit)
-	if !ok || literal.Kind != token.STRING {
+	if path, ok := stringOf(fieldOf(values.Values[0], "Path")); ok {
+		d.Paths = append(d.Paths, path)
+	}
+	value, ok := stringOf(values.Values[0])
+	if !ok {
 		return
 	}
-	value, _ := strconv.Unquote(literal.Value)
 	d.Strings[values.Names[0].Name] = value
 	if words("toolset", decl.Doc, values.Doc) != nil {
 		d.Toolsets = append(d.Toolsets, value)
@@ -202,6 +207,29 @@ func (d *Declarations) readSpec(decl *ast.GenDecl, spec ast.Spec) {
 	if words("scope", decl.Doc, values.Doc) != nil {
 		d.Scopes = append(d.Scopes, value)
 	}
+}
+
+func stringOf(expression ast.Expr) (string, bool) {
+	literal, ok := expression.(*ast.BasicLit)
+	if !ok || literal.Kind != token.STRING {
+		return "", false
+	}
+	value, _ := strconv.Unquote(literal.Value)
+	return value, true
+}
+
+// fieldOf returns what a struct literal gives a field, or nil.
+func fieldOf(expression ast.Expr, name string) ast.Expr {
+	literal, ok := expression.(*ast.CompositeLit)
+	if !ok {
+		return nil
+	}
+	for _, element := range literal.Elts {
+		if field, ok := element.(*ast.KeyValueExpr); ok && types.ExprString(field.Key) == name {
+			return field.Value
+		}
+	}
+	return nil
 }
 
 // words returns the arguments of the directives of one name, and nil only if there is no such directive.

@@ -114,6 +114,9 @@ func (m merger) requiredNames() (names []string, set map[string]bool) {
 func (m merger) mergeOthers() {
 	others := m.values("additionalProperties")
 	if others == nil {
+		if m.isSupertype() {
+			m.Others = m.use()
+		}
 		return
 	}
 	m.Loosened = m.Loosened || len(m.values("properties")) > 1
@@ -122,6 +125,13 @@ func (m merger) mergeOthers() {
 	} else {
 		m.Others = use
 	}
+}
+
+// isSupertype reports whether a value may be of a subtype that only its discriminator names, with more properties.
+func (m merger) isSupertype() bool {
+	// A subtype has its parent's discriminator too, but its own part comes last.
+	hasOwn := len(m.parts) > 0 && m.parts[len(m.parts)-1].Get("discriminator") != nil
+	return m.options.Request && hasOwn && !slices.ContainsFunc(m.parts, m.hasCombination)
 }
 
 var (

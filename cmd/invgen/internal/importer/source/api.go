@@ -24,12 +24,15 @@ type API struct {
 	BaseURLFlag, TokenVariable string
 }
 
-// TitleConstant is the name of the constant that holds an API's title.
-const TitleConstant = "Title"
+// The names of the constants that hold an API's title, and the server of most of its operations.
+const (
+	TitleConstant  = "Title"
+	ServerConstant = "serverURL"
+)
 
 // Reserved returns the identifiers that a package declares for its API.
 func (a *API) Reserved() []string {
-	return []string{a.Receiver, TitleConstant, "New", "BindFlags", "serverURL"}
+	return []string{a.Receiver, TitleConstant, "New", "BindFlags", ServerConstant}
 }
 
 // documentRules are the warnings that an API's own design causes. Nobody can mend it in generated files.
@@ -45,7 +48,7 @@ func (w *writer) api(f *file) {
 //inv:allow %s
 `, w.Name, strings.Join(documentRules, " "))
 	f.printf("// %s is the API's name, as its document gives it.\nconst %[1]s = %q\n\n", TitleConstant, w.API.Title)
-	f.printf("const serverURL = %q\n\n", w.server)
+	f.printf("const %s = %q\n\n", ServerConstant, w.server)
 	f.printf(`// %s is what the handlers depend on. The server passes one in generated.Deps.
 type %[1]s struct{ client *rest.Client }
 
@@ -155,8 +158,9 @@ func (w *writer) operationLiteral(t *Tool) string {
 	var l literal
 	l.text("Tool", t.Name)
 	l.text("Method", request.Method)
+	l.flag("Writes", request.Writes)
 	if request.Server == w.server {
-		l.add("Server", "serverURL")
+		l.add("Server", ServerConstant)
 	} else {
 		l.text("Server", request.Server)
 	}
@@ -168,6 +172,7 @@ func (w *writer) operationLiteral(t *Tool) string {
 		one.text("Argument", p.Argument)
 		one.constant("In", string(p.In))
 		one.style(p.Style, p.Explode, p.AllowReserved)
+		one.flag("Required", p.Required)
 		parameters = append(parameters, one.inline())
 	}
 	if parameters != nil {

@@ -1,0 +1,63 @@
+package openapi
+
+import (
+	"net/http"
+	"strings"
+
+	"github.com/invgen/invgen/internal/suggest"
+	"github.com/invgen/invgen/inventory"
+	"github.com/invgen/invgen/inventory/rest"
+)
+
+// AccessExtension is the key by which an operation says what its method does not.
+const AccessExtension = "x-invgen-access"
+
+const extensionPrefix = "x-invgen"
+
+var accesses = map[string]inventory.Access{"read": inventory.Read, "write": inventory.Write, "destructive": inventory.Destructive}
+
+// access refuses a slip in the extension, which would leave a tool with less care than it needs.
+func (a *API) access(op *Operation) (access inventory.Access, err error) {
+	for _, member := range op.Source.Members() {
+		hasOurPrefix := strings.HasPrefix(strings.ToLower(member.Name), extensionPrefix)
+		looksOurs := hasOurPrefix || suggest.Hint(member.Name, []string{AccessExtension}) != ""
+		if looksOurs && member.Name != AccessExtension {
+			return access, a.doc.Problemf(member.Value, "unknown extension %q; did you mean %q?", member.Name, AccessExtension)
+		}
+	}
+	if stated := op.Source.Get(AccessExtension); stated != nil {
+		access, known := accesses[stated.Text()]
+		if !known {
+			return access, a.doc.Problemf(stated, "%s must be read, write or destructive", AccessExtension)
+		}
+		return access, nil
+	}
+	parameters, err := a.parameters(op)
+	if err != nil {
+		return access, err
+	}
+	for _, p := range parameters {
+		if p.overridesMethod() && op.Method != http.MethodDelete {
+			a.reportf(p.Node, "the parameter %q can change the method, so the tool is destructive unless %s says otherwise", p.name, AccessExtension)
+			return inventory.Destructive, nil
+		}
+	}
+	return accessOf(op.Method), nil
+}
+
+func (p parameter) overridesMethod() bool {
+	if p.in == inForm {
+		return rest.OverridesMethod(rest.Query, p.name)
+	}
+	return rest.OverridesMethod(p.in, p.name)
+}
+
+func accessOf(method string) inventory.Access {
+	switch method {
+	case http.MethodGet, http.MethodHead, http.MethodOptions:
+		return inventory.Read
+	case http.MethodDelete:
+		return inventory.Destructive
+	}
+	return inventory.Write
+}
