@@ -16,7 +16,7 @@ import (
 // NewBuilder returns one. Calls add up, in any order, and mistakes wait for
 // [Builder.Build]. It is not safe for concurrent use.
 type Builder[D any] struct {
-	seat[D]
+	seat[D]  //nolint:unused // Package dispatch reaches it through a promoted method.
 	names    []selection.Setting
 	scopes   []string
 	policy   selection.Policy
@@ -29,7 +29,7 @@ type Builder[D any] struct {
 	storage [6]selection.Setting
 }
 
-type seat[D any] = dispatch.Seat[D]
+type seat[D any] = dispatch.Seat[D] //nolint:unused // The builder embeds it.
 
 func (b *Builder[D]) add(role selection.Role, name string) {
 	if b.names == nil {

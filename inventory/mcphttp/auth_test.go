@@ -241,7 +241,7 @@ func TestATokenForARouteIsGoodNowhereWider(t *testing.T) {
 		"https://mcp.example/mcp/readonly/../..": "",
 	} {
 		var good []string
-		for _, path := range strings.Fields("/ /readonly /x/notes /x/notes/readonly /x/admin /search") {
+		for path := range strings.FieldsSeq("/ /readonly /x/notes /x/notes/readonly /x/admin /search") {
 			if list(oldProtocol).At(path).With("Authorization: Bearer "+audience).Send(s).Code == http.StatusOK {
 				good = append(good, path)
 			}

@@ -72,7 +72,7 @@ func (p *plainRequest) answer(result mcp.Result, err error) {
 	if r.Outcome.Status == dispatch.StatusPanic {
 		// If the handler has ended the goroutine, net/http will send nothing more, and drop the connection.
 		x.out.Header().Set("Connection", "close")
-		defer http.NewResponseController(x.out).Flush() //nolint:errcheck // The caller may have gone.
+		defer http.NewResponseController(x.out).Flush() // The caller may have gone.
 	}
 	if refused := x.refusalOf(r, err); refused != nil && !p.streaming {
 		refused.writeTo(x.out)

@@ -102,7 +102,7 @@ func (ls *listeners) deliver(ctx context.Context, l *listener) {
 }
 
 // stillVisible drops the URIs that have been hidden from the listener since it subscribed.
-func (l *listener) stillVisible(current dispatch.View, uris []string) (visible []string) {
+func (l *listener) stillVisible(current dispatch.View, uris []string) []string {
 	x := l.exchange
 	wish, _ := x.headers.wish(x.route) // it was good when the stream began
 	view, err := current.Choose(x.caller, &wish)
@@ -110,14 +110,7 @@ func (l *listener) stillVisible(current dispatch.View, uris []string) (visible [
 		l.end() // the request would be refused now, so the client must make another
 		return nil
 	}
-	r := &dispatch.Request{View: view, Envelope: l.request.Envelope}
-	r.Identify(x.caller)
-	for i, subscription := range r.Subscriptions(uris...) {
-		if !subscription.Owned || subscription.Refusal == nil {
-			visible = append(visible, uris[i])
-		}
-	}
-	return visible
+	return onsdk.Subscriber{Context: x.caller, Envelope: l.request.Envelope}.StillVisible(view, uris...)
 }
 
 func (l *listener) signal() {

@@ -235,7 +235,8 @@ func TestResourceUpdates(t *testing.T) {
 	s := mcptest.Must(mcpstdio.NewServer(live, generated.Deps{Store: &defs.Store{}}, mcpstdio.Options{In: serverIn, Out: serverOut}))
 	go s.Serve(t.Context()) //nolint:errcheck // It ends with the test.
 
-	updated := make(chan string, 2)
+	noSecret := func(_ context.Context, item *inventory.Item) (bool, error) { return item.Name != "secret", nil }
+	updated := make(chan string, 3)
 	client := mcp.NewClient(mcptest.Implementation, &mcp.ClientOptions{
 		ResourceUpdatedHandler: func(_ context.Context, req *mcp.ResourceUpdatedNotificationRequest) { updated <- req.Params.URI },
 	})
@@ -245,6 +246,8 @@ func TestResourceUpdates(t *testing.T) {
 		session.Subscribe(t.Context(), &mcp.SubscribeParams{URI: "docs://secret"}),
 		session.Subscribe(t.Context(), &mcp.SubscribeParams{URI: "docs://guide"}),
 		live.Replace(mcptest.Must(generated.NewBuilder().Build())),
+		s.ResourceUpdated(t.Context(), "docs://secret"),
+		live.Replace(mcptest.Must(generated.NewBuilder().WithToolsets(generated.ToolsetAll).WithItemFilter(noSecret).Build())),
 		s.ResourceUpdated(t.Context(), "docs://secret"),
 		s.ResourceUpdated(t.Context(), "docs://guide"),
 	)

@@ -164,6 +164,6 @@ func (s *session) flushOwn() (stillReads bool) {
 // takeOver goes on reading in place of a goroutine that is busy with a call, or with writing.
 func (s *session) takeOver() {
 	s.spread, s.unflushed = true, false
-	go s.out.flush() //nolint:errcheck // A failure ends the session.
+	go s.out.flush() // A failure ends the session.
 	s.read()
 }

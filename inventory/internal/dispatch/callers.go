@@ -72,15 +72,15 @@ func tooStrong(name string, access catalog.Access) error {
 
 // resolveThrough decides on the call that was inside a caller, unless it could not be read.
 func (r *Request) resolveThrough(caller *catalog.Tool, unreadable error) {
-	real := target{refusal: unreadable}
+	inner := target{refusal: unreadable}
 	if unreadable == nil {
-		real = r.named(catalog.KindTool, r.Name)
+		inner = r.named(catalog.KindTool, r.Name)
 	}
-	isUnknown := statusOf(real.refusal) == StatusUnknown
-	found := real.owned && !isUnknown
+	isUnknown := statusOf(inner.refusal) == StatusUnknown
+	found := inner.owned && !isUnknown
 	access := catalog.Access("")
 	if found {
-		access = r.View.index.Items[real.item].Access
+		access = r.View.index.Items[inner.item].Access
 	}
 
 	// A caller that the list does not show does not exist, unless the tool would put it there.
@@ -95,12 +95,12 @@ func (r *Request) resolveThrough(caller *catalog.Tool, unreadable error) {
 	switch {
 	case isUnknown:
 		hint := suggest.Hint(r.Name, r.View.index.NamesOf(r.stillServed(visible)))
-		real.refusal = &refusal{StatusUnknown, fmt.Errorf("unknown tool %.128q%s\nFind tools with search_tools.", r.Name, hint)} //nolint:revive,staticcheck // A model reads it.
+		inner.refusal = &refusal{StatusUnknown, fmt.Errorf("unknown tool %.128q%s\nFind tools with search_tools.", r.Name, hint)} //nolint:revive,staticcheck // A model reads it.
 	case access.Strength() > caller.Access.Strength():
-		real.refusal = tooStrong(r.Name, access)
+		inner.refusal = tooStrong(r.Name, access)
 	}
-	real.through = caller
-	r.target, r.approved = real, caller
+	inner.through = caller
+	r.target, r.approved = inner, caller
 }
 
 // unwrap returns the call inside the arguments of a caller, with its own arguments as they were sent.

@@ -82,6 +82,9 @@ func attach[D any](source Source[D], d *Dispatcher, deps D) (err error) {
 // Live reports whether the plan can be replaced.
 func (d *Dispatcher) Live() bool { return d.live }
 
+// Chooses reports whether requests choose their own views.
+func (d *Dispatcher) Chooses() bool { return d.opts.Chooses }
+
 // Serves reports whether the dispatcher answers for a kind of item.
 func (d *Dispatcher) Serves(kind catalog.Kind) bool { return slices.Contains(d.opts.Kinds, kind) }
 

@@ -176,20 +176,6 @@ func (v View) HasSubscribable() bool {
 	return false
 }
 
-// Withdrawn reports whether a URI is the catalog's, and no caller can see it any more.
-func (v View) Withdrawn(uri string) bool {
-	if v.router == nil || len(uri) > uris.MaxLength {
-		return false
-	}
-	route := v.router.Route(uri)
-	for _, variants := range append(route.Guards, route.Variants) {
-		if variants != nil && !slices.ContainsFunc(variants, v.ceiling.Reachable.Has) {
-			return true
-		}
-	}
-	return false
-}
-
 // A Subscription is what the catalog says of a URI that a caller wants the updates of.
 type Subscription struct {
 	// Owned is set if the URI is the catalog's, and Hidden if it must look as if it were not.

@@ -171,10 +171,7 @@ func (p *Plan) rankBy(ctx context.Context, text string, visible selection.Set) (
 func (p *Plan) searchIndex() *search.Index {
 	p.indexOnce.Do(func() {
 		c := p.Selection.Catalog
-		aliases := map[string][]string{}
-		for _, alias := range c.ToolAliases {
-			aliases[alias.Target] = append(aliases[alias.Target], alias.Name)
-		}
+		aliases := AliasesByTarget(c.ToolAliases)
 		documents := make([]search.Document, len(c.Tools))
 		for i := range c.Tools {
 			tool := &c.Tools[i]

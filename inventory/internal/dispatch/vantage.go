@@ -14,8 +14,8 @@ import (
 	"github.com/invgen/invgen/inventory/internal/selection"
 )
 
-// MaxNesting is how many calls through the view can be inside one another.
-const MaxNesting = 8
+// maxNesting is how many calls through the view can be inside one another.
+const maxNesting = 8
 
 // A Vantage is a handler's way to the view of its caller.
 type Vantage struct{ scope *callContext }
@@ -43,8 +43,8 @@ func (v Vantage) Call(ctx context.Context, name string, arguments json.RawMessag
 	if ctx.Err() != nil {
 		return nil, context.Cause(ctx)
 	}
-	if outer.depth >= MaxNesting {
-		return nil, fmt.Errorf("calls through the view are nested more than %d deep", MaxNesting)
+	if outer.depth >= maxNesting {
+		return nil, fmt.Errorf("calls through the view are nested more than %d deep", maxNesting)
 	}
 	r := &Request{
 		View:      outer.View,

@@ -75,6 +75,15 @@ func (v View) Knows(kind catalog.Kind, key string) bool {
 	return v.router != nil && len(v.router.Declared(key)) > 0
 }
 
+// AliasesByTarget returns the names of some aliases, by the name that each stands for.
+func AliasesByTarget(aliases []catalog.Alias) map[string][]string {
+	byTarget := map[string][]string{}
+	for _, alias := range aliases {
+		byTarget[alias.Target] = append(byTarget[alias.Target], alias.Name)
+	}
+	return byTarget
+}
+
 // Reachable returns the items of one kind that some request could see.
 func (v View) Reachable(kind catalog.Kind) *Listing {
 	return &Listing{Kind: kind, items: v.ceiling.Reachable, definitions: &v.plain}

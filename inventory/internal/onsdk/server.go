@@ -34,6 +34,8 @@ type adapter struct {
 	hooks Hooks
 	// hasElder is set if another part of the same inventory was registered first, and so gets each message later.
 	hasElder bool
+	// subscribers holds a Subscriber for each session that has asked for updates.
+	subscribers sync.Map
 
 	// The rest is set if the server's options are ours to choose.
 

@@ -47,7 +47,7 @@ func (s *stubs) each(view dispatch.View, visit func(key stubKey, item *catalog.I
 		if view.Searches() {
 			tools = append(tools, dispatch.SearchTools()...)
 		}
-		aliases := aliasesByTarget(c.ToolAliases)
+		aliases := dispatch.AliasesByTarget(c.ToolAliases)
 		for _, tool := range tools {
 			for _, name := range append(aliases[tool.Name], tool.Name) {
 				visit(stubKey{catalog.KindTool, name}, &tool.Item, func() { s.addTool(name, tool) })
@@ -55,7 +55,7 @@ func (s *stubs) each(view dispatch.View, visit func(key stubKey, item *catalog.I
 		}
 	}
 	if d.Serves(catalog.KindPrompt) {
-		aliases := aliasesByTarget(c.PromptAliases)
+		aliases := dispatch.AliasesByTarget(c.PromptAliases)
 		for i := range view.Reachable(catalog.KindPrompt).Positions() {
 			prompt := &c.Prompts[i]
 			for _, name := range append(aliases[prompt.Name], prompt.Name) {
@@ -75,14 +75,6 @@ func (s *stubs) each(view dispatch.View, visit func(key stubKey, item *catalog.I
 			visit(stubKey{catalog.KindTemplate, template.URITemplate}, &template.Item, func() { s.server.AddResourceTemplate(template.Definition(), s.read) })
 		}
 	}
-}
-
-func aliasesByTarget(aliases []catalog.Alias) map[string][]string {
-	byTarget := map[string][]string{}
-	for _, alias := range aliases {
-		byTarget[alias.Target] = append(byTarget[alias.Target], alias.Name)
-	}
-	return byTarget
 }
 
 func (s *stubs) addTool(name string, tool *catalog.Tool) {

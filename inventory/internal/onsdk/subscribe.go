@@ -32,6 +32,7 @@ func (m *message) subscribe(ctx context.Context, req *mcp.SubscribeRequest) (mcp
 	if err := m.refusalOf(subscription); err != nil {
 		return m.request.Refuse(err)
 	}
+	m.noteSubscriber(ctx, req.Session)
 	var (
 		result mcp.Result
 		err    error
@@ -61,6 +62,7 @@ func (m *message) listen(ctx context.Context, req *mcp.SubscriptionsListenReques
 	if len(wanted) > maxListenURIs {
 		return nil, &jsonrpc.Error{Code: jsonrpc.CodeInvalidParams, Message: fmt.Sprintf("one request can listen for at most %d resources", maxListenURIs)}
 	}
+	m.noteSubscriber(ctx, req.Session)
 	var kept []string
 	for i, subscription := range m.request.Subscriptions(wanted...) {
 		switch {
@@ -94,8 +96,39 @@ func (m *message) listen(ctx context.Context, req *mcp.SubscriptionsListenReques
 	return result, nil
 }
 
+// A Subscriber is a caller as it was when it asked for updates.
+type Subscriber struct {
+	Context  context.Context
+	Envelope dispatch.Envelope
+}
+
+// StillVisible drops the URIs that a view hides from the subscriber.
+func (s Subscriber) StillVisible(view dispatch.View, uris ...string) (visible []string) {
+	r := &dispatch.Request{View: view, Envelope: s.Envelope}
+	r.Identify(s.Context)
+	for i, subscription := range r.Subscriptions(uris...) {
+		if !subscription.Owned || subscription.Refusal == nil {
+			visible = append(visible, uris[i])
+		}
+	}
+	return visible
+}
+
+// noteSubscriber keeps a session's caller for as long as the session lasts.
+func (m *message) noteSubscriber(ctx context.Context, session *mcp.ServerSession) {
+	if m.dispatcher.Chooses() {
+		return // only the transport knows the view, so it judges the updates
+	}
+	if _, known := m.subscribers.Swap(session, Subscriber{context.WithoutCancel(ctx), m.request.Envelope}); !known {
+		go func() {
+			_ = session.Wait() // however it ends
+			m.subscribers.Delete(session)
+		}()
+	}
+}
+
 // sendingMiddleware acknowledges a hidden URI as it was asked for, and stops
-// the updates of a resource that a replacement has hidden since.
+// the updates of a resource that has been hidden since.
 func (a *adapter) sendingMiddleware(next mcp.MethodHandler) mcp.MethodHandler {
 	return func(ctx context.Context, method string, req mcp.Request) (mcp.Result, error) {
 		switch params := req.GetParams().(type) {
@@ -106,7 +139,8 @@ func (a *adapter) sendingMiddleware(next mcp.MethodHandler) mcp.MethodHandler {
 			}
 			params.Notifications.ResourceSubscriptions = asked
 		case *mcp.ResourceUpdatedNotificationParams:
-			if a.dispatcher.Live() && a.dispatcher.View().Withdrawn(params.URI) {
+			known, ok := a.subscribers.Load(req.GetSession())
+			if ok && known.(Subscriber).StillVisible(a.dispatcher.View(), params.URI) == nil {
 				return nil, nil
 			}
 		}

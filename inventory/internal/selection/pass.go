@@ -235,7 +235,7 @@ func (p *Pass) condition(text string) (name string, state flagState, holds bool)
 func (p *Pass) flag(flag int) flagState {
 	feature := &p.Catalog.Features[flag]
 	switch {
-	case p.Selection.features.Has(flag), p.Insiders && feature.Insiders:
+	case p.features.Has(flag), p.Insiders && feature.Insiders:
 		return flagOn
 	case p.leeway.checked, p.leeway.optIn && feature.OptIn, p.leeway.insiders && feature.Insiders:
 		return flagEither

@@ -5,7 +5,7 @@ import (
 	"fmt"
 )
 
-// Tools for what a server in production needs.
+// Ops has tools for what a server in production needs.
 //
 //inv:toolset
 const Ops = "ops"
