@@ -83,6 +83,9 @@ func (i *importer) applyOverlays(names []string) error {
 			if strings.Contains(action.Get("update").JSON(), `"`+openapi.AccessExtension+`"`) {
 				return i.doc.Problemf(action.Get("target"), "the target matches nothing, so no access is corrected")
 			}
+			if action.Get("update").Get("security") != nil {
+				return i.doc.Problemf(action.Get("target"), "the target matches nothing, so no security is corrected")
+			}
 			if removesOperations(action) {
 				return i.doc.Problemf(action.Get("target"), "the target matches nothing, so no operation is removed")
 			}
