@@ -46,13 +46,19 @@ var javaScriptOnly = []syntax.ErrorCode{
 	syntax.ErrInvalidPerlOp, syntax.ErrInvalidNamedCapture, syntax.ErrInvalidEscape, syntax.ErrInvalidCharRange, syntax.ErrInvalidRepeatSize,
 }
 
-// Compile compiles a pattern that was written for either reader.
+// Compile compiles a pattern that was written for either reader. Where they differ
+// on what it matches, JavaScript decides, as JSON Schema has it.
 func Compile(pattern string) (*regexp.Regexp, error) {
-	compiled, err := regexp.Compile(forGo(pattern))
+	pattern = forGo(pattern)
+	// An error is to quote what was written.
+	_, err := syntax.Parse(pattern, syntax.Perl)
 	if cause, ok := errors.AsType[*syntax.Error](err); ok && slices.Contains(javaScriptOnly, cause.Code) {
 		return nil, ErrJavaScriptOnly
 	}
-	return compiled, err
+	if err != nil {
+		return nil, err
+	}
+	return regexp.Compile(asJavaScriptMeans(pattern))
 }
 
 // onFirstUse keeps the compiling of an expression out of every server's start.

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"regexp"
 	"regexp/syntax"
+	"strings"
 	"testing"
 
 	"github.com/invgen/invgen/internal/pattern"
@@ -42,6 +43,37 @@ func TestPortable(t *testing.T) {
 	}
 }
 
+func TestSpacesAndDotsMeanWhatTheyDoToClients(t *testing.T) {
+	const (
+		lineEnds = "\n\r\u2028\u2029"
+		spaces   = lineEnds + "\t\v\f \u00a0\u1680\u2000\u2001\u2002\u2003\u2004\u2005\u2006\u2007\u2008\u2009\u200a\u202f\u205f\u3000\ufeff"
+	)
+	for _, c := range []struct {
+		pattern, characters string
+		matchesThose        bool
+	}{
+		{`\s`, spaces, true},
+		{`[^\S]`, spaces, true},
+		{`[]\s-a]`, spaces + "]-a", true},
+		{`\S`, spaces, false},
+		{`[\S-]`, spaces, false},
+		{`.`, lineEnds, false},
+		{`(?s).`, "", false},
+		{`[\s\S]`, "", false},
+		{`[.\\s]|\.|\Q.\E`, `.\s`, true},
+	} {
+		compiled, err := pattern.Compile(c.pattern)
+		if err != nil {
+			t.Fatal(err)
+		}
+		for r := range rune(0x10100) {
+			if want := strings.ContainsRune(c.characters, r) == c.matchesThose; compiled.MatchString(string(r)) != want {
+				t.Fatalf("%s on %U: want %t", c.pattern, r, want)
+			}
+		}
+	}
+}
+
 // FuzzPortable checks that a respelling passes the check, and means to Go what the pattern did.
 func FuzzPortable(f *testing.F) {
 	for text := range spellings {
@@ -56,7 +88,7 @@ func FuzzPortable(f *testing.F) {
 			t.Fatalf("%q is spelt %q, but: %v", text, portable, err)
 		}
 		before, _ := pattern.Compile(text)
-		after := regexp.MustCompile(portable)
+		after, _ := pattern.Compile(portable)
 		sameTree := before.NumSubexp() > 0 || tree(before) == tree(after)
 		if !sameTree || before.MatchString(subject) != after.MatchString(subject) {
 			t.Errorf("%q and %q differ", text, portable)

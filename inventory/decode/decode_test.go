@@ -265,3 +265,15 @@ func BenchmarkObject(b *testing.B) {
 		}
 	}
 }
+
+func TestPatternMeansWhatItDoesToClients(t *testing.T) {
+	for text, fits := range map[string]bool{`"a b"`: true, `"a\u00a0b"`: true, `"\u3000 b"`: false, `"a \r"`: false} {
+		d := decode.Open([]byte(`{"v":` + text + `}`))
+		for d.Object([]decode.Field{{Name: "v", Rules: &decode.Rules{Pattern: `^\S\s.$`}}}); d.Next(); {
+			decode.String(d, new(string))
+		}
+		if err := d.Close(); (err == nil) != fits {
+			t.Errorf("%s: %v", text, err)
+		}
+	}
+}

@@ -9,6 +9,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/invgen/invgen/internal/format"
+	"github.com/invgen/invgen/internal/pattern"
 )
 
 // Rules are the constraints on one value, named as in JSON Schema. A zero one is
@@ -76,8 +77,12 @@ func (r *Rules) faultInText(text string) fault {
 
 func (r *Rules) compiledPattern() *regexp.Regexp {
 	r.once.Do(func() {
-		if r.pattern == nil {
-			r.pattern = regexp.MustCompile(r.Pattern) // invgen has compiled it before
+		if r.pattern != nil {
+			return
+		}
+		var err error
+		if r.pattern, err = pattern.Compile(r.Pattern); err != nil {
+			panic(err) // invgen has compiled it before
 		}
 	})
 	return r.pattern

@@ -2,13 +2,13 @@ package schemas
 
 import (
 	"math/big"
-	"regexp"
 	"slices"
 	"strconv"
 	"unicode/utf8"
 
 	"github.com/go-json-experiment/json/jsontext"
 
+	"github.com/invgen/invgen/internal/pattern"
 	"github.com/invgen/invgen/internal/schema"
 )
 
@@ -30,7 +30,8 @@ func (s *Schema) Takes(value *schema.Node) bool {
 	case slices.ContainsFunc(s.Limits, func(limit schema.Member) bool { return !within(limit, value) }):
 		return false
 	case value.Kind() == '"':
-		matches, _ := regexp.MatchString(s.Pattern, value.Text()) // it has been compiled before
+		compiled, _ := pattern.Compile(s.Pattern) // it has been compiled before
+		matches := compiled.MatchString(value.Text())
 		return matches
 	case value.Kind() == '{':
 		return s.takesMembers(value)
