@@ -63,7 +63,7 @@ func TestACallThroughTheViewPassesTheSameRules(t *testing.T) {
 func TestMiddlewareKnowsTheRequest(t *testing.T) {
 	describe := func(inventory.ToolHandler) inventory.ToolHandler {
 		return func(_ context.Context, call *inventory.Call) (*mcp.CallToolResult, error) {
-			return text("%s %s %s %s %s", call.Meta("tenant"), call.Meta("ten"), call.Client.Protocol, call.Subject, call.Request().Params.Meta["tenant"]), nil
+			return text("%s %s %s %s %s", call.Meta("tenant"), string(call.Meta("ten")), call.Client.Protocol, call.Subject, call.Request().Params.Meta["tenant"]), nil
 		}
 	}
 	mcptest.EveryWay(t, func(t *testing.T, w way) {
