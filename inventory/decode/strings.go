@@ -1,7 +1,6 @@
 package decode
 
 import (
-	"maps"
 	"slices"
 
 	"github.com/go-json-experiment/json/jsontext"
@@ -11,8 +10,16 @@ import (
 // as the object that a decoder reads. An empty one is left out: that is how
 // clients send a form field that the user did not fill in.
 func Strings(arguments map[string]string) []byte {
-	object := []byte{'{'}
-	for _, name := range slices.Sorted(maps.Keys(arguments)) {
+	const usualCount, punctuation = 8, len(`"":"",`)
+	names, size := make([]string, 0, usualCount), len("{}")
+	for name, value := range arguments {
+		names = append(names, name)
+		size += len(name) + len(value) + punctuation
+	}
+	slices.Sort(names)
+
+	object := append(make([]byte, 0, size), '{')
+	for _, name := range names {
 		if arguments[name] == "" {
 			continue
 		}

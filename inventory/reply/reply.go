@@ -192,8 +192,17 @@ func Prompt[T ~string](text T, err error) (*mcp.GetPromptResult, error) {
 	if err != nil {
 		return nil, err
 	}
-	message := &mcp.PromptMessage{Role: "user", Content: &mcp.TextContent{Text: string(text)}}
-	return &mcp.GetPromptResult{Messages: []*mcp.PromptMessage{message}}, nil
+	parts := new(struct {
+		result   mcp.GetPromptResult
+		messages [1]*mcp.PromptMessage
+		message  mcp.PromptMessage
+		text     mcp.TextContent
+	})
+	parts.text.Text = string(text)
+	parts.message = mcp.PromptMessage{Role: "user", Content: &parts.text}
+	parts.messages[0] = &parts.message
+	parts.result.Messages = parts.messages[:]
+	return &parts.result, nil
 }
 
 // TextResource makes a resource's contents from text.
