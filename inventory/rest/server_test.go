@@ -63,6 +63,9 @@ func TestOnlyTheCallersRefusedCredentialIsAChallenge(t *testing.T) {
 }
 
 func TestLargeBodyAllocatesByTheObject(t *testing.T) {
+	if testing.Short() {
+		t.Skip("the race detector, which runs the short tests, empties pools at random")
+	}
 	const objects = 10_000
 	op := post
 	op.Body = &rest.Body{MediaType: "application/json"}
@@ -74,5 +77,4 @@ func TestLargeBodyAllocatesByTheObject(t *testing.T) {
 	if allocations > 5*objects {
 		t.Errorf("%.0f allocations for %d objects", allocations, objects)
 	}
-	t.Log(allocations)
 }
