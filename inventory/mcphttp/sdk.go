@@ -28,7 +28,7 @@ type sdk struct {
 
 func newSDK(dispatcher *dispatch.Dispatcher, opts *Options) (s *sdk, err error) {
 	s = &sdk{}
-	middleware := append([]mcp.Middleware{cancelWithCaller}, opts.SDKMiddleware...)
+	middleware := append([]mcp.Middleware{onsdk.CancelWith(callerContext)}, opts.SDKMiddleware...)
 	if s.private, s.server, err = onsdk.NewPrivate(dispatcher, hooks{}, opts.Implementation, opts.Server, middleware); err != nil {
 		return nil, err
 	}
@@ -158,12 +158,5 @@ func (hooks) Listen(ctx context.Context, r *dispatch.Request, uris []string) (co
 	return x.handler.listeners.add(ctx, x, r, uris), nil
 }
 
-// cancelWithCaller cancels a handler when its connection closes, which the SDK does only on the newest protocol.
-func cancelWithCaller(next mcp.MethodHandler) mcp.MethodHandler {
-	return func(ctx context.Context, method string, req mcp.Request) (mcp.Result, error) {
-		ctx, cancel := context.WithCancel(ctx)
-		defer cancel()
-		defer context.AfterFunc(exchangeOf(ctx).caller, cancel)()
-		return next(ctx, method, req)
-	}
-}
+// callerContext ends when a request's connection closes, which the SDK heeds only on the newest protocol.
+func callerContext(ctx context.Context) context.Context { return exchangeOf(ctx).caller }

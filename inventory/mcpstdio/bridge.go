@@ -287,13 +287,13 @@ func (hooks) Listen(ctx context.Context, _ *dispatch.Request, _ []string) (conte
 	return ctx, nil
 }
 
-// takeTurns holds the requests that go through the SDK to the same bound, and the same end, as the others.
+// callsContext ends the requests that go through the SDK together with the others.
+func callsContext(ctx context.Context) context.Context { return sessionOf(ctx).calls }
+
+// takeTurns holds the requests that go through the SDK to the same bound as the others.
 func takeTurns(next mcp.MethodHandler) mcp.MethodHandler {
 	return func(ctx context.Context, method string, req mcp.Request) (mcp.Result, error) {
 		s := sessionOf(ctx)
-		ctx, cancel := context.WithCancel(ctx)
-		defer cancel()
-		defer context.AfterFunc(s.calls, cancel)()
 		switch method {
 		case protocol.CallTool, protocol.GetPrompt, protocol.ReadResource, protocol.Complete:
 			if err := s.work.takeTurn(ctx); err != nil {

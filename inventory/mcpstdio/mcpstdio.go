@@ -101,7 +101,7 @@ func (s *Server) configure() error {
 	opts.MaxLineBytes = cmp.Or(opts.MaxLineBytes, mcp.DefaultMaxLineLength)
 	opts.DrainTimeout = cmp.Or(opts.DrainTimeout, defaultDrainTimeout)
 
-	middleware := append([]mcp.Middleware{takeTurns}, opts.SDKMiddleware...)
+	middleware := append([]mcp.Middleware{onsdk.CancelWith(callsContext), takeTurns}, opts.SDKMiddleware...)
 	private, server, err := onsdk.NewPrivate(s.dispatcher, hooks{}, opts.Implementation, opts.Server, middleware)
 	if err != nil {
 		return err

@@ -96,3 +96,16 @@ func (p *Private) NewServer() *mcp.Server {
 	server.AddSendingMiddleware(p.adapter.sendingMiddleware)
 	return server
 }
+
+// CancelWith returns middleware that cancels a handler when the context that
+// owner finds for its request ends, which the SDK does not always do.
+func CancelWith(owner func(context.Context) context.Context) mcp.Middleware {
+	return func(next mcp.MethodHandler) mcp.MethodHandler {
+		return func(ctx context.Context, method string, req mcp.Request) (mcp.Result, error) {
+			ctx, cancel := context.WithCancel(ctx)
+			defer cancel()
+			defer context.AfterFunc(owner(ctx), cancel)()
+			return next(ctx, method, req)
+		}
+	}
+}
