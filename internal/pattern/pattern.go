@@ -5,11 +5,9 @@
 package pattern
 
 import (
-	"errors"
 	"fmt"
 	"regexp"
 	"regexp/syntax"
-	"slices"
 	"strconv"
 	"strings"
 	"sync"
@@ -38,24 +36,12 @@ func Portable(pattern string) (string, bool) {
 	return portable, err == nil
 }
 
-// ErrJavaScriptOnly is the error for a pattern that may be valid, but that Go cannot run.
-var ErrJavaScriptOnly = errors.New("only JavaScript can run it")
-
-// javaScriptOnly are Go's complaints about lookaround, backreferences, named classes and long repeats.
-var javaScriptOnly = []syntax.ErrorCode{
-	syntax.ErrInvalidPerlOp, syntax.ErrInvalidNamedCapture, syntax.ErrInvalidEscape, syntax.ErrInvalidCharRange, syntax.ErrInvalidRepeatSize,
-}
-
 // Compile compiles a pattern that was written for either reader. Where they differ
 // on what it matches, JavaScript decides, as JSON Schema has it.
 func Compile(pattern string) (*regexp.Regexp, error) {
 	pattern = forGo(pattern)
 	// An error is to quote what was written.
-	_, err := syntax.Parse(pattern, syntax.Perl)
-	if cause, ok := errors.AsType[*syntax.Error](err); ok && slices.Contains(javaScriptOnly, cause.Code) {
-		return nil, ErrJavaScriptOnly
-	}
-	if err != nil {
+	if _, err := syntax.Parse(pattern, syntax.Perl); err != nil {
 		return nil, err
 	}
 	return regexp.Compile(asJavaScriptMeans(pattern))

@@ -2,11 +2,11 @@ package decode
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"math"
 	"regexp"
 	"strings"
+	"sync"
 
 	"github.com/invgen/invgen/internal/decimal"
 	"github.com/invgen/invgen/internal/pattern"
@@ -220,10 +220,36 @@ func (c *compiler) scalars(f *form, node *schema.Node) {
 	f.MinLength, f.MaxLength = c.counts(node, "minLength", "maxLength")
 	f.Format = c.get(node, "format", typeString).Text()
 	if expr := c.get(node, "pattern", typeString); expr != nil {
-		if f.pattern = c.regexp(expr.Text(), expr); f.pattern != nil {
-			f.Pattern = expr.Text()
-		}
+		c.pattern(f, expr)
 	}
+}
+
+const cannotRun = "is a pattern that Go cannot run, so it would not be enforced (%v); rewrite it, or remove it if the handler checks the value"
+
+// matchesNothing stands for a pattern once one of its lookaheads has failed.
+var matchesNothing = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`$.`) })
+
+// pattern turns each lookahead into an "if", so that a refusal quotes the whole pattern once.
+func (c *compiler) pattern(f *form, expr *schema.Node) {
+	conditions, err := pattern.Conditions(expr.Text())
+	if err != nil {
+		c.fail(expr, cannotRun, err)
+		return
+	}
+	matching := func(compiled *regexp.Regexp) *form {
+		return &form{types: allTypes, Rules: Rules{Pattern: expr.Text(), pattern: compiled}}
+	}
+	last := len(conditions) - 1
+	for _, lookahead := range conditions[:last] {
+		rest := &form{types: allTypes}
+		test := &form{types: allTypes, when: matching(lookahead.Regexp), then: rest, otherwise: matching(matchesNothing())}
+		if lookahead.Negated {
+			test.then, test.otherwise = test.otherwise, test.then
+		}
+		f.all = append(f.all, test)
+		f = rest
+	}
+	f.Pattern, f.pattern = expr.Text(), conditions[last].Regexp
 }
 
 // bounds also reads draft-04, in which a boolean makes the other bound exclusive.
@@ -261,15 +287,6 @@ func (c *compiler) count(node *schema.Node, keyword string) (n int, isSet bool) 
 	return math.MaxInt32, true
 }
 
-// regexp returns nil for a pattern that only JavaScript can run.
-func (c *compiler) regexp(text string, at *schema.Node) *regexp.Regexp {
-	compiled, err := pattern.Compile(text)
-	if err != nil && !errors.Is(err, pattern.ErrJavaScriptOnly) {
-		c.fail(at, "is not valid: %v", err)
-	}
-	return compiled
-}
-
 func (c *compiler) arrays(f *form, node *schema.Node) {
 	f.MinItems, f.MaxItems = c.counts(node, "minItems", "maxItems")
 	f.unique = c.get(node, "uniqueItems", typeBoolean).Kind() == 't'
@@ -296,11 +313,11 @@ func (c *compiler) objects(f *form, node *schema.Node) {
 		}
 	}
 	for _, p := range c.get(node, "patternProperties", typeObject).Members() {
-		if names := c.regexp(p.Name, p.Value); names != nil {
-			f.patterned = append(f.patterned, patterned{names, c.form(p.Value)})
-		} else {
-			f.others = nil // which properties are the others cannot be told
+		names, err := pattern.Compile(p.Name)
+		if err != nil {
+			c.fail(p.Value, cannotRun, err)
 		}
+		f.patterned = append(f.patterned, patterned{names, c.form(p.Value)})
 	}
 	for _, keyword := range []string{"dependentRequired", "dependentSchemas", "dependencies"} {
 		for _, d := range c.get(node, keyword, typeObject).Members() {

@@ -12,8 +12,7 @@ import (
 // for one value among them. It is compiled when it is first needed, and is safe
 // for concurrent use. Its refusals are worded as those of a generated decoder.
 //
-// It enforces every keyword, and the formats that a tag's "format" does. The one
-// exception is a pattern that Go cannot run, such as one with lookahead.
+// It enforces every keyword, and the formats that a tag's "format" does.
 type Schema struct {
 	JSON string
 
@@ -25,8 +24,8 @@ type Schema struct {
 }
 
 // Compile reports why the schema cannot be enforced: it is not JSON, a keyword
-// holds what it cannot, or a $ref leads nowhere, in a circle, or out of the
-// schema. Nothing is fetched.
+// holds what it cannot, Go cannot run a pattern, or a $ref leads nowhere, in a
+// circle, or out of the schema. Nothing is fetched.
 func (s *Schema) Compile() error {
 	s.once.Do(func() {
 		s.root, s.badDefault, s.err = compile(s.JSON)

@@ -1,6 +1,7 @@
 package decode_test
 
 import (
+	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -9,10 +10,14 @@ import (
 	"time"
 
 	"github.com/google/jsonschema-go/jsonschema"
+	"github.com/modelcontextprotocol/go-sdk/mcp"
 	"pgregory.net/rapid"
 
+	"github.com/invgen/invgen/inventory"
+	"github.com/invgen/invgen/inventory/bind"
 	"github.com/invgen/invgen/inventory/decode"
 	"github.com/invgen/invgen/inventory/internal/mcptest"
+	"github.com/invgen/invgen/inventory/invtest"
 )
 
 func problems(list []decode.Problem) string {
@@ -28,7 +33,11 @@ const shapes = `{"oneOf":[
 	{"type":"object","properties":{"kind":{"const":"square"},"side":{"type":"integer"}},"required":["kind","side"]}]}`
 
 func TestValue(t *testing.T) {
-	const cluster = `{"type":"string","enum":["east","west"]}`
+	const (
+		cluster      = `{"type":"string","enum":["east","west"]}`
+		address      = `{"pattern":"^(?!\\.)(?!.*\\.\\.)(?=.*@)[a-z.@]+$"}`
+		notAnAddress = `v: must match the pattern ^(?!\.)(?!.*\.\.)(?=.*@)[a-z.@]+$, got `
+	)
 	for _, c := range []struct {
 		schema, sent string
 		required     bool
@@ -67,6 +76,14 @@ func TestValue(t *testing.T) {
 		{`{"properties":{"in":{"properties":{"n":{"default":1}}}}}`, `{}`, true, `{"in":{"n":1}}`},
 		{`{"pattern":"^\\u00e9$"}`, `"e"`, true, `v: must match the pattern ^\u00e9$, got "e"`},
 		{`{"pattern":"^(?!\\.)","maxLength":1}`, `"ab"`, true, `v: must have at most 1 character, got 2`},
+		{address, `"a.b@c"`, true, `"a.b@c"`},
+		{address, `[]`, true, `[]`},
+		{address, `".a@c"`, true, notAnAddress + `".a@c"`},
+		{address, `"a..b@c"`, true, notAnAddress + `"a..b@c"`},
+		{address, `"abc"`, true, notAnAddress + `"abc"`},
+		{address, `"a@!"`, true, notAnAddress + `"a@!"`},
+		{address, `".!"`, true, notAnAddress + `".!"`},
+		{`{"not":{"pattern":"^(?![)|]|\\()"}}`, `"("`, true, `"("`},
 		{shapes, `{"kind":"circle"}`, true, `{"kind":"circle","radius":1}`},
 		{shapes, `"{\"kind\":\"square\",\"side\":\"2\"}"`, true, `{"kind":"square","side":2}`},
 		{shapes, `{"kind":"circle","radis":2}`, true, `v.radis: is not a known name; did you mean "radius"?`},
@@ -89,7 +106,12 @@ func TestCompile(t *testing.T) {
 		`{"$defs":{"a":{"type":"strng"}}}`:       `/$defs/a/type has the unknown type "strng"`,
 		`{"properties":{"a":{"required":true}}}`: `/properties/a/required must be an array`,
 		`{"properties":{"a":1}}`:                 `/properties/a must be a schema`,
-		`{"pattern":"("}`:                        `/pattern is not valid`,
+		`{"pattern":"("}`:                        `missing closing )`,
+		`{"pattern":"(?<!a)b"}`:                  `/pattern is a pattern that Go cannot run`,
+		`{"pattern":"^(?!a)b|c"}`:                `Go cannot run`,
+		`{"pattern":"^(?!a)?b"}`:                 `Go cannot run`,
+		`{"pattern":"^(?!(?!a))"}`:               `Go cannot run`,
+		`{"patternProperties":{"^(?!a)":{}}}`:    `Go cannot run`,
 		`{"multipleOf":0}`:                       `/multipleOf must be above zero`,
 		`{"maxItems":-1}`:                        `/maxItems must be zero or more`,
 		`{} {}`:                                  `not valid JSON`,
@@ -249,4 +271,21 @@ func BenchmarkValue(b *testing.B) {
 			b.Fatal(refusal)
 		}
 	}
+}
+
+func TestAnExtraToolIsHeldToItsPatterns(t *testing.T) {
+	build := func(pattern string) (*inventory.Inventory[struct{}], error) {
+		input := json.RawMessage(`{"type":"object","properties":{"path":{"type":"string","pattern":"` + pattern + `"}}}`)
+		return bind.NewBuilder[struct{}](&inventory.Catalog{}, &bind.Handlers[struct{}]{}).WithExtraTools(inventory.ExtraTool{
+			Tool:    &mcp.Tool{Name: "read", InputSchema: input},
+			Access:  inventory.Read,
+			Handler: func(context.Context, *inventory.Call) (*mcp.CallToolResult, error) { return &mcp.CallToolResult{}, nil },
+		}).Build()
+	}
+	caller, read := invtest.New(t, mcptest.Must(build("^(?!/etc/)/")), struct{}{}), inventory.ToolID[struct{}]{Name: "read"}
+	caller.Call(read, `{"path":"/srv/a"}`)
+	mcptest.Contains(t, "a forbidden value", caller.Try(read, `{"path":"/etc/a"}`).Text, "path: must match the pattern ^(?!/etc/)/")
+
+	_, err := build("(?<!a)b")
+	mcptest.Contains(t, "Build", fmt.Sprint(err), `tool "read": its input schema: /properties/path/pattern is a pattern that Go cannot run`)
 }
