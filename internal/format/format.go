@@ -75,9 +75,10 @@ func isMailDomain(domain string) bool {
 }
 
 // isURI adds RFC 3986's alphabet and escapes to net/url, which lets most characters by.
+// It takes brackets in a path or a query, since browsers leave those unescaped.
 func isURI(text string) bool {
 	isForeign := func(r rune) bool { return r <= ' ' || r > '~' || strings.ContainsRune("\"<>\\^`{|}", r) }
-	if strings.ContainsFunc(text, isForeign) {
+	if strings.ContainsFunc(text, isForeign) || strings.Count(text, "#") > 1 {
 		return false
 	}
 	if _, err := url.PathUnescape(text); err != nil {
