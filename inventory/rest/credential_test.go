@@ -151,3 +151,29 @@ func TestEverySpellingIsRedacted(t *testing.T) {
 		}
 	}
 }
+
+func TestACredentialThatIsAWordLeavesDataAlone(t *testing.T) {
+	const data = `{"role":"manager","note":"Ask the manager, or the token managers.","tags":["token","manager"],"id":91234567}`
+	for _, c := range []struct {
+		scheme             rest.Scheme
+		token, reply, want string
+	}{
+		{bearer, "manager", data, data},
+		{basic, "ann:manager", data, data},
+		{queryKey, "123456", data, data},
+		{bearer, "manager", `{"Authorization":"Bearer manager"}`, `{"Authorization":"Bearer [redacted]"}`},
+		{basic, "ann:manager", `{"Password": "manager","login":"ann:manager"}`, `{"Password": "[redacted]","login":"[redacted]"}`},
+		{headerKey, "manager", `{"X-Key":["manager"]}`, `{"X-Key":["[redacted]"]}`},
+		{queryKey, "123456", `/it?key=123456&from=%2Fit%3Fkey%3D123456`, `/it?key=[redacted]&from=%2Fit%3Fkey%3D[redacted]`},
+		{bearer, "qwhdkelzmvpxnrty", `sent qwhdkelzmvpxnrty`, `sent [redacted]`},
+	} {
+		a := newAPI(t, answer(200, c.reply))
+		if got := shown(a.call(rest.Options{Token: c.token}, secured(get, rest.Requirement{c.scheme}), `{}`)); got != c.want {
+			t.Errorf("%s: got %s, want %s", c.token, got, c.want)
+		}
+	}
+	a := newAPI(t, answer(401, "manager is not valid"))
+	if got := shown(a.call(rest.Options{Token: "manager"}, secured(get, rest.Requirement{bearer}), `{}`)); strings.Contains(got, "manager") {
+		t.Errorf("an error holds it: %s", got)
+	}
+}

@@ -55,7 +55,8 @@ const (
 	PipeDelimited  Style = "pipeDelimited"
 	TabDelimited   Style = "tabDelimited" // OpenAPI 2.0's tsv
 	DeepObject     Style = "deepObject"
-	JSON           Style = "json" // the value's JSON text, for a parameter that has a media type
+	RawCookie      Style = "rawCookie" // OpenAPI 3.2's "cookie", whose value is not escaped
+	JSON           Style = "json"      // the value's JSON text, for a parameter that has a media type
 )
 
 // A Parameter says where one argument goes, and how it is written.

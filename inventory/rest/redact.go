@@ -7,6 +7,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"unicode/utf8"
 )
 
 // Replacing a shorter text than these would garble replies, and hide nothing that could not be guessed.
@@ -35,17 +36,76 @@ func (c credential) secrets() []string {
 	return slices.Compact(secrets)
 }
 
+const redacted = "[redacted]"
+
 // redact hides the credentials in a text, as they are and as URLs, JSON and HTML spell them.
 func (cs credentials) redact(text string) string {
 	for _, c := range cs {
 		for _, secret := range c.secrets() {
-			// Few texts hold a credential, and this spares the rest a pattern.
-			if strings.Contains(text, longestPlainRun(secret)) {
-				text = spellings(secret).ReplaceAllLiteralString(text, "[redacted]")
+			text = hide(text, secret)
+		}
+	}
+	return text
+}
+
+// redactData is like redact for a successful reply. There a credential such as "admin" or
+// "1234" is far more often data, so it is hidden only where it is named as a credential.
+func (cs credentials) redactData(text string) string {
+	for _, c := range cs {
+		for _, secret := range c.secrets() {
+			if ordinary.MatchString(secret) {
+				text = c.hideWhereNamed(text, secret)
+			} else {
+				text = hide(text, secret)
 			}
 		}
 	}
 	return text
+}
+
+// ordinary matches a word or a number. Generated secrets have 16 characters or more.
+var ordinary = regexp.MustCompile(`^(\pL\p{Ll}{0,14}|\p{Lu}{1,15}|\d{1,15})$`)
+
+func hide(text, secret string) string {
+	// Few texts hold a credential, and this spares the rest a pattern.
+	if !strings.Contains(text, longestPlainRun(secret)) {
+		return text
+	}
+	return spellings(secret).ReplaceAllLiteralString(text, redacted)
+}
+
+func (c credential) hideWhereNamed(text, word string) string {
+	if !strings.Contains(text, longestPlainRun(word)) {
+		return text
+	}
+	var hidden strings.Builder
+	copied := 0
+	for _, match := range spellings(word).FindAllStringIndex(text, -1) {
+		start, end := match[0], match[1]
+		next, _ := utf8.DecodeRuneInString(text[end:])
+		if mayBeEscaped(next) && c.isNamedAtEndOf(text[max(start-longestLabel, 0):start]) {
+			hidden.WriteString(text[copied:start] + redacted)
+			copied = end
+		}
+	}
+	return hidden.String() + text[copied:]
+}
+
+// longestLabel is as far as a credential's name is looked for before its value.
+const longestLabel = 80
+
+var (
+	credentialNames = []string{"authorization", "token", "secret", "password", "apikey", "api_key", "api-key"}
+	separators      = strings.NewReplacer("%3d", "=", "%20", " ", "&quot;", `"`, "&#34;", `"`)
+)
+
+// isNamedAtEndOf reports whether a text ends as `Bearer `, `"password": "` or `?key=` does.
+func (c credential) isNamedAtEndOf(text string) bool {
+	text = separators.Replace(strings.ToLower(text))
+	label := strings.TrimRight(text, ` :="'[>+\`)
+	ends := func(name string) bool { return strings.HasSuffix(label, name) }
+	isNamed := ends(strings.ToLower(cmp.Or(c.HTTP, c.Key))) || slices.ContainsFunc(credentialNames, ends)
+	return label != text && isNamed
 }
 
 const plain = "0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz"

@@ -8,6 +8,7 @@ import (
 	"io"
 	"net/http"
 	"net/url"
+	"regexp"
 	"slices"
 	"strings"
 	"unicode"
@@ -72,7 +73,7 @@ type requestParts struct {
 func (r *requestParts) add(p *Parameter, value *schema.Node) error {
 	switch {
 	case p.In == Path:
-		if text := p.joined(value, verbatim); text == "" || isDotSegment(text) {
+		if text := p.joined(value, verbatim); text == "" || hasDotSegment(text) {
 			return fmt.Errorf("cannot be %q, which would lead to another path", text)
 		}
 		r.variables = append(r.variables, "{"+p.Name+"}", p.inPath(value))
@@ -81,6 +82,12 @@ func (r *requestParts) add(p *Parameter, value *schema.Node) error {
 		return errors.New("cannot be empty, since the request would then lack it")
 	case p.In == Header:
 		return r.addHeader(p.Name, p.joined(value, verbatim))
+	case p.Style == RawCookie:
+		pairs := p.pairs(value, verbatim)
+		if slices.ContainsFunc(pairs, endsCookie) {
+			return errors.New("cannot hold a semicolon or a control character, since it is sent unescaped in a cookie")
+		}
+		return r.addPairs(&r.cookies, p, pairs)
 	case p.In == Cookie:
 		return r.addPairs(&r.cookies, p, p.pairs(value, escape))
 	default:
@@ -89,7 +96,15 @@ func (r *requestParts) add(p *Parameter, value *schema.Node) error {
 	return nil
 }
 
-func isDotSegment(text string) bool { return text == "." || text == ".." }
+// dotSegment allows for what stands between a client and an API: some proxies undo escapes
+// before they resolve a path, Windows takes a backslash for a slash, and servlets drop what follows a semicolon.
+var dotSegment = regexp.MustCompile(`(?i)(^|[/\\]|%(25)*(2f|5c))(\.|%(25)*2e){1,2}($|[/\\;]|%(25)*(2f|5c|3b))`)
+
+func hasDotSegment(text string) bool {
+	return strings.ContainsAny(text, ".%") && dotSegment.MatchString(text)
+}
+
+func endsCookie(p pair) bool { return strings.Contains(p.value, ";") || hasControl(p.value) }
 
 // addPairs checks the names, since those of an exploded object are the caller's choice.
 func (r *requestParts) addPairs(to *[]pair, p *Parameter, pairs []pair) error {
@@ -175,7 +190,7 @@ func (r *requestParts) target() (string, error) {
 	segments := strings.Split(strings.TrimPrefix(r.path, "/"), "/")
 	for i, template := range segments {
 		segment := variables.Replace(template)
-		if segment != template && isDotSegment(segment) {
+		if segment != template && hasDotSegment(segment) {
 			return "", fmt.Errorf("the arguments make %q of %s, which would lead to another path", segment, template)
 		}
 		segments[i] = escapeLiterals(segment)

@@ -67,8 +67,8 @@ func TestTarget(t *testing.T) {
 		{Name: "absent", In: rest.Query},
 		{Name: "null", In: rest.Query},
 	}}
-	r := a.send(rest.Options{BaseURL: a.URL + "/v1/"}, op, `{"id":"../a?b#c","$top":9007199254740993,"next":"a/b:c%20d%&e=f#g","null":null}`)
-	if want := "/v1/%C3%A9%20%5Bx%5D/..%2Fa%3Fb%23c.json?beta=true&$top=9007199254740993&next=a/b:c%20d%25%26e=f%23g"; r.RequestURI != want {
+	r := a.send(rest.Options{BaseURL: a.URL + "/v1/"}, op, `{"id":"x/a?b#c","$top":9007199254740993,"next":"a/b:c%20d%&e=f#g","null":null}`)
+	if want := "/v1/%C3%A9%20%5Bx%5D/x%2Fa%3Fb%23c.json?beta=true&$top=9007199254740993&next=a/b:c%20d%25%26e=f%23g"; r.RequestURI != want {
 		t.Errorf("got %s\nwant %s", r.RequestURI, want)
 	}
 }
@@ -86,6 +86,7 @@ func TestValuesStayValues(t *testing.T) {
 	op := rest.Operation{Method: "GET", Path: "/a/{v}/z", Parameters: []rest.Parameter{{Name: "v", In: rest.Path}, {Name: "v", In: rest.Query}}}
 	rapid.Check(t, func(t *rapid.T) {
 		text := "x" + rapid.StringOf(rapid.RuneFrom([]rune("/\\?#&=%25+;{}v. \r\n\x00é"))).Draw(t, "text")
+		text = strings.ReplaceAll(text, ".", ".v") // a dot segment is refused
 		arguments, _ := json.Marshal(map[string]string{"v": text})
 		r := a.send(rest.Options{}, op, string(arguments))
 		segments := strings.Split(r.URL.EscapedPath(), "/")
@@ -114,6 +115,13 @@ func TestRefusedArguments(t *testing.T) {
 		{path, `""`, "another path"},
 		{path, `"."`, "another path"},
 		{path, `".."`, "another path"},
+		{path, `"../x"`, "another path"},
+		{path, `"x/./y"`, "another path"},
+		{path, `"x\\.."`, "another path"},
+		{path, `"..;/x"`, "another path"},
+		{path, `"%2E%2e%2Fx"`, "another path"},
+		{rest.Operation{Method: "GET", Path: "/a/{v}.", Parameters: path.Parameters}, `"x/"`, "another path"},
+		{with(get, rest.Parameter{Name: "v", In: rest.Cookie, Style: rest.RawCookie}), `"a; admin=1"`, "semicolon"},
 		{path, `[]`, "another path"},
 		{path, `null`, "another path"},
 		{with(post, rest.Parameter{Name: "v", In: rest.Query, Explode: true, Required: true}), `[]`, "cannot be empty"},
@@ -132,6 +140,15 @@ func TestRefusedArguments(t *testing.T) {
 	}
 	if len(a.seen()) > 0 {
 		t.Errorf("%s was sent", a.seen()[0].RequestURI)
+	}
+}
+
+func TestValuesThatOnlyLookOdd(t *testing.T) {
+	op := with(get, rest.Parameter{Name: "v", In: rest.Path}, rest.Parameter{Name: "c", In: rest.Cookie, Style: rest.RawCookie})
+	op.Path = "/a/{v}"
+	r := newAPI(t, nil).send(rest.Options{}, op, `{"v":".github/a..b/.../c.","c":"YQ==/"}`)
+	if r.RequestURI != "/a/.github%2Fa..b%2F...%2Fc." || r.Header.Get("Cookie") != "c=YQ==/" {
+		t.Errorf("got %s, with the cookie %s", r.RequestURI, r.Header.Get("Cookie"))
 	}
 }
 

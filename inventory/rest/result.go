@@ -31,7 +31,7 @@ func (e *exchange) result(response *http.Response, body []byte) *mcp.CallToolRes
 }
 
 func (e *exchange) text(text string) *mcp.TextContent {
-	return &mcp.TextContent{Text: e.credentials.redact(text)}
+	return &mcp.TextContent{Text: e.credentials.redactData(text)}
 }
 
 func (e *exchange) content(response *http.Response, body []byte) mcp.Content {
@@ -45,21 +45,21 @@ func (e *exchange) content(response *http.Response, body []byte) mcp.Content {
 	if mediaType == "" || mediaType == mediatype.Binary {
 		mediaType = mediatype.Essence(http.DetectContentType(body))
 	}
-	redacted := e.credentials.redact(string(body))
+	data := e.credentials.redactData(string(body))
 	switch {
 	case strings.HasPrefix(mediaType, "image/"):
-		return &mcp.ImageContent{MIMEType: mediaType, Data: []byte(redacted)}
+		return &mcp.ImageContent{MIMEType: mediaType, Data: []byte(data)}
 	case strings.HasPrefix(mediaType, "audio/"):
-		return &mcp.AudioContent{MIMEType: mediaType, Data: []byte(redacted)}
+		return &mcp.AudioContent{MIMEType: mediaType, Data: []byte(data)}
 	case isText(body):
-		return &mcp.TextContent{Text: redacted}
+		return &mcp.TextContent{Text: data}
 	}
 	// The query is left out, since that of a download is often a signature.
 	source := url.URL{Scheme: e.address.Scheme, Host: e.address.Host, Path: e.address.Path, RawPath: e.address.RawPath}
 	return &mcp.EmbeddedResource{Resource: &mcp.ResourceContents{
-		URI:      e.credentials.redact(source.String()),
+		URI:      e.credentials.redactData(source.String()),
 		MIMEType: mediaType,
-		Blob:     []byte(redacted),
+		Blob:     []byte(data),
 	}}
 }
 
