@@ -16,9 +16,9 @@ import (
 type agreement struct {
 	*Analyzer
 	*Handwritten
-	references *schema.References
-	own        *TypeSchema      // the schema, if it is a type's
-	seen       map[pairing]bool // both may be recursive
+	combiner
+	own  *TypeSchema      // the schema, if it is a type's
+	seen map[pairing]bool // both may be recursive
 }
 
 type pairing struct {
@@ -27,7 +27,7 @@ type pairing struct {
 }
 
 func (a *Analyzer) agreementWith(h *Handwritten) *agreement {
-	return &agreement{Analyzer: a, Handwritten: h, references: schema.NewReferences(h.root), seen: map[pairing]bool{}}
+	return &agreement{Analyzer: a, Handwritten: h, combiner: combiner{schema.NewReferences(h.root)}, seen: map[pairing]bool{}}
 }
 
 // CheckFields reports where an item's schema and its argument type, which is declared at pos, disagree.
@@ -72,14 +72,17 @@ func hasFields(t types.Type) bool {
 	return isStruct && selfDecoding(t) == Invalid
 }
 
+// A combiner finds the schemas that apply to one value. It needs no references for a schema that has none.
+type combiner struct{ references *schema.References }
+
 // parts returns a schema and those that it refers to or combines.
-func (g *agreement) parts(nodes ...*schema.Node) []*schema.Node {
+func (c combiner) parts(nodes ...*schema.Node) []*schema.Node {
 	var all []*schema.Node
 	seen := map[*schema.Node]bool{nil: true}
 	for ; len(nodes) > 0; nodes = nodes[1:] {
 		if node := nodes[0]; !seen[node] {
 			all, seen[node] = append(all, node), true
-			nodes = append(nodes, g.target(node), node.Get("then"), node.Get("else"))
+			nodes = append(nodes, c.target(node), node.Get("then"), node.Get("else"))
 			for _, keyword := range []string{"allOf", "anyOf", "oneOf"} {
 				nodes = append(nodes, node.Get(keyword).Elements()...)
 			}
@@ -88,11 +91,11 @@ func (g *agreement) parts(nodes ...*schema.Node) []*schema.Node {
 	return all
 }
 
-func (g *agreement) target(node *schema.Node) *schema.Node {
+func (c combiner) target(node *schema.Node) *schema.Node {
 	if node.Get("$ref") == nil {
 		return nil
 	}
-	target, _ := g.references.Target(node, "$ref") // the schema has compiled
+	target, _ := c.references.Target(node, "$ref") // the schema has compiled
 	return target
 }
 
@@ -139,7 +142,7 @@ func (g *agreement) value(node *schema.Node, t types.Type, quoted bool, path str
 	}
 	g.seen[pairing{node, t}] = true
 	if other := g.SchemaOf(t); other != nil && other != g.own {
-		g.diags.Warnf(diag.UncheckedField, g.file.Pos, "the schema %s takes the place of %s for %s, so that one is not enforced", g.file.Text, other.file.Text, describePath(path))
+		g.repeats(node, other, path)
 	}
 	if takes := decodableTypes(t, quoted); takes != nil {
 		for _, name := range cmp.Or(node.Get("type"), g.target(node).Get("type")).Strings() {

@@ -2,14 +2,15 @@ package shape
 
 import (
 	"go/types"
+	"net/url"
 	"slices"
 	"strings"
 
 	"github.com/invgen/invgen/internal/schema"
 )
 
-// A handwritten schema takes the place of the tags of the fields that it fills.
-// This file reports each tag that it does not make good.
+// A handwritten schema takes the place of the tags and the types' schemas of the
+// fields that it fills. This file reports each one that it does not make good.
 
 // A claim is something that one schema's own keywords may say of its values.
 type claim func(*schema.Node) bool
@@ -94,6 +95,34 @@ func (g *agreement) constraints(object *schema.Node, m *member, path string) {
 			g.diags.Errorf(g.file.Pos, `the schema %s lets %q have values that are not in the enum %s; give it an "enum" of those`, g.file.Text, path, named.Obj().Name())
 		}
 	}
+}
+
+// repeats reports a type's schema that the one which takes its place does not say again.
+func (g *agreement) repeats(node *schema.Node, inner *TypeSchema, path string) {
+	if inner.JSON == "" {
+		return // it has been reported
+	}
+	repeated := g.ensures(node, func(node *schema.Node) bool { return limitsOf(node) == limitsOf(inner.root) })
+	for _, target := range inner.refs {
+		fragment := "#" + (&url.URL{Fragment: string(target)}).EscapedFragment()
+		ours := g.root.Resolve(fragment)
+		repeated = repeated && ours != nil && limitsOf(ours) == limitsOf(inner.root.Resolve(fragment))
+	}
+	if !repeated {
+		g.diags.Errorf(g.file.Pos, "the schema %s takes the place of %s for %s, so that one would not be enforced; copy it there, or use a type without it",
+			g.file.Text, inner.file.Text, describePath(path))
+	}
+}
+
+var annotations = []string{"title", "description", "default", "examples", "deprecated", "$comment"}
+
+// limitsOf returns a text that is equal for schemas whose own keywords limit a value in the same words.
+func limitsOf(node *schema.Node) string {
+	if node.Kind() != '{' {
+		return node.Key()
+	}
+	isAnnotation := func(m schema.Member) bool { return slices.Contains(annotations, m.Name) }
+	return schema.Object(slices.DeleteFunc(ownMembers(node), isAnnotation)...).Key()
 }
 
 // outline returns as much of a type's shape as it takes to read tags, and reports nothing.
