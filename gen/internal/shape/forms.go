@@ -2,6 +2,7 @@ package shape
 
 import (
 	"go/types"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -25,10 +26,18 @@ func (a *Analyzer) OutputForms(t types.Type, text string) []contract.Form {
 // A formFinder walks a type as far as its schema describes it.
 type formFinder struct {
 	*Analyzer
+	combiner
 	input, numbers, encodings bool
 
 	found []contract.Form
+	// open holds the types that are being walked, and steps counts the values so far.
+	open  []types.Type
+	steps int
 }
+
+// maxFormSteps bounds the walk, since references can describe exponentially many paths.
+// It is more than the largest schema without references has.
+const maxFormSteps = 50_000
 
 func (f *formFinder) find(t types.Type, text string) []contract.Form {
 	if t == nil || text == "" {
@@ -41,11 +50,14 @@ func (f *formFinder) find(t types.Type, text string) []contract.Form {
 	if err != nil {
 		return nil // it was cut short, which has been reported
 	}
+	if strings.Contains(text, `"$ref"`) {
+		f.references = schema.NewReferences(root)
+	}
 	kind, _ := outputType(t)
 	if wrapped := root.Get("properties").Get("result"); !f.input && kind != "object" && wrapped != nil {
-		f.walk(t, wrapped, "result", "")
+		f.walk(t, []*schema.Node{wrapped}, "result", "")
 	} else {
-		f.walk(t, root, "", "")
+		f.walk(t, []*schema.Node{root}, "", "")
 	}
 	return f.found
 }
@@ -72,9 +84,10 @@ func isFormless(t types.Type) bool {
 	return false
 }
 
-// walk looks at the value at a path. tag is that of the field that holds it, or the list that it is in.
-func (f *formFinder) walk(t types.Type, node *schema.Node, path, tag string) {
-	if node.Kind() != '{' {
+// walk looks at the value at a path, which the nodes describe. tag is that of the field that holds it, or the list that it is in.
+func (f *formFinder) walk(t types.Type, nodes []*schema.Node, path, tag string) {
+	f.steps++
+	if nodes == nil || f.steps > maxFormSteps {
 		return
 	}
 	for range maxOutputDepth { // type P *P has no end
@@ -90,18 +103,27 @@ func (f *formFinder) walk(t types.Type, node *schema.Node, path, tag string) {
 		}
 		return
 	}
+	parts := f.parts(nodes...)
+	isAgain := slices.ContainsFunc(f.open, func(outer types.Type) bool { return types.Identical(outer, t) })
+	if isAgain && len(parts) > len(nodes) {
+		return // a reference has led back to it
+	}
+	f.open = append(f.open, t)
+	defer func() { f.open = f.open[:len(f.open)-1] }()
+
 	switch u := t.Underlying().(type) {
 	case *types.Slice:
-		f.walk(u.Elem(), node.Get("items"), schema.ElementPath(path), tag)
+		f.walk(u.Elem(), valuesOf(parts, "items"), schema.ElementPath(path), tag)
 	case *types.Array:
-		f.walk(u.Elem(), node.Get("items"), schema.ElementPath(path), tag)
+		f.walk(u.Elem(), valuesOf(parts, "items"), schema.ElementPath(path), tag)
 	case *types.Map:
 		f.keys(u.Key(), path)
-		f.walk(u.Elem(), node.Get("additionalProperties"), schema.OthersPath(path), tag)
+		f.walk(u.Elem(), valuesOf(parts, "additionalProperties"), schema.OthersPath(path), tag)
 	case *types.Struct:
-		if properties := node.Get("properties"); len(properties.Members()) > 0 {
+		properties := valuesOf(parts, "properties")
+		if slices.ContainsFunc(properties, func(node *schema.Node) bool { return len(node.Members()) > 0 }) {
 			for _, m := range f.membersOf(t) {
-				f.walk(m.field().Type(), properties.Get(m.name), schema.Path(path, m.name), m.tag)
+				f.walk(m.field().Type(), valuesOf(properties, m.name), schema.Path(path, m.name), m.tag)
 			}
 		}
 	}

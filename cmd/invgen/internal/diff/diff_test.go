@@ -99,6 +99,16 @@ func TestCatalogChanges(t *testing.T) {
 			}
 		}
 	}
+	both := func(old, added string) edit {
+		return func(c *catalog, get *item) {
+			template(added, []string{"admin"})(c, get)
+			c.Templates[0].URI = old
+		}
+	}
+	taken := []string{
+		`breaking resource template other: takes URIs that "note" served, and fewer callers may read them: a token with no scopes could use it and now cannot`,
+		"compatible resource template other: added",
+	}
 	flags := func(flags ...string) edit { return func(_ *catalog, get *item) { get.Features = flags } }
 	for name, test := range map[string]struct {
 		before, after edit
@@ -159,8 +169,14 @@ func TestCatalogChanges(t *testing.T) {
 		"open template crosses an old one": {template(""), template("n://secret/{part}"), []string{
 			`notable resource template other: takes URIs that "note" served`, "compatible resource template other: added",
 		}},
-		"broader template": {template(""), template("n://{+all}", []string{"admin"}), []string{"compatible resource template other: added"}},
-		"template apart":   {template(""), template("n://{id}/history", []string{"admin"}), []string{"compatible resource template other: added"}},
+		"template that overlaps within a segment": {both("n://x/a{id}", ""), both("n://x/a{id}", "n://x/{name}.key"), taken},
+		"template that overlaps across segments":  {both("n://{+path}/raw", ""), both("n://{+path}/raw", "n://private/x/y{/rest*}"), taken},
+		"template that overlaps in its query":     {both("n://x/a{?q}", ""), both("n://x/a{?q}", "n://x/{id}?q=secret"), taken},
+		"template that overlaps once unescaped":   {both("n://é/{id}", ""), both("n://é/{id}", "n://%C3%A9/x{id}"), taken},
+		"template with another ending":            {both("n://{id}.txt", ""), both("n://{id}.txt", "n://{id}.json"), taken[1:]},
+		"template with more segments":             {both("n://x{/a,b}", ""), both("n://x{/a,b}", "n://x/{a}/{b}/c"), taken[1:]},
+		"broader template":                        {template(""), template("n://{+all}", []string{"admin"}), []string{"compatible resource template other: added"}},
+		"template apart":                          {template(""), template("n://{id}/history", []string{"admin"}), []string{"compatible resource template other: added"}},
 
 		"output lost": {func(_ *catalog, get *item) { get.OutputSchema = []byte(noArguments) }, nil, []string{"breaking tool get: no longer has structured output"}},
 

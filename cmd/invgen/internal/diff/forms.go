@@ -6,6 +6,7 @@ import (
 	"math"
 	"math/big"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/invgen/invgen/gen/contract"
@@ -39,11 +40,25 @@ func (c *comparison) forms(part direction, was, is *contract.Item) forms {
 }
 
 // differ reports whether there is something to compare even if the schemas are the same.
-func (f forms) differ() bool {
-	same := func(a, b contract.Form) bool {
-		return a.Type == b.Type && a.Minimum == b.Minimum && a.Maximum == b.Maximum && slices.Equal(a.Keys, b.Keys)
+func (f forms) differ() bool { return len(f.changedPaths()) > 0 }
+
+// changedPaths returns those whose forms differ, sorted.
+func (f forms) changedPaths() []string {
+	if !f.encodings {
+		return nil
 	}
-	return f.encodings && !maps.EqualFunc(f.before, f.after, same)
+	paths := distinct(slices.AppendSeq(slices.Collect(maps.Keys(f.before)), maps.Keys(f.after)))
+	slices.Sort(paths)
+	return slices.DeleteFunc(paths, func(path string) bool {
+		a, b := f.before[path], f.after[path]
+		return a.Type == b.Type && a.Minimum == b.Minimum && a.Maximum == b.Maximum && slices.Equal(a.Keys, b.Keys)
+	})
+}
+
+// changesForm reports whether a form may differ at a path or below it.
+func (w *walk) changesForm(path string) bool {
+	i, _ := slices.BinarySearch(w.changedForms, path)
+	return i < len(w.changedForms) && strings.HasPrefix(w.changedForms[i], path)
 }
 
 // compareForms compares the forms at a path, and takes the keywords that say the same out of the shapes.

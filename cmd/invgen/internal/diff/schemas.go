@@ -30,6 +30,7 @@ type walk struct {
 	before, after *document
 	direction     direction
 	forms         forms
+	changedForms  []string // their paths, sorted
 	// migrating is set when another server's schemas give way to invgen's, whose
 	// decoder takes null for any optional argument without saying so.
 	migrating bool
@@ -43,13 +44,14 @@ type walk struct {
 
 func compareSchemas(before, after *schema.Node, d direction, f forms, migrating bool) []finding {
 	was, is := before.Key(), after.Key()
-	if was == is && !f.differ() {
+	changedForms := f.changedPaths()
+	if was == is && len(changedForms) == 0 {
 		return nil
 	}
 	b := &budget{baseSteps + stepsPerByte*(len(was)+len(is))}
 	w := walk{
 		before: newDocument(before, b), after: newDocument(after, b),
-		direction: d, forms: f, migrating: migrating, budget: b, visited: map[visit]bool{},
+		direction: d, forms: f, changedForms: changedForms, migrating: migrating, budget: b, visited: map[visit]bool{},
 	}
 	w.first(visit{before: before, after: after})
 	if d == input { // arguments are an object, whether or not the schema says so
@@ -86,6 +88,8 @@ func (w *walk) pick(forInput, forOutput Severity) Severity {
 type visit struct {
 	before, after *schema.Node
 	takesNull     bool // the receiver takes null here, whatever its schema says
+	// path is set where a form has changed, since one definition may be stored in several Go types.
+	path string
 }
 
 // first reports whether a comparison is yet to be made, and marks it as made.
@@ -98,7 +102,11 @@ func (w *walk) first(v visit) bool {
 }
 
 func (w *walk) nodes(path string, before, after *schema.Node, optional bool) {
-	v := visit{w.before.definition(before), w.after.definition(after), optional && w.migrating && w.direction == input}
+	v := visit{before: w.before.definition(before), after: w.after.definition(after)}
+	v.takesNull = optional && w.migrating && w.direction == input
+	if w.changesForm(path) {
+		v.path = path
+	}
 	unlimited := before == nil && after == nil
 	if unlimited || !w.first(v) {
 		return

@@ -2,7 +2,6 @@ package diff
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/invgen/invgen/gen/contract"
 	"github.com/invgen/invgen/internal/uripattern"
@@ -14,6 +13,7 @@ type owner struct {
 	kind     inventory.Kind
 	uri      string
 	pattern  *uripattern.Pattern // nil for a resource
+	atoms    []atom
 	variants []*contract.Item
 }
 
@@ -22,7 +22,7 @@ func ownersOf(c *contract.Contract) []*owner {
 	byURI := map[string]*owner{}
 	add := func(kind inventory.Kind, item *contract.Item, pattern *uripattern.Pattern) {
 		if byURI[item.URI] == nil {
-			byURI[item.URI] = &owner{kind: kind, uri: item.URI, pattern: pattern}
+			byURI[item.URI] = &owner{kind: kind, uri: item.URI, pattern: pattern, atoms: atomsOf(pattern)}
 			owners = append(owners, byURI[item.URI])
 		}
 		byURI[item.URI].variants = append(byURI[item.URI].variants, item)
@@ -74,46 +74,8 @@ func (c *comparison) takeover(template, newcomer *owner) {
 // takesFrom reports whether some URI matches both owners, and would go to o, as the narrower.
 func (o *owner) takesFrom(template *owner) bool {
 	if o.pattern == nil {
-		return template.matches(o.uri)
+		_, err := template.pattern.ReadLeniently(o.uri)
+		return err == nil
 	}
-	if o.pattern.Compare(template.pattern) > 0 {
-		return false
-	}
-	ours, theirs := example(o.pattern), example(template.pattern)
-	return slices.ContainsFunc([]string{ours, theirs, crossing(ours, theirs)}, func(uri string) bool {
-		uri = strings.ReplaceAll(uri, anyValue, "x")
-		return o.matches(uri) && template.matches(uri)
-	})
-}
-
-func (o *owner) matches(uri string) bool {
-	_, err := o.pattern.ReadLeniently(uri)
-	return err == nil
-}
-
-// anyValue stands for a variable's value in an example. No template has it in its text.
-const anyValue = "{}"
-
-func example(pattern *uripattern.Pattern) string {
-	var uri strings.Builder
-	for _, part := range pattern.Parts {
-		switch {
-		case part.Variables == nil:
-			uri.WriteString(part.Text)
-		case !part.Named():
-			uri.WriteString(part.Prefix() + anyValue)
-		}
-	}
-	return uri.String()
-}
-
-// crossing fills the variable segments of one example from another, as "a/{}" and "{}/b" meet in "a/b".
-func crossing(ours, theirs string) string {
-	segments, others := strings.Split(ours, "/"), strings.Split(theirs, "/")
-	for i := range min(len(segments), len(others)) {
-		if segments[i] == anyValue {
-			segments[i] = others[i]
-		}
-	}
-	return strings.Join(segments, "/")
+	return o.pattern.Compare(template.pattern) <= 0 && overlap(o.atoms, template.atoms)
 }
