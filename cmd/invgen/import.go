@@ -25,7 +25,7 @@ func newImportCommand() *cobra.Command {
 		Long: `Import writes annotated Go under tooldefs, and generates. If cmd/server is
 missing, it writes that too.
 
-From OpenAPI 2.0, 3.0 or 3.1, in JSON or YAML, it writes a generated package
+From OpenAPI 2.0 to 3.2, in JSON or YAML, it writes a generated package
 whose handlers call the API, with a go:generate line that repeats the import.
 A pattern matches a tag, a tool's name, an operationId, a path or "GET /path",
 in any letter case. In it, * stands for any text and ? for one character.

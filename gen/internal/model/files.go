@@ -3,9 +3,12 @@ package model
 import (
 	"bytes"
 	"encoding/base64"
+	"fmt"
+	"maps"
 	"net/http"
 	"net/url"
 	"path"
+	"slices"
 	"strings"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
@@ -39,9 +42,9 @@ func (b *builder) icons(d *directive.Declaration) []mcp.Icon {
 
 func (b *builder) icon(dir string, source Word) mcp.Icon {
 	if strings.Contains(source.Text, "://") {
-		address, err := url.Parse(source.Text)
-		if err != nil || address.Scheme != "https" || address.Host == "" {
-			b.diags.Errorf(source.Pos, "clients fetch icons only from https URLs, and %q is not one", source.Text)
+		address, err := ParseIconURL(source.Text)
+		if err != nil {
+			b.diags.Errorf(source.Pos, "%v", err)
 			return mcp.Icon{}
 		}
 		return mcp.Icon{Source: source.Text, MIMEType: imageTypes[strings.ToLower(path.Ext(address.Path))]}
@@ -59,4 +62,29 @@ func (b *builder) icon(dir string, source Word) mcp.Icon {
 		b.diags.Errorf(source.Pos, "the icon %s holds %s, not %s", source.Text, found, mimeType)
 	}
 	return mcp.Icon{Source: "data:" + mimeType + ";base64," + base64.StdEncoding.EncodeToString(image), MIMEType: mimeType}
+}
+
+// ParseIconURL returns a URL that clients fetch an icon from.
+func ParseIconURL(text string) (*url.URL, error) {
+	address, err := url.Parse(text)
+	if err != nil || address.Scheme != "https" || address.Host == "" {
+		return nil, fmt.Errorf("clients fetch icons only from https URLs, and %q is not one", text)
+	}
+	return address, nil
+}
+
+// IconExtension returns the ending of a file that holds an image as an icon, or why none can.
+func IconExtension(mediaType string, image []byte) (string, error) {
+	if len(image) > directive.MaxIconBytes {
+		return "", fmt.Errorf("it is larger than %d KiB", directive.MaxIconBytes>>10)
+	}
+	if mediaType != svgType {
+		mediaType = http.DetectContentType(image)
+	}
+	for _, extension := range slices.Sorted(maps.Keys(imageTypes)) {
+		if imageTypes[extension] == mediaType {
+			return extension, nil
+		}
+	}
+	return "", fmt.Errorf("it holds %s, and not PNG, JPEG, GIF, WebP or SVG", mediaType)
 }

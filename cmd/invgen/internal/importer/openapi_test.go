@@ -80,6 +80,25 @@ paths: {/a: {
 	{"subtypes", "3.0.3", `paths: {/a: {put: {requestBody: {content: {application/json: {schema: {properties: {any: {$ref: "#/Pet"}, cat: {$ref: "#/Cat"}}}}}}}}}
 Pet: {discriminator: {propertyName: kind}, properties: {kind: {type: string}}}
 Cat: {allOf: [{$ref: "#/Pet"}, {properties: {lives: {type: integer}}}]}`, []string{`"additionalProperties": true`, `schemas/pet_schema.json type Pet`, `type Cat struct { Kind`}},
+	{"3.2", "3.2.0", `paths:
+  /a:
+    query:
+      security: [{"#/components/securitySchemes/k": []}]
+      parameters: [{name: c, in: cookie, style: cookie, schema: {type: string}}]
+      requestBody: {content: {application/json: {$ref: "#/components/mediaTypes/m"}}}
+    get: {parameters: [{name: all, in: querystring, content: {application/x-www-form-urlencoded: {$ref: "#/components/mediaTypes/m"}}}]}
+    post: {requestBody: {content: {application/jsonl: {itemSchema: {}}}}}
+    additionalOperations: {PURGE: {}}
+components:
+  mediaTypes: {m: {schema: {type: object, properties: {n: {type: integer, minimum: 0, maximum: 18446744073709551615}}}}}
+  securitySchemes: {k: {type: apiKey, in: header, name: X-Key}}`, []string{
+		`tool query_a //inv:toolsets shop //inv:access read`, `Method: "QUERY", Server`, `Style: rest.RawCookie`, `Body *QueryABody`, `N *uint64`,
+		`{Name: "k", In: rest.Header, Key: "X-Key"}`, `{Name: "all", In: rest.Query, Explode: true}`, `All *GetAAll`,
+		`rest.TextBody`, `itemSchema is not carried over`, `tool purge_a //inv:toolsets shop //inv:access destructive`,
+	}},
+	{"a whole query that is no form", "3.2.0", `paths: {/a: {delete: {parameters: [{name: q, in: querystring, content: {application/json: {}}}]}}}`,
+		[]string{`api.yaml:3: a whole query can be sent only as a form`}},
+	{"a method that is no token", "3.2.0", `paths: {/a: {additionalOperations: {"GET /b": {}}}}`, []string{`no request can have the method`}},
 	{"what gives no tool", "3.1.0", "paths: {/a: {get: {}, fetch: {}}}\nwebhooks: {w: {}}", []string{`"fetch" is not a method`, `api.yaml:4: webhooks`}},
 
 	{"another version", "4.0.0", "", []string{`api.yaml:1: this is OpenAPI "4.0.0"`}},

@@ -13,6 +13,7 @@ import (
 
 	"github.com/invgen/invgen/cmd/invgen/internal/generateline"
 	"github.com/invgen/invgen/cmd/invgen/internal/importer/convert"
+	"github.com/invgen/invgen/cmd/invgen/internal/importer/document"
 	"github.com/invgen/invgen/cmd/invgen/internal/importer/naming"
 	"github.com/invgen/invgen/cmd/invgen/internal/importer/project"
 	"github.com/invgen/invgen/cmd/invgen/internal/importer/schemas"
@@ -47,19 +48,20 @@ func (i *importer) importReply() error {
 		return fmt.Errorf("%s holds an imported API; choose another folder with --into", existing.Dir)
 	}
 	pkg := i.stubPackage(existing)
-	converter := convert.New(convert.Options{
+	options := convert.Options{
 		MaxBytes: maxListedBytes,
 		MaxDepth: maxListedDepth,
 		Names:    pkg.Names,
 		Report:   func(at *schema.Node, message string) { i.remarkf(at, "%s", message) },
-	})
+	}
+	arguments, results := convert.New(options), convert.NewResults(options)
 	neighbors, nodes := i.project.Names(nil), i.toolNodes()
 	i.plan.Tools = listedNames(i.plan.Reply.Tools, neighbors.Tools)
 	for n, item := range i.plan.Reply.Tools {
 		if name := i.plan.Tools[n]; !slices.Contains(neighbors.Tools, name) {
 			tool := i.stub(name, &item, nodes[item.Name])
 			tool.GoName = pkg.Names.Claim(naming.Exported(name, "Tool"))
-			if tool.Arguments, err = i.listedArguments(converter, tool.GoName, nodes[item.Name]); err != nil {
+			if err := i.addTypes(&tool, nodes[item.Name], arguments, results); err != nil {
 				return err
 			}
 			pkg.Tools = append(pkg.Tools, tool)
@@ -112,8 +114,8 @@ func (i *importer) toolNodes() map[string]*schema.Node {
 func (i *importer) stubPackage(existing *project.Package) *source.Package {
 	pkg := &source.Package{Name: cmp.Or(existing.Name, packageName(filepath.Base(existing.Dir)))}
 	pkg.Names, pkg.Files = takenNames(existing.Handwritten, existing.Generated)
-	for _, folder := range []string{existing.Dir, filepath.Join(existing.Dir, source.SchemaFolder)} {
-		entries, _ := os.ReadDir(folder) // it may not exist yet
+	for _, folder := range []string{".", source.SchemaFolder, source.IconFolder} {
+		entries, _ := os.ReadDir(filepath.Join(existing.Dir, folder)) // it may not exist yet
 		for _, entry := range entries {
 			pkg.Files.Add(strings.TrimSuffix(entry.Name(), filepath.Ext(entry.Name())))
 		}
@@ -197,6 +199,7 @@ func (i *importer) stub(name string, item *contract.Item, node *schema.Node) sou
 		Access:      item.Access,
 		Idempotent:  item.Idempotent && item.Access != inventory.Read,
 		ClosedWorld: item.ClosedWorld,
+		Icons:       i.icons(node),
 	}
 	for _, meta := range item.Meta {
 		if gen.IsMetaKey(meta.Key) {
@@ -205,22 +208,32 @@ func (i *importer) stub(name string, item *contract.Item, node *schema.Node) sou
 			i.remarkf(node.Get("_meta").Get(meta.Key), "%q is not a key that the protocol allows in _meta, so it is dropped", meta.Key)
 		}
 	}
-	if icons := node.Get("icons"); len(icons.Elements()) > 0 {
-		i.remarkf(icons, "the icons of %s are not carried over; add them with //inv:icon", name)
-	}
 	return tool
 }
 
-func (i *importer) listedArguments(converter *convert.Converter, goName string, tool *schema.Node) (convert.Arguments, error) {
-	root := tool.Get("inputSchema")
-	reader := schemas.NewReader(i.doc, schemas.Options{
+// addTypes gives a stub the types of its arguments and, if it had an output schema, of its result.
+func (i *importer) addTypes(tool *source.Tool, node *schema.Node, arguments, results *convert.Converter) error {
+	input, err := i.readListed(node.Get("inputSchema"), i.remark)
+	if err != nil {
+		return err
+	}
+	tool.Arguments = arguments.Arguments(tool.GoName, input.Schema)
+	if node.Get("outputSchema").Kind() != '{' {
+		return nil
+	}
+	// A result's constraints are not kept, so a fault in one is of no interest.
+	output, err := i.readListed(node.Get("outputSchema"), func(*document.Problem) {})
+	if err != nil {
+		return err
+	}
+	tool.Result = results.Result(tool.GoName, output.Schema)
+	return nil
+}
+
+func (i *importer) readListed(root *schema.Node, report func(*document.Problem)) (*schemas.Use, error) {
+	return schemas.NewReader(i.doc, schemas.Options{
 		Root:           root,
 		BareReferences: strings.Contains(root.Get("$schema").Text(), "draft-0"),
-		Report:         i.remark,
-	})
-	input, err := reader.Read(root)
-	if err != nil {
-		return convert.Arguments{}, err
-	}
-	return converter.Arguments(goName, input.Schema), nil
+		Report:         report,
+	}).Read(root)
 }

@@ -72,8 +72,9 @@ type Options struct {
 
 // A Converter makes the types of one Go package. Tools that need the same type share it.
 type Converter struct {
-	options  Options
-	declared map[string]*Declaration // by wanted name and content
+	options    Options
+	declared   map[string]*Declaration // by wanted name and content
+	forResults bool
 }
 
 // New returns a converter.
@@ -120,6 +121,9 @@ func (c *Converter) reportf(at *schema.Node, format string, args ...any) {
 
 // declare names a declaration, or returns its twin from an earlier tool.
 func (c *Converter) declare(d *Declaration) goType {
+	if c.forResults {
+		d.dropConstraints()
+	}
 	key := fmt.Sprintf("%q %q %q %q %q", d.Name, d.Underlying, d.Fields, d.Constants, d.Schema)
 	if c.declared[key] == nil {
 		c.declared[key] = d

@@ -50,8 +50,8 @@ func canMirror(property schemas.Property, t goType) bool {
 func isOptional(property schemas.Property) bool { return !property.Required || property.Nullable }
 
 func (c *Converter) jsonTag(property schemas.Property) Tag {
-	switch {
-	case !isOptional(property):
+	switch sendsNull := c.forResults && property.Required; {
+	case sendsNull || !isOptional(property):
 		return Tag{"json", property.Name}
 	case c.options.Request:
 		return Tag{"json", property.Name + ",omitzero"} // omitempty would drop an empty list

@@ -85,7 +85,7 @@ func isAny(s *schemas.Schema) bool {
 
 // canSay reports whether a Go type and its tags can say what a schema does, leaving aside those inside it.
 func canSay(s *schemas.Schema) bool {
-	if s.Type() == "" || s.Recursive || s.Unions != nil || s.Conditions != nil || s.Prefix != nil {
+	if s.Type() == "" || isWide(s) || s.Recursive || s.Unions != nil || s.Conditions != nil || s.Prefix != nil {
 		return false
 	}
 	if s.Enum != nil {
@@ -171,6 +171,9 @@ func scalarType(s *schemas.Schema) string {
 	case schemas.Number:
 		return "float64"
 	case schemas.Integer:
+		if isWide(s) {
+			return ""
+		}
 		if isUnsigned(s) {
 			return "uint64"
 		}
@@ -189,6 +192,27 @@ func isUnsigned(s *schemas.Schema) bool {
 		return s.Source.Get("format").Text() == "uint64"
 	}
 	return least != nil && most.Cmp(big.NewRat(math.MaxInt64, 1)) > 0
+}
+
+// isWide reports whether an integer's bounds or values reach past both int64 and uint64.
+// A bound is rounded first, since JavaScript writes the greatest int64 as 9223372036854776000.
+func isWide(s *schemas.Schema) bool {
+	if s.Type() != schemas.Integer {
+		return false
+	}
+	least, most := float64(math.MinInt64), float64(math.MaxInt64)
+	if isUnsigned(s) {
+		least, most = 0, math.MaxUint64
+	}
+	isBeyond := func(bound *schema.Node) bool {
+		if bound == nil {
+			return false
+		}
+		rounded, _ := bound.Number().Float64()
+		return rounded < least || rounded > most
+	}
+	isLarge := func(value *schema.Node) bool { return value.Number() == nil || !value.Number().Num().IsInt64() }
+	return isBeyond(s.Limit("minimum")) || isBeyond(s.Limit("maximum")) || slices.ContainsFunc(s.Enum, isLarge)
 }
 
 // plainType returns a type that holds a scalar or a list of scalars and checks nothing, or else the fallback.

@@ -52,12 +52,13 @@ func (p parameter) overridesMethod() bool {
 	return rest.OverridesMethod(p.in, p.name)
 }
 
+// accessOf takes a method that it does not know, such as PURGE or MOVE, to be destructive.
 func accessOf(method string) inventory.Access {
 	switch method {
-	case http.MethodGet, http.MethodHead, http.MethodOptions:
+	case http.MethodGet, http.MethodHead, http.MethodOptions, methodQuery:
 		return inventory.Read
-	case http.MethodDelete:
-		return inventory.Destructive
+	case http.MethodPost, http.MethodPut, http.MethodPatch, http.MethodTrace:
+		return inventory.Write
 	}
-	return inventory.Write
+	return inventory.Destructive
 }

@@ -33,6 +33,9 @@ func (a *API) body(op *Operation, parameters []parameter) (*body, error) {
 		return a.swaggerForm(op, fields)
 	}
 	request, err := a.doc.Follow(op.Source.Get("requestBody"))
+	if err == nil {
+		request, err = a.withMediaTypes(request)
+	}
 	content := request.Get("content")
 	if err != nil || len(content.Members()) == 0 {
 		return nil, err
@@ -80,6 +83,11 @@ func (a *API) bodyOf(request *schema.Node, mediaType string, media *schema.Node)
 	use, err := a.schemas.Read(media.Get("schema"))
 	if err != nil {
 		return nil, err
+	}
+	for _, keyword := range []string{"itemSchema", "itemEncoding", "prefixEncoding"} {
+		if value := media.Get(keyword); value != nil {
+			a.reportf(value, "%s is not carried over", keyword)
+		}
 	}
 	use.Description = cmp.Or(document.Text(request.Get("description")), use.Description)
 	b := &body{use: use, required: isTrue(request.Get("required"))}

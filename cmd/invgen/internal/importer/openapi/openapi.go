@@ -1,4 +1,4 @@
-// Package openapi reads the operations of an OpenAPI 2.0, 3.0 or 3.1 document:
+// Package openapi reads the operations of an OpenAPI 2.0, 3.0, 3.1 or 3.2 document:
 // what each takes, and the request that it makes of that.
 package openapi
 
@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/invgen/invgen/cmd/invgen/internal/importer/document"
+	"github.com/invgen/invgen/cmd/invgen/internal/importer/naming"
 	"github.com/invgen/invgen/cmd/invgen/internal/importer/schemas"
 	"github.com/invgen/invgen/internal/schema"
 	"github.com/invgen/invgen/inventory"
@@ -36,6 +37,7 @@ const (
 	swagger version = iota // 2.0
 	openAPI30
 	openAPI31
+	openAPI32
 )
 
 // An Operation is what it takes to name an operation and to choose it. [API.Describe] reads the rest.
@@ -103,10 +105,10 @@ var versionNumber = regexp.MustCompile(`^\d+(\.\d+)?`)
 func (a *API) readVersion() error {
 	root := a.doc.Root
 	stated := cmp.Or(root.Get("openapi"), root.Get("swagger"), root.Get("swaggerVersion"))
-	versions := map[string]version{"2": swagger, "2.0": swagger, "3": openAPI30, "3.0": openAPI30, "3.1": openAPI31}
+	versions := map[string]version{"2": swagger, "2.0": swagger, "3": openAPI30, "3.0": openAPI30, "3.1": openAPI31, "3.2": openAPI32}
 	var known bool
 	if a.version, known = versions[versionNumber.FindString(strings.TrimSpace(stated.Text()))]; !known {
-		return a.doc.Problemf(stated, "this is OpenAPI %.20q, and invgen reads 2.0, 3.0 and 3.1", stated.Text())
+		return a.doc.Problemf(stated, "this is OpenAPI %.20q, and invgen reads 2.0 to 3.2", stated.Text())
 	}
 	return nil
 }
@@ -116,8 +118,14 @@ var pathKeys = []string{"paths", "x-ms-paths"}
 
 var methods = []string{
 	http.MethodGet, http.MethodHead, http.MethodOptions, http.MethodPost,
-	http.MethodPut, http.MethodPatch, http.MethodDelete, http.MethodTrace,
+	http.MethodPut, http.MethodPatch, http.MethodDelete, http.MethodTrace, methodQuery,
 }
+
+// OpenAPI 3.2 adds one method, and a member of a path for any other.
+const (
+	methodQuery     = "QUERY"
+	otherOperations = "additionalOperations"
+)
 
 func isMethod(key string) bool { return slices.Contains(methods, strings.ToUpper(key)) }
 
@@ -173,26 +181,46 @@ func (a *API) readPath(path string, item *schema.Node) error {
 		return a.doc.Problemf(item, "the path %s must be an object that holds its operations", path)
 	}
 	for _, member := range item.Members() {
-		switch {
+		var err error
+		switch method := strings.ToUpper(member.Name); {
 		case strings.HasPrefix(member.Name, extensionPrefix):
-			return a.doc.Problemf(member.Value, "%s belongs on an operation, not on its path", member.Name)
+			err = a.doc.Problemf(member.Value, "%s belongs on an operation, not on its path", member.Name)
 		case isExtension(member.Name) || slices.Contains(pathItemKeys, member.Name):
-		case !isMethod(member.Name):
-			a.reportf(member.Value, "%q is not a method that OpenAPI knows, so it gives no tool", member.Name)
-		case member.Value.Kind() != '{':
-			return a.doc.Problemf(member.Value, "the operation %s %s must be an object", member.Name, path)
+		case member.Name == otherOperations && a.version >= openAPI32:
+			for _, other := range member.Value.Members() {
+				err = cmp.Or(err, a.addOperation(other.Name, path, other.Value, item))
+			}
+		case !isMethod(method), method == methodQuery && a.version < openAPI32:
+			a.reportf(member.Value, "%q is not a method that this version of OpenAPI knows, so it gives no tool", member.Name)
 		default:
-			a.statesSecurity = a.statesSecurity || len(member.Value.Get("security").Elements()) > 0
-			a.Operations = append(a.Operations, &Operation{
-				ID:     strings.TrimSpace(member.Value.Get("operationId").Text()),
-				Method: strings.ToUpper(member.Name),
-				Path:   path,
-				Tags:   member.Value.Get("tags").Strings(),
-				Source: member.Value,
-				item:   item,
-			})
+			err = a.addOperation(method, path, member.Value, item)
+		}
+		if err != nil {
+			return err
 		}
 	}
+	return nil
+}
+
+func (a *API) addOperation(method, path string, node, item *schema.Node) error {
+	node, err := a.doc.Follow(node)
+	switch {
+	case err != nil:
+		return err
+	case node.Kind() != '{':
+		return a.doc.Problemf(node, "the operation %s %s must be an object", method, path)
+	case !naming.IsToken(method):
+		return a.doc.Problemf(node, "no request can have the method %q", method)
+	}
+	a.statesSecurity = a.statesSecurity || len(node.Get("security").Elements()) > 0
+	a.Operations = append(a.Operations, &Operation{
+		ID:     strings.TrimSpace(node.Get("operationId").Text()),
+		Method: method,
+		Path:   path,
+		Tags:   node.Get("tags").Strings(),
+		Source: node,
+		item:   item,
+	})
 	return nil
 }
 
@@ -244,7 +272,7 @@ func describe(op *Operation) string {
 func (a *API) TagDescription(tag string) string {
 	for _, declared := range a.doc.Root.Get("tags").Elements() {
 		if declared.Get("name").Text() == tag {
-			return document.Text(declared.Get("description"))
+			return cmp.Or(document.Text(declared.Get("description")), document.Text(declared.Get("summary")))
 		}
 	}
 	return ""

@@ -27,6 +27,9 @@ const (
 	inForm rest.Location = "formdata"
 )
 
+// inQueryString is OpenAPI 3.2's location of a parameter that is the whole query.
+const inQueryString rest.Location = "querystring"
+
 // parameters returns those of a path and of its operation, whose own take their place.
 func (a *API) parameters(op *Operation) ([]parameter, error) {
 	var all []parameter
@@ -43,6 +46,9 @@ func (a *API) parameters(op *Operation) ([]parameter, error) {
 				return nil, err
 			}
 			p := parameter{node, node.Get("name").Text(), rest.Location(strings.ToLower(document.Text(node.Get("in"))))}
+			if p.Node, err = a.withMediaTypes(p.Node); err != nil {
+				return nil, err
+			}
 			if i := slices.IndexFunc(all, p.isSame); i >= 0 {
 				all[i] = p
 			} else {
@@ -51,6 +57,34 @@ func (a *API) parameters(op *Operation) ([]parameter, error) {
 		}
 	}
 	return all, nil
+}
+
+// withMediaTypes follows the references in the "content" of a parameter or a request's body.
+func (a *API) withMediaTypes(owner *schema.Node) (*schema.Node, error) {
+	if a.version < openAPI32 || owner.Get("content") == nil {
+		return owner, nil
+	}
+	content, err := inline(a.doc, owner.Get("content"), func(string) bool { return true }, nil)
+	if err != nil {
+		return nil, err
+	}
+	return a.doc.With(owner, "content", content), nil
+}
+
+// asQueryParameter returns a whole query that is a form as what sends the same: an object that is spread over the query.
+// Any other is an error, since a request without it might apply to everything.
+func (a *API) asQueryParameter(p parameter) (parameter, error) {
+	use, err := a.parameterSchema(p)
+	if err != nil {
+		return p, err
+	}
+	content := p.Get("content").Members()
+	isForm := len(content) == 1 && mediatype.Essence(content[0].Name) == mediatype.Form && content[0].Value.Get("encoding") == nil
+	isObject := use.Type() == schemas.Object || use.Properties != nil
+	if !isForm || !isObject {
+		return p, a.doc.Problemf(p.Node, `a whole query can be sent only as a form of an object, with no "encoding"; correct it with --overlay, or --skip the operation`)
+	}
+	return parameter{p.Node, cmp.Or(p.name, "query"), rest.Query}, nil
 }
 
 func (p parameter) isSame(other parameter) bool {
@@ -70,6 +104,14 @@ func (a *API) readArguments(op *Operation, d *Description) error {
 	declared, err := a.parameters(op)
 	if err != nil {
 		return err
+	}
+	for i, p := range declared {
+		if p.in != inQueryString {
+			continue
+		}
+		if declared[i], err = a.asQueryParameter(p); err != nil {
+			return err
+		}
 	}
 	d.Request.Path = withoutPlaceholders(d.Request.Path, declared)
 	sent := a.sentParameters(op, d, declared)
@@ -237,10 +279,15 @@ func (a *API) style(node *schema.Node, in rest.Location) rest.Parameter {
 	}
 	if stated := cmp.Or(document.Text(node.Get("style")), usual); slices.Contains(styles[in], rest.Style(stated)) {
 		wire.Style = rest.Style(stated)
+	} else if in == rest.Cookie && stated == "cookie" {
+		wire.Style = rest.RawCookie
 	} else if stated != usual {
 		a.reportf(node.Get("style"), "the %s has no style %q, so %q is used", in, stated, usual)
 	}
-	wire.Explode = isNamed && wire.Style == ""
+	if a.version >= openAPI32 && !wire.AllowReserved && isTrue(node.Get("allowReserved")) {
+		a.reportf(node.Get("allowReserved"), "reserved characters are escaped all the same in the %s", in)
+	}
+	wire.Explode = isNamed && slices.Contains([]rest.Style{"", rest.RawCookie}, wire.Style)
 	if explode := node.Get("explode"); explode != nil {
 		wire.Explode = isTrue(explode)
 	}

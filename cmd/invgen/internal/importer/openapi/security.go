@@ -2,6 +2,7 @@ package openapi
 
 import (
 	"cmp"
+	"path"
 	"slices"
 	"strings"
 
@@ -77,9 +78,13 @@ func (a *API) impliedSecurity() ([]rest.Requirement, error) {
 func (a *API) requirement(alternative *schema.Node) (requirement rest.Requirement, scopes []string, err error) {
 	for _, member := range alternative.Members() {
 		scheme, isOAuth := &rest.Scheme{Name: member.Name, HTTP: rest.Bearer}, len(member.Value.Elements()) > 0
-		if declared := a.declaredSchemes().Get(member.Name); declared == nil {
+		name, declared := member.Name, a.declaredSchemes().Get(member.Name)
+		if declared == nil && strings.HasPrefix(name, "#/") { // OpenAPI 3.2 may give a scheme by its place
+			name, declared = path.Base(name), a.doc.Root.Resolve(name)
+		}
+		if declared == nil {
 			a.reportf(member.Value, "the security scheme %q is not declared, so it is taken to be a bearer token", member.Name)
-		} else if scheme, isOAuth, err = a.scheme(member.Name, declared); err != nil {
+		} else if scheme, isOAuth, err = a.scheme(name, declared); err != nil {
 			return nil, nil, err
 		}
 		if scheme != nil {

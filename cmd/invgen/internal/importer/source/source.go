@@ -21,8 +21,11 @@ import (
 	"github.com/invgen/invgen/inventory/rest"
 )
 
-// SchemaFolder is the folder, in the package's own, of the schemas that types keep.
-const SchemaFolder = "schemas"
+// The folders, in the package's own, of the schemas that types keep, and of icons.
+const (
+	SchemaFolder = "schemas"
+	IconFolder   = "icons"
+)
 
 // A Package is the Go package to write.
 type Package struct {
@@ -52,16 +55,27 @@ type Tool struct {
 	// Scopes lists groups of alternatives. Nil gives no line, and empty the line that says none.
 	Scopes    [][]string
 	Meta      []contract.Meta
+	Icons     []Icon
 	Arguments convert.Arguments
+	// Result is the type of a stub's result. It is empty for text.
+	Result convert.Result
 	// Request is set in a package that has an API.
 	Request rest.Operation
+}
+
+// An Icon is at a URL, or else is an image for a file with that extension.
+type Icon struct {
+	URL, Extension, Theme string
+	Image                 []byte
 }
 
 // A writer makes the files of one package.
 type writer struct {
 	*Package
-	files   map[string]*file // by group
-	schemas []gen.File
+	files map[string]*file // by group
+	// data holds the files that are not Go, and icons the name of each image's.
+	data  []gen.File
+	icons map[string]string
 	// users counts the tools that need each type.
 	users   map[*convert.Declaration]int
 	written map[*convert.Declaration]bool
@@ -81,17 +95,18 @@ func (p *Package) Write() ([]gen.File, error) {
 		files:    map[string]*file{},
 		users:    map[*convert.Declaration]int{},
 		written:  map[*convert.Declaration]bool{},
+		icons:    map[string]string{},
 		security: map[string]string{},
 		server:   usualServer(p.Tools),
 	}
 	for _, tool := range p.Tools {
-		w.count(tool.Arguments.Uses, map[*convert.Declaration]bool{})
+		w.count(slices.Concat(tool.Arguments.Uses, tool.Result.Uses), map[*convert.Declaration]bool{})
 	}
 	w.head()
 	for i := range p.Tools {
 		w.tool(&p.Tools[i])
 	}
-	files := w.schemas
+	files := w.data
 	for _, group := range slices.Sorted(maps.Keys(w.files)) {
 		name := p.Files.Claim(group) + ".go"
 		content, err := format.Source(w.files[group].source(p))
@@ -158,8 +173,21 @@ func (w *writer) constant(f *file, kind, directive string, c Constant) {
 func (w *writer) schema(owner, text string) string {
 	// The ending keeps the name clear of those that Windows reserves, such as aux.
 	name := SchemaFolder + "/" + w.Files.Claim(naming.Snake(owner)+"_schema") + ".json"
-	w.schemas = append(w.schemas, gen.File{Name: name, Content: []byte(text)})
+	w.data = append(w.data, gen.File{Name: name, Content: []byte(text)})
 	return "//inv:schema " + name + "\n"
+}
+
+// icon returns an icon as its directive names it. Tools that have the same image share its file.
+func (w *writer) icon(owner string, icon Icon) string {
+	if icon.URL != "" {
+		return strconv.Quote(icon.URL)
+	}
+	key := icon.Extension + string(icon.Image)
+	if w.icons[key] == "" {
+		w.icons[key] = IconFolder + "/" + w.Files.Claim(naming.Snake(owner)+"_icon") + icon.Extension
+		w.data = append(w.data, gen.File{Name: w.icons[key], Content: icon.Image})
+	}
+	return w.icons[key]
 }
 
 // A file is a Go file being written.

@@ -12,6 +12,7 @@ func (w *writer) tool(t *Tool) {
 		uses[0].Description = t.Arguments.Type + " holds the arguments of " + t.Name + "."
 	}
 	w.types(f, t.Arguments.Uses)
+	w.types(f, t.Result.Uses)
 	description, constant := t.Description, ""
 	if w.API != nil { // a listed tool keeps its description to the byte, since clients have seen it
 		description = tidy(description)
@@ -41,7 +42,11 @@ func (w *writer) tool(t *Tool) {
 		return
 	}
 	f.use("errors")
-	f.printf("func %s(%s) (string, error) {\nreturn \"\", errors.New(%q)\n}\n\n", t.GoName, parameters, t.Name+" is not implemented")
+	result, zero := "string", `""`
+	if t.Result.Type != "" {
+		result, zero = t.Result.Type, t.Result.Type+"{}"
+	}
+	f.printf("func %s(%s) (%s, error) {\nreturn %s, errors.New(%q)\n}\n\n", t.GoName, parameters, result, zero, t.Name+" is not implemented")
 }
 
 func (w *writer) directives(f *file, t *Tool, descriptionConstant string) {
@@ -59,6 +64,9 @@ func (w *writer) directives(f *file, t *Tool, descriptionConstant string) {
 	directive("access", string(t.Access))
 	directive("scopes", scopeWords(t.Scopes)...)
 	directive("hints", hints(t)...)
+	for _, icon := range t.Icons {
+		directive("icon", strings.TrimSpace(w.icon(t.GoName, icon)+" "+icon.Theme))
+	}
 	for _, meta := range t.Meta {
 		directive("meta", meta.Key, printableJSON(string(meta.Value)))
 	}
