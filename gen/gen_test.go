@@ -139,17 +139,34 @@ func TestLimits(t *testing.T) {
 	nestedSchema := func(levels int) string {
 		return `{"type":"object","not":` + strings.Repeat(`{"not":`, levels-2) + "{}" + strings.Repeat("}", levels-1)
 	}
+	scoped := func(length int) string {
+		return "//inv:scope\nconst S = `" + strings.Repeat("s", length) + "`\n" + tool("//inv:scopes none\n", "any", "string")
+	}
+	template := func(variables int) string {
+		uri := "n:/"
+		for i := range variables {
+			uri += fmt.Sprintf("/{v%d}", i)
+		}
+		return "//inv:resource r " + uri + "\nfunc R(context.Context, map[string]string) (out string, err error) { return }\n"
+	}
+	const recursive = `{"type":"object","properties":{"A":{"$ref":"#"},"B":{"$ref":"#"}},"additionalProperties":false}`
 	withSchema, withIcon := tool("//inv:schema file.svg\n", "any", "string"), tool("//inv:icon file.svg\n", "any", "string")
 	for name, c := range map[string]struct{ source, file, want string }{
-		"deepest arguments":     {source: chain(63, nesting) + tool("", "T63", "string")},
-		"arguments too deep":    {source: chain(64, nesting) + tool("", "T64", "string"), want: "nested more than 64 levels deep"},
-		"exponential arguments": {source: chain(60, doubling) + tool("", "T60", "string"), want: "larger than 256 KiB"},
-		"exponential result":    {source: chain(60, "struct{ A, B, C, D, E, F, G, H []T%d }") + tool("", "any", "T60")},
-		"largest icon":          {source: withIcon, file: strings.Repeat(" ", 64<<10)},
-		"icon too large":        {source: withIcon, file: strings.Repeat(" ", 64<<10+1), want: "larger than 64 KiB"},
-		"schema file too large": {source: withSchema, file: strings.Repeat(" ", 256<<10+1), want: "larger than 256 KiB"},
-		"deepest schema file":   {source: withSchema, file: nestedSchema(130)},
-		"schema file too deep":  {source: withSchema, file: nestedSchema(131), want: "nested more than 130 levels deep"},
+		"deepest arguments":      {source: chain(63, nesting) + tool("", "T63", "string")},
+		"arguments too deep":     {source: chain(64, nesting) + tool("", "T64", "string"), want: "nested more than 64 levels deep"},
+		"exponential arguments":  {source: chain(60, doubling) + tool("", "T60", "string"), want: "larger than 256 KiB"},
+		"exponential result":     {source: chain(60, "struct{ A, B, C, D, E, F, G, H []T%d }") + tool("", "any", "T60")},
+		"largest icon":           {source: withIcon, file: strings.Repeat(" ", 64<<10)},
+		"icon too large":         {source: withIcon, file: strings.Repeat(" ", 64<<10+1), want: "larger than 64 KiB"},
+		"schema file too large":  {source: withSchema, file: strings.Repeat(" ", 256<<10+1), want: "larger than 256 KiB"},
+		"deepest schema file":    {source: withSchema, file: nestedSchema(130)},
+		"schema file too deep":   {source: withSchema, file: nestedSchema(131), want: "nested more than 130 levels deep"},
+		"longest name":           {source: tool("//inv:alias "+strings.Repeat("a", 128)+"\n", "any", "string")},
+		"name too long":          {source: tool("//inv:alias "+strings.Repeat("a", 129)+"\n", "any", "string"), want: "use 1 to 128"},
+		"longest scope":          {source: scoped(256)},
+		"scope too long":         {source: scoped(257), want: "use 1 to 256"},
+		"too many variables":     {source: template(101), want: "more than 100 variables"},
+		"references that double": {source: chain(60, doubling) + tool("//inv:schema file.svg\n", "T60", "string"), file: recursive},
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
@@ -178,6 +195,13 @@ func catalogOf(t *testing.T, source string) *inventory.Catalog {
 		t.Fatal(definitions.Diagnostics)
 	}
 	return definitions.Catalog
+}
+
+func TestAResultIsDescribedToFiveLevels(t *testing.T) {
+	schema := catalogOf(t, chain(9, "struct{ A T%d }")+tool("", "any", "T9")).Tools[0].OutputSchema
+	if levels := strings.Count(schema, `"A":`); levels != 5 {
+		t.Errorf("%d levels are described in %s", levels, schema)
+	}
 }
 
 func TestDescriptionsGiveWayBeforeStructure(t *testing.T) {

@@ -1,13 +1,16 @@
 package main
 
 import (
+	"bufio"
 	"encoding/json"
+	"errors"
 	"flag"
 	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"strconv"
+	"strings"
 	"testing"
 
 	"github.com/rogpeppe/go-internal/testscript"
@@ -35,7 +38,7 @@ func TestScripts(t *testing.T) {
 		UpdateScripts:       *update,
 		RequireExplicitExec: true,
 		RequireUniqueNames:  true,
-		Cmds:                map[string]func(*testscript.TestScript, bool, []string){"exits": exits},
+		Cmds:                map[string]func(*testscript.TestScript, bool, []string){"exits": exits, "fill": fill},
 		Setup: func(env *testscript.Env) error {
 			for name, value := range goEnv {
 				env.Setenv(name, value)
@@ -66,6 +69,30 @@ func exits(ts *testscript.TestScript, negated bool, args []string) {
 	if strconv.Itoa(code) != args[0] {
 		ts.Fatalf("exit code %d, want %s", code, args[0])
 	}
+}
+
+// fill adds a repeated text to a file, between two others: fill a.json 100 '0,' '[' '0]'.
+// The text MiB stands for that many spaces.
+func fill(ts *testscript.TestScript, negated bool, args []string) {
+	if negated || len(args) < 3 {
+		ts.Fatalf("usage: fill FILE COUNT TEXT [BEFORE AFTER]")
+	}
+	count, err := strconv.Atoi(args[1])
+	ts.Check(err)
+	args = append(args, "", "")
+	text, before, after := args[2], args[3], args[4]
+	if text == "MiB" {
+		text = strings.Repeat(" ", 1<<20)
+	}
+	file, err := os.OpenFile(ts.MkAbs(args[0]), os.O_WRONLY|os.O_CREATE|os.O_APPEND, 0o666)
+	ts.Check(err)
+	w := bufio.NewWriter(file) // it keeps its first error for Flush
+	_, _ = w.WriteString(before)
+	for range count {
+		_, _ = w.WriteString(text)
+	}
+	_, _ = w.WriteString(after)
+	ts.Check(errors.Join(w.Flush(), file.Close()))
 }
 
 // userModule makes a user's go.mod of the checkout's own, so that no script needs the network.

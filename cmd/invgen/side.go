@@ -9,6 +9,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 
 	"github.com/spf13/cobra"
 
@@ -61,7 +62,7 @@ func committedContract(ctx context.Context, layout gen.Layout, commit revision.C
 		return nil, err
 	}
 	path = filepath.ToSlash(path)
-	data, err := commit.ReadFile(ctx, path)
+	data, err := commit.ReadFile(ctx, path, contract.MaxBytes)
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, fmt.Errorf("the revision %s has no contract yet: %s is not committed there", name, path)
 	}
@@ -72,12 +73,21 @@ func committedContract(ctx context.Context, layout gen.Layout, commit revision.C
 }
 
 func readContract(name string, r io.Reader) (*contract.Contract, error) {
-	// One byte past the limit is enough for Parse to refuse the rest.
-	data, err := io.ReadAll(io.LimitReader(r, contract.MaxBytes+1))
-	if err != nil {
-		return nil, err
+	// The pieces are joined only once they are known to fit, since that takes their memory again.
+	const pieceBytes = 1 << 20
+	var pieces [][]byte
+	for range contract.MaxBytes/pieceBytes + 1 {
+		piece := make([]byte, pieceBytes)
+		n, err := io.ReadFull(r, piece)
+		pieces = append(pieces, piece[:n])
+		if errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) {
+			return parseContract(name, slices.Concat(pieces...))
+		}
+		if err != nil {
+			return nil, err
+		}
 	}
-	return parseContract(name, data)
+	return nil, fmt.Errorf("%s: %w", name, contract.ErrTooLarge)
 }
 
 func parseContract(name string, data []byte) (*contract.Contract, error) {

@@ -18,6 +18,9 @@ const (
 	MaxDepth = 512 // of nested JSON objects and arrays
 )
 
+// ErrTooLarge is the error for more than [MaxBytes].
+var ErrTooLarge = fmt.Errorf("the file is larger than the limit of %d MiB", MaxBytes>>20)
+
 // Parse reads a contract file, or a saved tools/list reply: the JSON-RPC
 // message, its result, or the array of tools. The text is UTF-8, with or
 // without a byte-order mark. An error names the cause but not the file.
@@ -48,7 +51,7 @@ func Parse(data []byte) (*Contract, error) {
 // checkJSON reports whether data is one JSON value within the limits.
 func checkJSON(data []byte) error {
 	if len(data) > MaxBytes {
-		return fmt.Errorf("the file is larger than the limit of %d MiB", MaxBytes>>20)
+		return ErrTooLarge
 	}
 	dec := jsontext.NewDecoder(bytes.NewBuffer(data))
 	for {

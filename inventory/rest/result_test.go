@@ -127,6 +127,9 @@ func TestBounds(t *testing.T) {
 	if !strings.Contains(got, "limit of 5000 bytes") || !strings.Contains(got, "do not repeat") {
 		t.Errorf("got %q", got)
 	}
+	if got := shown(endless.call(rest.Options{}, get, `{}`)); !strings.Contains(got, "limit of 8388608 bytes") {
+		t.Errorf("by default, got %.100q", got)
+	}
 	silent := newAPI(t, func(_ http.ResponseWriter, r *http.Request) { <-r.Context().Done() })
 	got = shown(silent.call(rest.Options{Timeout: time.Millisecond}, post, `{}`))
 	if !strings.Contains(got, "did not answer within 1ms") || !strings.Contains(got, "may have carried") {

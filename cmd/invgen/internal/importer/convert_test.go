@@ -91,3 +91,18 @@ func TestHugeBodyIsCut(t *testing.T) {
 	text.WriteString("  - {type: string}\n")
 	run(t, api("3.1.0", text.String()), importer.Options{}).expect(t, `A map[string]any`, `A *Schema1`, `below level 9 passes through`)
 }
+
+func TestEachLimitCutsASchema(t *testing.T) {
+	deep := strings.Repeat(`{"type":"object","properties":{"a":`, 20) + "{}" + strings.Repeat("}}", 20)
+	body := api("3.1.0", "paths: {/a: {post: {requestBody: {content: {application/json: {schema: "+deep+"}}}}}}")
+	run(t, body, importer.Options{}).expect(t, `below level 16 passes through`)
+
+	large := `{"properties":{"a":{"properties":{"b":{"description":"` + strings.Repeat("x", 160<<10) + `"}}}}}`
+	run(t, replyWith(large), importer.Options{}).expect(t, `below level 2 passes through`, `!xxx`)
+
+	values := make([]string, 4000)
+	for i := range values {
+		values[i] = fmt.Sprintf(`"v%d"`, i)
+	}
+	run(t, replyWith(`{"enum":[`+strings.Join(values, ",")+`]}`), importer.Options{}).expect(t, `the enum is larger than 24 KiB`, `V string`)
+}

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"io/fs"
 	"os/exec"
+	"strconv"
 	"strings"
 )
 
@@ -28,12 +29,19 @@ func Find(ctx context.Context, dir, name string) (Commit, error) {
 	return Commit{dir, id}, err
 }
 
-// ReadFile returns a file of the commit, or [fs.ErrNotExist]. The path has
+// ReadFile returns a file of the commit, up to a size, or [fs.ErrNotExist]. The path has
 // forward slashes, and starts from the folder that was given to [Find].
-func (c Commit) ReadFile(ctx context.Context, path string) ([]byte, error) {
+func (c Commit) ReadFile(ctx context.Context, path string, maxBytes int) ([]byte, error) {
 	id, err := objectID(ctx, c.dir, c.id+":./"+path, fs.ErrNotExist)
 	if err != nil {
 		return nil, err
+	}
+	out, err := git(ctx, c.dir, "cat-file", "-s", id)
+	if err != nil {
+		return nil, err
+	}
+	if size, err := strconv.Atoi(string(bytes.TrimSpace(out))); err != nil || size > maxBytes {
+		return nil, fmt.Errorf("the committed %s is larger than the limit of %d MiB", path, maxBytes>>20)
 	}
 	return git(ctx, c.dir, "cat-file", "blob", id)
 }

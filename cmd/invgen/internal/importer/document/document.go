@@ -21,9 +21,9 @@ import (
 
 // The limits, which hold for all the files of a document together.
 const (
-	MaxBytes = 64 << 20
-	// MaxValues counts objects, arrays and scalars. A YAML alias counts as all that it stands for.
-	MaxValues = 4_000_000
+	maxBytes = 64 << 20
+	// maxValues counts objects, arrays and scalars. A YAML alias counts as all that it stands for.
+	maxValues = 4_000_000
 	// MaxDepth is the most objects and arrays inside one another.
 	MaxDepth = 512
 )
@@ -83,8 +83,8 @@ func (d *Document) Attach(name string, content []byte) (*schema.Node, error) {
 	return attached.root, err
 }
 
-// ReadAll reads a file's content, up to one byte past [MaxBytes], which is enough for it to be refused.
-func ReadAll(r io.Reader) ([]byte, error) { return io.ReadAll(io.LimitReader(r, MaxBytes+1)) }
+// ReadAll reads a file's content, up to one byte past the limit, which is enough for it to be refused.
+func ReadAll(r io.Reader) ([]byte, error) { return io.ReadAll(io.LimitReader(r, maxBytes+1)) }
 
 // ReadFile is [ReadAll] for a file that the user has named.
 func ReadFile(name string) ([]byte, error) {
@@ -196,10 +196,10 @@ func (d *Document) Derive(value, from *schema.Node) *schema.Node {
 	return value
 }
 
-// Admit counts one more use of a value against [MaxValues]. A refusal is reported at the value that asks for it.
+// Admit counts one more use of a value against [maxValues]. A refusal is reported at the value that asks for it.
 func (d *Document) Admit(at, value *schema.Node) error {
-	if d.values += count(value); d.values > MaxValues {
-		return d.Problemf(at, "this would give the document more than the limit of %d values", MaxValues)
+	if d.values += count(value); d.values > maxValues {
+		return d.Problemf(at, "this would give the document more than the limit of %d values", maxValues)
 	}
 	return nil
 }

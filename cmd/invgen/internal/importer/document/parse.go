@@ -29,11 +29,15 @@ var giveaways = []struct {
 // parse sets a file's root. JSON has a parser of its own, since YAML's refuses some JSON and is slower.
 func (d *Document) parse(f *file, content []byte) (err error) {
 	b := builder{d, f}
-	if d.bytes += len(content); d.bytes > MaxBytes {
-		return b.problemf(1, "the document is larger than the limit of %d MiB", MaxBytes>>20)
+	if d.bytes += len(content); d.bytes > maxBytes {
+		return b.problemf(1, "the document is larger than the limit of %d MiB", maxBytes>>20)
 	}
 	content = bytes.TrimPrefix(content, []byte("\uFEFF"))
-	if isJSON(f.name, content) {
+	inJSON := isJSON(f.name, content)
+	if d.values+valueMarks(content, inJSON) > maxValues {
+		return b.problemf(1, "the document has more than the limit of %d values, counted by its commas, brackets and lines of YAML", maxValues)
+	}
+	if inJSON {
 		f.root, err = b.parseJSON(content)
 	} else {
 		f.root, err = b.parseYAML(content)
@@ -47,6 +51,19 @@ func (d *Document) parse(f *file, content []byte) (err error) {
 		}
 	}
 	return err
+}
+
+// valueMarks counts what can start a value. A parsed value takes a hundred times
+// the memory of its text, so too many must be refused before they are parsed.
+func valueMarks(content []byte, inJSON bool) (count int) {
+	marks := []string{",", "[", "{"}
+	if !inJSON {
+		marks = append(marks, "\n", "- ", "? ")
+	}
+	for _, mark := range marks {
+		count += bytes.Count(content, []byte(mark))
+	}
+	return count
 }
 
 func isJSON(name string, content []byte) bool {
@@ -75,8 +92,8 @@ func (b builder) admit(line, values, depth int) error {
 	if depth > MaxDepth {
 		return b.problemf(line, "the document is nested deeper than the limit of %d levels", MaxDepth)
 	}
-	if b.values += values; b.values > MaxValues {
-		return b.problemf(line, "the document, with its aliases written out, has more than the limit of %d values", MaxValues)
+	if b.values += values; b.values > maxValues {
+		return b.problemf(line, "the document, with its aliases written out, has more than the limit of %d values", maxValues)
 	}
 	return nil
 }
