@@ -61,15 +61,8 @@ func (s *importSummary) print(cmd *cobra.Command) error {
 	return write(cmd, []byte(s.text.String()))
 }
 
-func counted(n int, noun string) string {
-	if n == 1 {
-		return "1 " + noun
-	}
-	return fmt.Sprintf("%d %ss", n, noun)
-}
-
 func (s *importSummary) outcome(list *report.List) {
-	s.printf("Imported %s into %s", counted(s.plan.Added, "tool"), s.relative(s.plan.Dir))
+	s.printf("Imported %s into %s", report.Count(s.plan.Added, "tool"), s.relative(s.plan.Dir))
 	if present := len(s.plan.Tools) - s.plan.Added; present > 0 {
 		s.printf(", and left %d that the module already had", present)
 	}
@@ -81,10 +74,10 @@ func (s *importSummary) outcome(list *report.List) {
 		s.printf("That replaces: %s\n", s.plan.Replaces)
 	}
 	if len(s.plan.Remarks) > 0 {
-		s.printf("Loosened, renamed or passed over: %s, listed above.\n", counted(len(s.plan.Remarks), "thing"))
+		s.printf("Loosened, renamed or passed over: %s, listed above.\n", report.Count(len(s.plan.Remarks), "thing"))
 	}
 	s.printf("The catalog has %s and %s, and lists as about %d tokens.\n",
-		counted(list.Total.Tools, "tool"), counted(len(list.Toolsets), "toolset"), list.Total.Tokens)
+		report.Count(list.Total.Tools, "tool"), report.Count(len(list.Toolsets), "toolset"), list.Total.Tokens)
 	if s.wroteServer {
 		s.printf("Wrote %s.\n", scaffold.ServerFile)
 	}

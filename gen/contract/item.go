@@ -132,10 +132,9 @@ type Fact struct {
 
 // The labels of the facts that a comparison judges.
 const (
-	TimeoutFact  = "Timeout"
-	ConfirmFact  = "Confirm"
-	QuestionFact = "Question"
-	PageFact     = "Page"
+	TimeoutFact = "Timeout"
+	ConfirmFact = "Confirm"
+	PageFact    = "Page"
 )
 
 // Facts returns the same labels for every item, in one order. The reference,
@@ -154,7 +153,7 @@ func (it *Item) Facts() []Fact {
 	return []Fact{
 		{TimeoutFact, it.Timeout},
 		{ConfirmFact, confirm},
-		{QuestionFact, it.ConfirmText},
+		{"Question", it.ConfirmText},
 		{PageFact, it.UI},
 		{"Size", size},
 		{"Audience", strings.Join(it.Annotations.Audience, ", ")},

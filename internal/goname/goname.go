@@ -14,7 +14,11 @@ var initialisms = strings.Fields(`ACL API ASCII CPU CSS DNS EOF GUID HTML HTTP H
 // Identifier returns a wire name as the end of a Go name: "get_me" is "GetMe", and "read:org" is "ReadOrg".
 func Identifier(name string) string {
 	var b strings.Builder
-	for word := range strings.FieldsFuncSeq(name, func(r rune) bool { return r > unicode.MaxASCII || !unicode.IsLetter(r) && !unicode.IsDigit(r) }) {
+	separates := func(r rune) bool {
+		isWordPart := unicode.IsLetter(r) || unicode.IsDigit(r)
+		return r > unicode.MaxASCII || !isWordPart
+	}
+	for word := range strings.FieldsFuncSeq(name, separates) {
 		if upper := strings.ToUpper(word); slices.Contains(initialisms, upper) {
 			b.WriteString(upper)
 		} else {

@@ -14,7 +14,9 @@ import (
 
 // The largest files that directives may name.
 const (
-	MaxIconBytes   = 64 << 10 // an icon is sent again with every item that has it, in every list
+	MaxIconBytes = 64 << 10 // an icon is sent again with every item that has it, in every list
+	// MaxSchemaBytes is far more than any model could use. It bounds a generated
+	// schema too, which inlining can double with each level of types.
 	MaxSchemaBytes = 256 << 10
 )
 

@@ -190,7 +190,7 @@ func (h *Handler) match(kind inventory.Kind, form handlerForm) (fault string) {
 	}
 	h.out = results[len(results)-2]
 	_, isPointer := h.out.Underlying().(*types.Pointer)
-	switch plain := !shape.Marshals(h.out); {
+	switch {
 	case !typedShape && isSDKPointer(h.out, form.result):
 		h.Result = Protocol
 	case isProtocolType(h.out):
@@ -201,11 +201,11 @@ func (h *Handler) match(kind inventory.Kind, form handlerForm) (fault string) {
 		h.Result = SDKPointer
 	case typedShape:
 		h.Result = SDKValue
-	case plain && types.Identical(h.out.Underlying(), types.Typ[types.String]):
+	case !shape.Marshals(h.out) && types.Identical(h.out.Underlying(), types.Typ[types.String]):
 		h.Result = Text
 	case kind == inventory.KindPrompt:
 		return "returns a " + shape.TypeString(h.out)
-	case plain && kind != inventory.KindTool && types.Identical(h.out.Underlying(), types.NewSlice(types.Typ[types.Byte])):
+	case kind != inventory.KindTool && isBytes(h.out):
 		h.Result = Blob
 	case isPointer:
 		h.Result = Pointer
@@ -269,7 +269,12 @@ func (b *builder) namedFunc(handler *types.Func, name Word) (Handler, bool) {
 	if f == nil {
 		return Handler{}, false
 	}
-	return b.reach(f, name.Pos)
+	h, ok := b.reach(f, name.Pos)
+	if ok && h.Receiver != nil && types.IsInterface(h.Receiver.Type()) {
+		b.diags.Errorf(name.Pos, "%s is a method of an interface, which cannot be a field of Deps", f.Name())
+		return h, false
+	}
+	return h, ok
 }
 
 func (b *builder) enabledFunc(handler *types.Func, name Word) *Handler {
@@ -279,10 +284,9 @@ func (b *builder) enabledFunc(handler *types.Func, name Word) *Handler {
 	}
 	f := h.Func
 	params, results := typesOf(f.Signature().Params()), typesOf(f.Signature().Results())
-	switch {
-	case h.Receiver != nil && types.IsInterface(h.Receiver.Type()):
-		b.diags.Errorf(name.Pos, "%s is a method of an interface, which cannot be a field of Deps", f.Name())
-	case len(params) != 1 || !isContext(params[0]) || len(results) != 2 || !types.Identical(results[0], types.Typ[types.Bool]) || !isError(results[1]):
+	takesContext := len(params) == 1 && isContext(params[0])
+	answers := len(results) == 2 && types.Identical(results[0], types.Typ[types.Bool]) && isError(results[1])
+	if !takesContext || !answers {
 		b.diags.Errorf(name.Pos, "%s must be a func(context.Context) (bool, error)", f.Name())
 	}
 	return &h
@@ -300,8 +304,6 @@ func (b *builder) completer(item *Item, handler *types.Func, name Word) *Handler
 	params, results := typesOf(f.Signature().Params()), typesOf(f.Signature().Results())
 	ok = len(params) == 2 && isContext(params[0]) && isRequest(params[1], "CompleteRequest") && len(results) == 2 && isError(results[1])
 	switch {
-	case h.Receiver != nil && types.IsInterface(h.Receiver.Type()):
-		b.diags.Errorf(name.Pos, "%s is a method of an interface, which cannot be a field of Deps", f.Name())
 	case ok && types.Identical(results[0], types.NewSlice(types.Typ[types.String])):
 		h.Result = Values
 	case !ok || !isSDKPointer(results[0], "CompleteResult"):

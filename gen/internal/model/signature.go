@@ -82,7 +82,8 @@ func (b *builder) readSchema(item *Item, dir string, file Word) {
 // CheckedInput returns the schema that an item's arguments must fit, or nothing
 // if they are a URI's variables that no type constrains.
 func (it *Item) CheckedInput() string {
-	if takesAnything := it.Handler.In == nil || it.InputSchema == shape.AnyArguments; it.URI.Text != "" && takesAnything {
+	takesAnything := it.Handler.In == nil || it.InputSchema == shape.AnyArguments
+	if it.URI.Text != "" && takesAnything {
 		return ""
 	}
 	return it.InputSchema

@@ -5,6 +5,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/invgen/invgen/gen/internal/directive"
 	"github.com/invgen/invgen/internal/format"
 	"github.com/invgen/invgen/inventory/decode"
 )
@@ -14,10 +15,6 @@ const (
 	NoArguments  = `{"type":"object","properties":{},"additionalProperties":false}`
 	AnyArguments = `{"type":"object","properties":{}}`
 )
-
-// maxSchemaBytes is far more than any model could use. Inlining can double a
-// schema with each level of types, so it needs a limit.
-const maxSchemaBytes = 256 << 10
 
 // A schemaWriter writes compact JSON with members in the order given.
 type schemaWriter struct{ text []byte }
@@ -81,8 +78,8 @@ func (a *Analyzer) InputSchema(s *Shape, pos token.Pos) string {
 	var w inputWriter
 	w.root(s)
 	switch {
-	case len(w.text) > maxSchemaBytes:
-		a.diags.Errorf(pos, "the schema of %s is larger than %d KiB%s", TypeString(s.typ), maxSchemaBytes>>10, useSchema)
+	case len(w.text) > directive.MaxSchemaBytes:
+		a.diags.Errorf(pos, "the schema of %s is larger than %d KiB%s", TypeString(s.typ), directive.MaxSchemaBytes>>10, useSchema)
 	case w.deepest > decode.MaxDepth:
 		a.diags.Errorf(pos, "%s is nested more than %d levels deep, so no call would be accepted", TypeString(s.typ), decode.MaxDepth)
 	default:
@@ -133,7 +130,7 @@ func (w *inputWriter) root(s *Shape) {
 // input writes the schema of a shape, which belongs to a field or to an empty one.
 func (w *inputWriter) input(s *Shape, field *Field) {
 	w.open()
-	if len(w.text) <= maxSchemaBytes {
+	if len(w.text) <= directive.MaxSchemaBytes {
 		w.members(s.Base(), field)
 	}
 	w.close()
@@ -260,7 +257,8 @@ func (s *Shape) addTypeBounds(rules *Rules) {
 	if unsigned {
 		least, most = 0, 2*most+1
 	}
-	if hasMinimum := unsigned || bits < 64; rules.Minimum == "" && hasMinimum {
+	hasMinimum := unsigned || bits < 64
+	if rules.Minimum == "" && hasMinimum {
 		rules.Minimum = Value(strconv.FormatInt(least, 10))
 	}
 	if rules.Maximum == "" && bits < 64 {

@@ -164,7 +164,8 @@ func (s *Shape) defaultValue(text string) (Value, error) {
 	if err == nil {
 		err = s.admits(value)
 	}
-	if isComposite := s.Elem != nil || s.Object != nil; err == nil && isComposite {
+	isComposite := s.Elem != nil || s.Object != nil
+	if err == nil && isComposite {
 		err = s.checkScalars(jsontext.Value(value))
 	}
 	if err != nil {

@@ -43,7 +43,7 @@ func (i *importer) importAPI() error {
 	if err != nil {
 		return err
 	}
-	inherited := i.inherit(Imported(existing))
+	inherited := i.inherit(importedAPI(existing))
 	if err := i.applyOverlays(inherited); err != nil {
 		return fmt.Errorf("%w (the overlay is the last import's, and --reset drops it)", err)
 	}

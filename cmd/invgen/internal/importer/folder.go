@@ -28,8 +28,8 @@ type API struct {
 	args     []string // of its //go:generate line
 }
 
-// Imported returns the API that a package holds, or nil.
-func Imported(pkg *project.Package) *API {
+// importedAPI returns the API that a package holds, or nil.
+func importedAPI(pkg *project.Package) *API {
 	for _, line := range pkg.Lines {
 		isGenerated := slices.Contains(pkg.Generated.Files, filepath.Base(line.File))
 		if !isGenerated || len(line.Args) < 2 || line.Args[0] != "import" {
@@ -58,7 +58,7 @@ func (a *API) flag(name string) (values []string) {
 func APIs(p *project.Project) []*API {
 	var apis []*API
 	for _, pkg := range p.Packages {
-		if api := Imported(pkg); api != nil {
+		if api := importedAPI(pkg); api != nil {
 			apis = append(apis, api)
 		}
 	}
@@ -191,7 +191,7 @@ func fromCurrentFolder(dir, name string) string {
 // apiPackage returns the package to generate in a folder, as yet without tools.
 func (i *importer) apiPackage(existing *project.Package, title string) (*source.Package, error) {
 	api := &API{Dir: existing.Dir, Package: cmp.Or(existing.Name, packageName(filepath.Base(existing.Dir)))}
-	if err := i.choosePrefix(api, Imported(existing)); err != nil {
+	if err := i.choosePrefix(api, importedAPI(existing)); err != nil {
 		return nil, err
 	}
 	pkg := &source.Package{
@@ -206,7 +206,7 @@ func (i *importer) apiPackage(existing *project.Package, title string) (*source.
 	}
 	pkg.Names, pkg.Files = takenNames(existing.Handwritten)
 	pkg.Names.Add(pkg.API.Reserved()...)
-	if earlier := Imported(existing); earlier != nil && !slices.Equal(earlier.args, pkg.Generate) {
+	if earlier := importedAPI(existing); earlier != nil && !slices.Equal(earlier.args, pkg.Generate) {
 		i.plan.Replaces = "invgen " + strings.Join(earlier.args, " ")
 	}
 	return pkg, nil

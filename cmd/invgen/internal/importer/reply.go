@@ -44,7 +44,7 @@ func (i *importer) importReply() error {
 	if err != nil {
 		return err
 	}
-	if Imported(existing) != nil {
+	if importedAPI(existing) != nil {
 		return fmt.Errorf("%s holds an imported API; choose another folder with --into", existing.Dir)
 	}
 	pkg := i.stubPackage(existing)

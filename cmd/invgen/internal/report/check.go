@@ -57,7 +57,7 @@ func NewCheck(diagnostics []gen.Diagnostic, strict bool) *Check {
 		}
 	}
 	if strict && warnings > 0 {
-		c.Fail(count(warnings, "warning") + ", and --strict allows none")
+		c.Fail(Count(warnings, "warning") + ", and --strict allows none")
 	}
 	return c
 }

@@ -18,13 +18,13 @@ func (l *List) Text() string {
 	writeItems(&p, "RESOURCE TEMPLATE", "URI", l.Templates)
 	l.writeConditions(&p)
 
-	p.sentence("Total: %s, %s, about %s.", count(l.Total.Tools, "tool"), count(l.Total.Bytes, "byte"), count(l.Total.Tokens, "token"))
+	p.sentence("Total: %s, %s, about %s.", Count(l.Total.Tools, "tool"), Count(l.Total.Bytes, "byte"), Count(l.Total.Tokens, "token"))
 	if schemas := l.OutputSchemas; schemas.Bytes > 0 {
 		p.sentence("Output schemas: %s, %.0f%% of the total; --no-output-schemas leaves them out.",
-			count(schemas.Bytes, "byte"), 100*float64(schemas.Bytes)/float64(l.Total.Bytes))
+			Count(schemas.Bytes, "byte"), 100*float64(schemas.Bytes)/float64(l.Total.Bytes))
 	}
 	if all := l.Searchable; all != nil {
-		p.sentence("A search can find %s, which would list as %s, about %s.", count(all.Tools, "tool"), count(all.Bytes, "byte"), count(all.Tokens, "token"))
+		p.sentence("A search can find %s, which would list as %s, about %s.", Count(all.Tools, "tool"), Count(all.Bytes, "byte"), Count(all.Tokens, "token"))
 	}
 	if l.Scopes != nil {
 		l.Scopes.write(&p)
@@ -88,7 +88,7 @@ func (s *Scopes) write(p *page) {
 	}
 	switch {
 	case len(s.Hidden) > 0:
-		p.sentence("The token lacks %s, which hides %s: %s.", names(s.Missing), count(len(s.Hidden), "tool"), names(s.Hidden))
+		p.sentence("The token lacks %s, which hides %s: %s.", names(s.Missing), Count(len(s.Hidden), "tool"), names(s.Hidden))
 	case len(s.Missing) > 0:
 		p.sentence("The token lacks %s, which hides a prompt or a resource.", names(s.Missing))
 	}

@@ -102,7 +102,8 @@ func bar(weight, heaviest, room int) string {
 
 func width(text string) int { return utf8.RuneCountInString(text) }
 
-func count(n int, noun string) string {
+// Count returns a number with its noun, as in "1 tool" and "2 tools".
+func Count(n int, noun string) string {
 	if n != 1 {
 		noun += "s"
 	}
