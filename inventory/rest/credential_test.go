@@ -165,6 +165,7 @@ func TestACredentialThatIsAWordLeavesDataAlone(t *testing.T) {
 		{basic, "ann:manager", `{"Password": "manager","login":"ann:manager"}`, `{"Password": "[redacted]","login":"[redacted]"}`},
 		{headerKey, "manager", `{"X-Key":["manager"]}`, `{"X-Key":["[redacted]"]}`},
 		{queryKey, "123456", `/it?key=123456&from=%2Fit%3Fkey%3D123456`, `/it?key=[redacted]&from=%2Fit%3Fkey%3D[redacted]`},
+		{basic, "ann:a1", `{"cell":"a1","password":"a1"}`, `{"cell":"a1","password":"[redacted]"}`},
 		{bearer, "qwhdkelzmvpxnrty", `sent qwhdkelzmvpxnrty`, `sent [redacted]`},
 	} {
 		a := newAPI(t, answer(200, c.reply))

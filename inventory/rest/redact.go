@@ -10,18 +10,8 @@ import (
 	"unicode/utf8"
 )
 
-// Replacing a shorter text than these would garble replies, and hide nothing that could not be guessed.
-const (
-	shortestSecret = 4
-	shortestPiece  = 6
-)
-
 // secrets returns the texts that would give the credential away.
 func (c credential) secrets() []string {
-	var secrets []string
-	if len(c.secret) >= shortestSecret {
-		secrets = append(secrets, c.secret, c.parameter())
-	}
 	_, piece, _ := strings.Cut(c.secret, " ") // as in "token abc"
 	if c.HTTP == Basic {
 		var user string
@@ -30,54 +20,41 @@ func (c credential) secrets() []string {
 			piece = user
 		}
 	}
-	if len(piece) >= shortestPiece {
-		secrets = append(secrets, piece)
-	}
-	return slices.Compact(secrets)
+	secrets := slices.Compact([]string{c.secret, c.parameter(), piece})
+	return slices.DeleteFunc(secrets, func(secret string) bool { return secret == "" })
 }
 
 const redacted = "[redacted]"
 
-// redact hides the credentials in a text, as they are and as URLs, JSON and HTML spell them.
-func (cs credentials) redact(text string) string {
-	for _, c := range cs {
-		for _, secret := range c.secrets() {
-			text = hide(text, secret)
-		}
-	}
-	return text
-}
+// These match the secrets that a text is likely to hold by chance. Generated secrets have 16 characters or more.
+var (
+	tiny     = regexp.MustCompile(`^.{1,3}$`)
+	ordinary = regexp.MustCompile(`^(.{1,5}|\pL\p{Ll}{0,14}|\p{Lu}{1,15}|\d{1,15})$`)
+)
 
-// redactData is like redact for a successful reply. There a credential such as "admin" or
-// "1234" is far more often data, so it is hidden only where it is named as a credential.
-func (cs credentials) redactData(text string) string {
+// redact hides the credentials in an error's text, as they are and as URLs, JSON and HTML spell them.
+func (cs credentials) redact(text string) string { return cs.hideIn(text, tiny) }
+
+// redactData is like redact for a successful reply, in which "admin" or "1234" is far more often data.
+func (cs credentials) redactData(text string) string { return cs.hideIn(text, ordinary) }
+
+// hideIn hides a common secret only where it is named as a credential, and any other everywhere.
+func (cs credentials) hideIn(text string, common *regexp.Regexp) string {
 	for _, c := range cs {
 		for _, secret := range c.secrets() {
-			if ordinary.MatchString(secret) {
+			switch {
+			case !strings.Contains(text, longestPlainRun(secret)): // as with most texts, which this spares a pattern
+			case common.MatchString(secret):
 				text = c.hideWhereNamed(text, secret)
-			} else {
-				text = hide(text, secret)
+			default:
+				text = spellings(secret).ReplaceAllLiteralString(text, redacted)
 			}
 		}
 	}
 	return text
 }
 
-// ordinary matches a word or a number. Generated secrets have 16 characters or more.
-var ordinary = regexp.MustCompile(`^(\pL\p{Ll}{0,14}|\p{Lu}{1,15}|\d{1,15})$`)
-
-func hide(text, secret string) string {
-	// Few texts hold a credential, and this spares the rest a pattern.
-	if !strings.Contains(text, longestPlainRun(secret)) {
-		return text
-	}
-	return spellings(secret).ReplaceAllLiteralString(text, redacted)
-}
-
 func (c credential) hideWhereNamed(text, word string) string {
-	if !strings.Contains(text, longestPlainRun(word)) {
-		return text
-	}
 	var hidden strings.Builder
 	copied := 0
 	for _, match := range spellings(word).FindAllStringIndex(text, -1) {
