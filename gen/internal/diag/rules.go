@@ -21,7 +21,7 @@ var (
 	IgnoredTag      = newRule("ignored-tag", "A tag of another library has no effect.")
 
 	// Of schemas.
-	UncheckedField   = newRule("unchecked-field", "A handwritten schema lets through what the Go type would not.")
+	UncheckedField   = newRule("unchecked-field", "An open handwritten schema does not name a field, so a caller can set it unchecked.")
 	SchemaRef        = newRule("schema-ref", "A schema has $ref.")
 	TypeList         = newRule("type-list", "A schema has a list of types.")
 	NoProperties     = newRule("no-properties", `An object's schema has no "properties".`)
