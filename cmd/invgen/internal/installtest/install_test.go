@@ -133,6 +133,8 @@ func sources(t *testing.T, checkout string) (files []zip.File) {
 		switch {
 		case err != nil:
 			return err
+		case entry.Name() == ".git" && !entry.IsDir():
+			// In a worktree it leads to the real repository, where the copy's commit would land.
 		case !entry.IsDir():
 			files = append(files, source{checkout, name})
 		case slices.Contains([]string{".git", ".cache", "bin", "node_modules"}, entry.Name()):
