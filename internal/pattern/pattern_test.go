@@ -103,3 +103,27 @@ func tree(compiled *regexp.Regexp) string {
 	parsed, _ := syntax.Parse(compiled.String(), syntax.Perl)
 	return endOfText.ReplaceAllString(parsed.String(), "")
 }
+
+// A lookahead at the start asks no more than that the text also starts with its expression, or does not.
+func FuzzConditions(f *testing.F) {
+	f.Add(`\.|[)|]`, `[a-z.]+$`, "a.b")
+	f.Add(`.*(a|\()`, `(b|c)`, "ba")
+	f.Fuzz(func(t *testing.T, ahead, rest, text string) {
+		_, _ = pattern.Conditions("^(?=" + ahead + rest) // whatever it is, it must not panic
+		if pattern.Check(ahead) != nil || pattern.Check(rest) != nil {
+			return
+		}
+		conditions, err := pattern.Conditions("^(?!" + ahead + ")(?:" + rest + ")")
+		first, firstErr := pattern.Compile("^(?:" + ahead + ")")
+		second, secondErr := pattern.Compile("^(?:" + rest + ")")
+		if firstErr != nil || secondErr != nil {
+			return // the group has taken it past Go's limit on nesting
+		}
+		if err != nil || len(conditions) != 2 || !conditions[0].Negated {
+			t.Fatalf("got %v, %v", conditions, err)
+		}
+		if conditions[0].MatchString(text) != first.MatchString(text) || conditions[1].MatchString(text) != second.MatchString(text) {
+			t.Errorf("%v reads %q otherwise", conditions, text)
+		}
+	})
+}
