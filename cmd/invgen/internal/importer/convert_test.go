@@ -19,6 +19,7 @@ var conversions = []struct {
 	{"draft 4", `{"type":"integer","minimum":0,"exclusiveMinimum":true}`, []string{`minimum:"1"`}},
 	{"the range of uint64", `{"type":"integer","minimum":0,"maximum":18446744073709551615}`, []string{`V *uint64`}},
 	{"past int64, and signed", `{"type":"integer","maximum":18446744073709551615}`, []string{`type TV struct{ json.RawMessage }`, `"maximum": 18446744073709551615`}},
+	{"a default past int64", `{"type":"integer","minimum":0,"maximum":18446744073709551615,"default":18446744073709551615}`, []string{`default:"18446744073709551615"`}},
 	{"past uint64", `{"type":"integer","minimum":0,"maximum":1e30}`, []string{`type TV struct{ json.RawMessage }`}},
 	{"an enum past int64", `{"enum":[1,9223372036854775808]}`, []string{`type TV struct{ json.RawMessage }`}},
 	{"int64 as JavaScript rounds it", `{"type":"integer","minimum":-9223372036854776000,"maximum":9223372036854776000}`, []string{`V *int64 'json:"v,omitempty"'`}},

@@ -19,7 +19,7 @@ func (s *Schema) Takes(value *schema.Node) bool {
 	switch {
 	case value.Kind() == 'n' || isOtherType || !s.allows(typeOf(value)):
 		return false
-	case value.Kind() == '0' && !fitsGo(s.Type(), value.Text()):
+	case value.Kind() == '0' && !s.fitsGo(value.Text()):
 		return false
 	case s.Conditions != nil || s.Prefix != nil || s.Undescribed != nil:
 		return false
@@ -59,13 +59,17 @@ func (s *Schema) asMeant(value *schema.Node) *schema.Node {
 	return meant
 }
 
-// fitsGo reports whether a number is written as the usual Go type for a JSON type can read it.
-func fitsGo(t Type, number string) bool {
-	_, err := strconv.ParseFloat(number, 64)
-	if t == Integer {
-		_, err = strconv.ParseInt(number, 10, 64)
+// fitsGo reports whether a number is written as the schema's Go type can read it.
+func (s *Schema) fitsGo(number string) bool {
+	if s.Type() != Integer {
+		_, err := strconv.ParseFloat(number, 64)
+		return err == nil
 	}
-	return err == nil
+	_, asSigned := strconv.ParseInt(number, 10, 64)
+	_, asUnsigned := strconv.ParseUint(number, 10, 64)
+	// Under a maximum that large, the type is not int64.
+	isUnsigned := asUnsigned == nil && s.Limit("maximum") != nil
+	return asSigned == nil || isUnsigned
 }
 
 func (u Union) takes(value *schema.Node) bool {
