@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/invgen/invgen/internal/decimal"
+	"github.com/invgen/invgen/inventory/internal/jsontoken"
 )
 
 // A form is a compiled schema, or one that is part of another. A nil form takes any value.
@@ -150,7 +151,7 @@ func typeOf(text string) typeSet {
 	case 'n':
 		return typeNull
 	}
-	if isDigits(text) || decimal.Parse(text).IsWhole() {
+	if jsontoken.IsDigits(text) || decimal.Parse(text).IsWhole() {
 		return typeInteger
 	}
 	return typeFraction

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/invgen/invgen/internal/decimal"
+	"github.com/invgen/invgen/inventory/internal/jsontoken"
 )
 
 type integer interface {
@@ -112,7 +113,7 @@ func (d *Decoder) number(want string) (string, bool) {
 // numberIn returns the number that a string holds, as JSON text.
 func numberIn(text string) (string, bool) {
 	number := strings.Trim(text, jsonSpace)
-	return number, number != "" && numberLength(number) == len(number)
+	return number, number != "" && jsontoken.NumberLength(number) == len(number)
 }
 
 // smallNumber reads the usual number, a few digits, faster than package decimal.
@@ -150,7 +151,7 @@ func exactFloat(text string) (float64, bool) {
 // asDigits spells a whole number as Go's integers are read: 42 for 4.2e1. It
 // leaves one that no integer type holds as it is.
 func asDigits(text string) string {
-	if isDigits(text) {
+	if jsontoken.IsDigits(text) {
 		return text
 	}
 	number := decimal.Parse(text)
@@ -159,5 +160,3 @@ func asDigits(text string) string {
 	}
 	return text
 }
-
-func isDigits(text string) bool { return skipDigits(text, 0) == len(text) }

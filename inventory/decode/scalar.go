@@ -10,6 +10,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/invgen/invgen/internal/format"
+	"github.com/invgen/invgen/inventory/internal/jsontoken"
 )
 
 // String reads a string, or the digits of a whole number.
@@ -50,7 +51,7 @@ const maxExactInteger = "9007199254740991"
 // into 40123, which can be undone, but also "1.10" into 1.1, which cannot.
 func faultInDigits(number string) fault {
 	digits := strings.TrimPrefix(number, "-")
-	if isDigits(digits) && compareNumbers(digits, maxExactInteger) <= 0 {
+	if jsontoken.IsDigits(digits) && compareNumbers(digits, maxExactInteger) <= 0 {
 		return ""
 	}
 	return faultf("must be a string, got the number %s, which may have been changed on its way; send it in quotes", brief(number))

@@ -1,16 +1,12 @@
 package decode
 
 import (
-	"encoding/binary"
-	"math/bits"
 	"strings"
-	"unicode/utf8"
 
 	"github.com/go-json-experiment/json/jsontext"
-)
 
-// This file splits JSON text into tokens. Arguments are small, and a streaming
-// reader's bookkeeping would cost more than the rest of decoding them.
+	"github.com/invgen/invgen/inventory/internal/jsontoken"
+)
 
 // A cursor is a place in JSON text.
 type cursor struct {
@@ -29,11 +25,7 @@ var kindOf = [256]jsontext.Kind{
 // ahead skips white space, and returns the byte after it, or 0 at the end.
 func (c *cursor) ahead() byte {
 	for ; c.at < len(c.text); c.at++ {
-		b := c.text[c.at]
-		if b > ' ' {
-			return b
-		}
-		if b != ' ' && b != '\n' && b != '\t' && b != '\r' {
+		if b := c.text[c.at]; !jsontoken.IsSpace(b) {
 			return b
 		}
 	}
@@ -86,34 +78,15 @@ func (d *Decoder) key() (string, bool) {
 	return name, !d.stopped
 }
 
-// plainLength returns how many bytes at the start of a string's text stand for
-// themselves: ASCII, but no quote, backslash or control character.
-func plainLength(text string) int {
-	const ones, highBits = 0x0101010101010101, 0x8080808080808080
-	n := 0
-	// Of eight bytes at a time, each term sets the high bit of the first that is
-	// below a space, is a quote, is a backslash, or is not ASCII.
-	for ; n+8 <= len(text); n += 8 {
-		word := binary.LittleEndian.Uint64([]byte(text[n : n+8]))
-		if marks := ((word - ' '*ones) | ((word ^ '"'*ones) - ones) | ((word ^ '\\'*ones) - ones) | word) & highBits; marks != 0 {
-			return n + bits.TrailingZeros64(marks)/8
-		}
-	}
-	for n < len(text) && text[n] >= ' ' && text[n] < utf8.RuneSelf && text[n] != '"' && text[n] != '\\' {
-		n++
-	}
-	return n
-}
-
 // quoted consumes the string that the cursor is at, and returns its value.
 func (d *Decoder) quoted() (string, bool) {
 	text, start := d.text, d.at
-	end := start + 1 + plainLength(text[start+1:])
+	end := start + 1 + jsontoken.PlainLength(text[start+1:])
 	if end < len(text) && text[end] == '"' {
 		d.at = end + 1
 		return text[start+1 : end], true
 	}
-	d.at = endOfString(text, end)
+	d.at = jsontoken.StringEnd(text, end)
 	value, err := jsontext.AppendUnquote(make([]byte, 0, d.at-start), text[start:d.at])
 	if err != nil {
 		d.stop("is not valid JSON: the string at byte %d is not closed, or has a control character, a bad escape or invalid UTF-8", start)
@@ -121,68 +94,15 @@ func (d *Decoder) quoted() (string, bool) {
 	return string(value), err == nil
 }
 
-// endOfString returns the offset after the first quote from an offset on that is not escaped.
-func endOfString(text string, from int) int {
-	for {
-		quote := strings.IndexByte(text[from:], '"')
-		if quote < 0 {
-			return len(text)
-		}
-		before := text[from : from+quote]
-		from += quote + 1
-		if backslashes := len(before) - len(strings.TrimRight(before, `\`)); backslashes%2 == 0 {
-			return from
-		}
-	}
-}
-
 // bareNumber consumes the number that the cursor is at, and returns its text.
 func (d *Decoder) bareNumber() (string, bool) {
-	length := numberLength(d.text[d.at:])
+	length := jsontoken.NumberLength(d.text[d.at:])
 	if length == 0 {
 		d.malformed("a number")
 	}
 	text := d.text[d.at : d.at+length]
 	d.at += length
 	return text, d.checkNumberLength(text)
-}
-
-// numberLength returns the length of the JSON number that text starts with, or 0.
-func numberLength(text string) int {
-	start := skipOneOf(text, 0, "-")
-	end := skipDigits(text, start)
-	hasLeadingZero := end > start+1 && text[start] == '0'
-	if end == start || hasLeadingZero {
-		return 0
-	}
-	if start = skipOneOf(text, end, "."); start > end {
-		if end = skipDigits(text, start); end == start {
-			return 0
-		}
-	}
-	if start = skipOneOf(text, end, "eE"); start > end {
-		start = skipOneOf(text, start, "+-")
-		if end = skipDigits(text, start); end == start {
-			return 0
-		}
-	}
-	return end
-}
-
-func skipOneOf(text string, at int, marks string) int {
-	for i := range len(marks) {
-		if at < len(text) && text[at] == marks[i] {
-			return at + 1
-		}
-	}
-	return at
-}
-
-func skipDigits(text string, at int) int {
-	for at < len(text) && '0' <= text[at] && text[at] <= '9' {
-		at++
-	}
-	return at
 }
 
 // word consumes true, false or null.

@@ -21,7 +21,7 @@ func IsBatch(text []byte) bool { return jsontext.Value(text).Kind() == '[' }
 
 // SplitBatch returns the text of each message in a batch.
 func SplitBatch(text []byte) (messages [][]byte, err error) {
-	tokens := jsontext.NewDecoder(bytes.NewBuffer(text), allowDuplicates, jsontext.AllowInvalidUTF8(true))
+	tokens := jsontext.NewDecoder(bytes.NewBuffer(text), jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))
 	_, err = tokens.ReadToken()
 	for err == nil && tokens.PeekKind() != ']' {
 		if len(messages) == protocol.MaxBatch {

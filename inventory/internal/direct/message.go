@@ -33,9 +33,6 @@ type members struct {
 // member, repeated key or trailing bytes, and nothing that the SDK's parser would
 // refuse or read in another way.
 func (m *Message) parse(text []byte, into *members) bool {
-	if !isValid(text) {
-		return false
-	}
 	r := &reader{text: text}
 	sawParams := false
 	plain := r.object(func(key []byte) bool {
@@ -53,7 +50,7 @@ func (m *Message) parse(text []byte, into *members) bool {
 		}
 		return false
 	})
-	return plain && is(into.jsonrpc, "2.0") && plainID(m.id)
+	return plain && r.atEnd() && is(into.jsonrpc, "2.0") && plainID(m.id)
 }
 
 func (m *Message) parseParams(r *reader, into *members) bool {

@@ -6,76 +6,93 @@ import (
 	"strconv"
 
 	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/invgen/invgen/inventory/internal/jsontoken"
 )
 
-// Only the members that matter are checked for repeats. The arguments' decoder checks its own.
-var allowDuplicates = jsontext.AllowDuplicateNames(true)
-
-func isValid(text []byte) bool { return jsontext.Value(text).IsValid(allowDuplicates) }
-
-// A reader finds where the members of JSON text start and end. The text must be
-// valid, since checking it whole costs a third of reading it token by token.
+// A reader checks JSON text, and finds where its members start and end, in one
+// pass. Each method reports whether what it read is valid and within the limits
+// of the SDK's parser. Keys may repeat: the caller checks those that matter.
 type reader struct {
 	text []byte
 	at   int
 }
 
-// peek moves to the next token, and returns its first byte.
-func (r *reader) peek() byte {
-	for isSeparator(r.text[r.at]) {
-		r.at++
+// ahead skips white space, and returns the byte after it, or 0 at the end.
+func (r *reader) ahead() byte {
+	for ; r.at < len(r.text); r.at++ {
+		if c := r.text[r.at]; !jsontoken.IsSpace(c) {
+			return c
+		}
 	}
-	return r.text[r.at]
+	return 0
 }
 
-func isSeparator(c byte) bool { return c <= ' ' || c == ',' || c == ':' }
+func (r *reader) atEnd() bool {
+	r.ahead()
+	return r.at == len(r.text)
+}
 
-// object calls member with each key of an object, to read its value.
-func (r *reader) object(member func(key []byte) bool) bool {
-	if r.peek() != '{' {
+// accept consumes a punctuation mark if it comes next.
+func (r *reader) accept(mark byte) bool {
+	if r.ahead() != mark {
 		return false
-	}
-	r.at++
-	for r.peek() == '"' {
-		if key := unquoted(r.quoted()); key == nil || !member(key) {
-			return false
-		}
 	}
 	r.at++
 	return true
 }
 
-// quoted reads a string, and returns it as it was sent.
-func (r *reader) quoted() []byte {
-	start := r.at
-	for escaped := true; escaped; {
-		r.at += 1 + bytes.IndexByte(r.text[r.at+1:], '"')
-		escaped = false
-		for before := r.at - 1; r.text[before] == '\\'; before-- {
-			escaped = !escaped
+// object calls member with each key of an object, to read its value. A key with an escape is refused.
+func (r *reader) object(member func(key []byte) bool) bool {
+	if !r.accept('{') {
+		return false
+	}
+	if r.accept('}') {
+		return true
+	}
+	for more := true; more; more = r.accept(',') {
+		key, escaped, ok := r.key()
+		if !ok || escaped || !member(key) {
+			return false
 		}
 	}
-	r.at++
-	return r.text[start:r.at]
+	return r.accept('}')
 }
 
-// literal reads a number, true, false or null.
-func (r *reader) literal() []byte {
-	start := r.at
-	for ; r.at < len(r.text); r.at++ {
-		if c := r.text[r.at]; isSeparator(c) || c == '}' || c == ']' {
-			break
-		}
+// key reads a member's name and its colon.
+func (r *reader) key() (name []byte, escaped, ok bool) {
+	if r.ahead() != '"' {
+		return nil, false, false
 	}
-	return r.text[start:r.at]
+	start := r.at
+	if escaped, ok = r.string(); !ok {
+		return nil, false, false
+	}
+	name = r.text[start+1 : r.at-1]
+	return name, escaped, r.accept(':')
+}
+
+// string reads the string that the reader is at.
+func (r *reader) string() (escaped, ok bool) {
+	start := r.at
+	end := start + 1 + jsontoken.PlainLength(r.text[start+1:])
+	if end < len(r.text) && r.text[end] == '"' {
+		r.at = end + 1
+		return false, true
+	}
+	r.at = jsontoken.StringEnd(r.text, end)
+	quoted := r.text[start:r.at]
+	return bytes.IndexByte(quoted, '\\') >= 0, jsontext.Value(quoted).IsValid()
 }
 
 // value reads a member that has not been seen before.
-func (r *reader) value(into *[]byte) bool { return r.capture(into, r.skip) }
+func (r *reader) value(into *[]byte) bool {
+	return r.capture(into, func() bool { return r.skip(0) })
+}
 
 // capture is value for a member that read reads.
 func (r *reader) capture(into *[]byte, read func() bool) bool {
-	r.peek()
+	r.ahead()
 	start := r.at
 	if *into != nil || !read() {
 		return false
@@ -87,30 +104,53 @@ func (r *reader) capture(into *[]byte, read func() bool) bool {
 // sdkMaxDepth is a little below the nesting past which the SDK refuses a message.
 const sdkMaxDepth = 990
 
-// skip reads a value, and reports whether it is within the limits of the SDK's parser.
-func (r *reader) skip() bool {
-	for depth := 0; depth < sdkMaxDepth; {
-		switch r.peek() {
-		case '"':
-			r.quoted()
-		case '{', '[':
-			depth++
-			r.at++
-		case '}', ']':
-			depth--
-			r.at++
-		case 't', 'f', 'n':
-			r.literal()
-		default:
-			if !fitsFloat(r.literal()) {
+// skip reads a value that is inside depth others.
+func (r *reader) skip(depth int) bool {
+	switch r.ahead() {
+	case '"':
+		_, ok := r.string()
+		return ok
+	case '{':
+		return r.skipMembers(depth+1, '}')
+	case '[':
+		return r.skipMembers(depth+1, ']')
+	case 't':
+		return r.word("true")
+	case 'f':
+		return r.word("false")
+	case 'n':
+		return r.word("null")
+	}
+	start := r.at
+	r.at += jsontoken.NumberLength(r.text[start:])
+	return r.at > start && fitsFloat(r.text[start:r.at])
+}
+
+// skipMembers reads the object or array that the reader is at.
+func (r *reader) skipMembers(depth int, closing byte) bool {
+	if depth >= sdkMaxDepth {
+		return false
+	}
+	if r.at++; r.accept(closing) {
+		return true
+	}
+	for more := true; more; more = r.accept(',') {
+		if closing == '}' {
+			if _, _, ok := r.key(); !ok {
 				return false
 			}
 		}
-		if depth == 0 {
-			return true
+		if !r.skip(depth) {
+			return false
 		}
 	}
-	return false
+	return r.accept(closing)
+}
+
+func (r *reader) word(word string) bool {
+	start := r.at
+	r.at = min(start+len(word), len(r.text))
+	return string(r.text[start:r.at]) == word
 }
 
 // maxFloatDigits is a little below the digits at which a number stops fitting a float64.

@@ -4,18 +4,30 @@ import (
 	"encoding/json"
 	"maps"
 	"testing"
+
+	"github.com/go-json-experiment/json/jsontext"
 )
 
 func FuzzReader(f *testing.F) {
 	for _, seed := range []string{
 		`{}`, ` { "a" : 1 , "b" : [ 2 , { "c" : null } ] } `, `{"a":"\\","b":"\"}","c":"\\\""}`, `{"a":-1.5e3,"b":true}`, `{"a":1e999}`, `7`,
+		`{"a":1,}`, `[1 2]`, `{"a" 1}`, `{"a":01}`, `{"a":tru}`, `"\ud800"`, `"é\u00e9`, "\"\xff\"", "\"\n\"", `{"a":1}}`, "{}\x00", `"\`,
 	} {
 		f.Add([]byte(seed))
 	}
 	f.Fuzz(func(t *testing.T, text []byte) {
-		if !isValid(text) {
-			return
+		whole := &reader{text: text}
+		accepted := whole.skip(0) && whole.atEnd()
+		valid := jsontext.Value(text).IsValid(jsontext.AllowDuplicateNames(true))
+		// This is short enough for any nesting, and has no number that is out of range.
+		withinLimits := len(text) < maxFloatDigits && json.Unmarshal(text, new(any)) == nil
+		if accepted && !valid {
+			t.Fatalf("%q is accepted, and is not JSON", text)
 		}
+		if valid && withinLimits && !accepted {
+			t.Fatalf("%q is refused, and is JSON", text)
+		}
+
 		r, got := &reader{text: text}, map[string]string{}
 		plain := r.object(func(key []byte) bool {
 			var value []byte
@@ -23,7 +35,7 @@ func FuzzReader(f *testing.F) {
 			got[string(key)] = string(value)
 			return ok
 		})
-		if !plain {
+		if !plain || !r.atEnd() {
 			return
 		}
 		var want map[string]json.RawMessage
