@@ -32,7 +32,7 @@ func (p *Pass) Reasons(i int) (reasons []Reason) {
 		case byAccess:
 			reasons = append(reasons, p.accessReason(item))
 		case byFeatures:
-			reasons = append(reasons, p.flagReasons(item)...)
+			reasons = append(reasons, p.flagReasons(i)...)
 		case byInsiders:
 			because("insiders", "insiders mode is off", "turn insiders mode on")
 		case byClient:
@@ -83,11 +83,11 @@ func (p *Pass) accessReason(item *catalog.Item) Reason {
 	return Reason{"max-access", "the maximum access is " + string(p.MaxAccess) + " and its access is " + access, "raise the maximum access to " + access}
 }
 
-func (p *Pass) flagReasons(item *catalog.Item) (reasons []Reason) {
-	for _, condition := range item.Features {
-		name, state, holds := p.condition(condition)
+func (p *Pass) flagReasons(item int) (reasons []Reason) {
+	for _, c := range p.conditions[item] {
+		name, state := p.Catalog.Features[c.flag].Name, p.flag(c.flag)
 		switch {
-		case holds:
+		case c.holds(state):
 		case state == flagOn:
 			reasons = append(reasons, Reason{"feature", "the feature " + name + " is on", "turn " + name + " off"})
 		case state == flagOff:

@@ -8,7 +8,7 @@ package selection
 import (
 	"errors"
 	"fmt"
-	"strconv"
+	"slices"
 	"strings"
 
 	"github.com/invgen/invgen/internal/suggest"
@@ -37,11 +37,13 @@ type Index struct {
 	demanding   Set // the items that require something of the client
 	guarded     Set // the items with an Enabled function
 	scoped      Set
+	public      Set // the scoped items that only read, and name only public scopes
 	understudy  Set // the items that share their name with one of a stronger access
 	pages       Set // the resources that are some tool's page
 	toolsOfPage map[int][]int
 
-	requirementOf []*requirement // for each item, nil if it needs no scopes
+	demands    [][]demand    // for each word of items
+	conditions [][]condition // for each item
 }
 
 // An itemTable is the items of one kind, by their names and aliases.
@@ -50,25 +52,31 @@ type itemTable struct {
 	nameTable[Span]
 }
 
-// A requirement is one combination of scopes, with the items that need it.
-type requirement struct {
-	groups []Set // of scopes; a token needs one scope of each group
-	items  Set
-	public Set // those of items that only read and name only public scopes
+// A demand is a group of scopes, of which a token needs one, with the items of one word that need it.
+type demand struct {
+	group Set
+	items uint64
+}
+
+// A condition is a flag that must be on, or off.
+type condition struct {
+	flag     int
+	wantsOff bool
 }
 
 // Pack indexes a catalog. The error names each entry that refers to something
 // which the catalog lacks, so that no slip can leave an item unguarded.
 func Pack(c *catalog.Catalog) (*Index, error) {
 	x := &Index{Catalog: c, Items: c.Items(), scopes: make(map[string]int, len(c.Scopes))}
-	p := packer{Index: x, requirements: map[string]*requirement{}}
+	p := packer{Index: x}
 	p.packDeclarations()
 
 	next := 0
 	for _, kind := range Kinds {
 		next = p.packNames(kind, next)
 	}
-	x.requirementOf = make([]*requirement, len(x.Items))
+	x.demands = make([][]demand, wordsFor(len(x.Items)))
+	x.conditions = make([][]condition, len(x.Items))
 	for i := range x.Items {
 		p.packItem(i)
 	}
@@ -78,9 +86,8 @@ func Pack(c *catalog.Catalog) (*Index, error) {
 
 type packer struct {
 	*Index
-	requirements map[string]*requirement // by the positions of their scopes
-	key          []byte
-	errs         []error
+	group Set // reused, for the scopes of one group
+	errs  []error
 }
 
 func (p *packer) fail(i int, format string, args ...any) {
@@ -187,11 +194,14 @@ func (p *packer) packItem(i int) {
 			p.fail(i, "unknown toolset %q%s", name, suggest.Hint(name, sortedNames(p.toolsets.exact)))
 		}
 	}
-	for _, condition := range item.Features {
-		p.flagged.add(i)
-		if _, known := p.features.exact[strings.TrimPrefix(condition, "!")]; !known {
-			p.fail(i, "unknown feature %q", condition)
+	for _, text := range item.Features {
+		name, wantsOff := strings.CutPrefix(text, "!")
+		flag, known := p.features.exact[name]
+		if !known {
+			p.fail(i, "unknown feature %q", text)
 		}
+		p.flagged.add(i)
+		p.conditions[i] = append(p.conditions[i], condition{flag, wantsOff})
 	}
 	if item.Insiders {
 		p.insiders.add(i)
@@ -210,39 +220,36 @@ func (p *packer) packItem(i int) {
 func (p *packer) packScopes(i int) {
 	item := p.Items[i]
 	public := item.Access == catalog.Read
-	p.key = p.key[:0]
-	for _, group := range item.Scopes {
-		if len(group) == 0 {
+	for _, names := range item.Scopes {
+		if len(names) == 0 {
 			p.fail(i, "a group of its scopes is empty, so no token could satisfy it")
 		}
-		for _, name := range group {
+		p.group = p.group[:0]
+		for _, name := range names {
 			scope, known := p.scopes[name]
 			if !known {
 				p.fail(i, "unknown scope %q%s", name, suggest.Hint(name, sortedNames(p.scopes)))
 				return
 			}
 			public = public && p.Catalog.Scopes[scope].Public
-			p.key = append(strconv.AppendInt(p.key, int64(scope), 10), '|')
+			p.group.add(scope)
 		}
-		p.key = append(p.key, ' ')
-	}
-
-	needed := p.requirements[string(p.key)]
-	if needed == nil {
-		needed = &requirement{groups: make([]Set, len(item.Scopes))}
-		for g, group := range item.Scopes {
-			for _, name := range group {
-				needed.groups[g].add(p.scopes[name])
-			}
-		}
-		p.requirements[string(p.key)] = needed
+		p.demandFor(i/wordBits, p.group).items |= bitOf(i)
 	}
 	p.scoped.add(i)
-	p.requirementOf[i] = needed
-	needed.items.add(i)
 	if public {
-		needed.public.add(i)
+		p.public.add(i)
 	}
+}
+
+// demandFor returns the demand of word w for a group of scopes, which it adds if it is new.
+func (p *packer) demandFor(w int, group Set) *demand {
+	at := slices.IndexFunc(p.demands[w], func(d demand) bool { return slices.Equal(d.group, group) })
+	if at < 0 {
+		at = len(p.demands[w])
+		p.demands[w] = append(p.demands[w], demand{group: slices.Clone(group)})
+	}
+	return &p.demands[w][at]
 }
 
 func (p *packer) packPages() {

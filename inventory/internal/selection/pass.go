@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"runtime/debug"
-	"strings"
 
 	"github.com/invgen/invgen/inventory/catalog"
 )
@@ -210,26 +209,20 @@ const (
 )
 
 func (p *Pass) flagsAgree(item int) bool {
-	for _, condition := range p.Items[item].Features {
-		if _, _, holds := p.condition(condition); !holds {
+	for _, c := range p.conditions[item] {
+		if !c.holds(p.flag(c.flag)) {
 			return false
 		}
 	}
 	return true
 }
 
-// condition reads "name" or "!name". A flag whose checker failed is neither on nor off.
-func (p *Pass) condition(text string) (name string, state flagState, holds bool) {
-	name, wantsOff := strings.CutPrefix(text, "!")
-	switch state = p.flag(p.Index.features.exact[name]); state {
-	case flagOn:
-		holds = !wantsOff
-	case flagOff:
-		holds = wantsOff
-	case flagEither:
-		holds = true
+// holds takes a flag whose checker failed as neither on nor off.
+func (c condition) holds(state flagState) bool {
+	if c.wantsOff {
+		return state == flagOff || state == flagEither
 	}
-	return name, state, holds
+	return state == flagOn || state == flagEither
 }
 
 func (p *Pass) flag(flag int) flagState {

@@ -15,8 +15,10 @@ type token struct {
 	known      bool
 	boundary   bool // verified, so nothing is public to it
 	upgradable bool
-	names      []string
-	held       Set // the names, expanded through the hierarchy when they are first needed
+	// names are its scopes. held has all that the first expanded of them grant.
+	names    []string
+	held     Set
+	expanded int
 }
 
 // grant adds to held every scope that one grants. An undeclared one grants none.
@@ -26,32 +28,39 @@ func (x *Index) grant(held Set, name string) {
 	}
 }
 
+// holds expands no more of a token's scopes than it must, since a call asks about one group.
 func (x *Index) holds(t *token, group Set) bool {
 	if t.held == nil {
 		t.held = make(Set, wordsFor(len(x.grants)))
-		for _, name := range t.names {
-			x.grant(t.held, name)
-		}
 	}
-	return group.Overlaps(t.held)
+	for ; !group.Overlaps(t.held); t.expanded++ {
+		if t.expanded == len(t.names) {
+			return false
+		}
+		x.grant(t.held, t.names[t.expanded])
+	}
+	return true
+}
+
+// judged returns the wanted items of word w that a token must satisfy.
+func (x *Index) judged(t *token, w int, want uint64) uint64 {
+	switch {
+	case !t.known:
+		return 0
+	case t.boundary:
+		return want
+	}
+	return want &^ x.public.word(w)
 }
 
 // underScoped returns the wanted items of word w that a token does not satisfy.
 func (x *Index) underScoped(t *token, w int, want uint64) (hidden uint64) {
-	if !t.known {
+	if want = x.judged(t, w, want); want == 0 {
 		return 0
 	}
-	for want &= x.scoped.word(w); want != 0; {
-		needed := x.requirementOf[lowest(w, want)]
-		alike := want & needed.items.word(w)
-		want &^= alike
-		if !t.boundary {
-			alike &^= needed.public.word(w)
-		}
-		for _, group := range needed.groups {
-			if alike != 0 && !x.holds(t, group) {
-				hidden |= alike
-			}
+	for i := range x.demands[w] {
+		if d := &x.demands[w][i]; want&d.items != 0 && !x.holds(t, d.group) {
+			hidden |= want & d.items
 		}
 	}
 	return hidden
@@ -59,18 +68,15 @@ func (x *Index) underScoped(t *token, w int, want uint64) (hidden uint64) {
 
 // unmet returns the groups of scopes that stand between a token and some items.
 func (x *Index) unmet(t *token, items Set) (groups []Set) {
-	seen := map[*requirement]bool{}
+	seen := map[string]bool{}
 	for w, word := range items {
-		for hidden := x.underScoped(t, w, word); hidden != 0; hidden &= hidden - 1 {
-			needed := x.requirementOf[lowest(w, hidden)]
-			if seen[needed] {
+		want := x.judged(t, w, word)
+		for _, d := range x.demands[w] {
+			if want&d.items == 0 || x.holds(t, d.group) {
 				continue
 			}
-			seen[needed] = true
-			for _, group := range needed.groups {
-				if !x.holds(t, group) {
-					groups = append(groups, group)
-				}
+			if key := fmt.Sprint(d.group); !seen[key] {
+				seen[key], groups = true, append(groups, d.group)
 			}
 		}
 	}

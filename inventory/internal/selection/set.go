@@ -96,10 +96,12 @@ func (s Set) Members() iter.Seq[int] {
 
 // Pick returns the entries of a table that are in a set, where the first entry is member first.
 func Pick[T any](table []T, first int, members Set) []*T {
-	picked := make([]*T, 0, members.Count())
+	picked := make([]*T, members.Count())
+	n := 0
 	for w, word := range members {
 		for ; word != 0; word &= word - 1 {
-			picked = append(picked, &table[lowest(w, word)-first])
+			picked[n] = &table[lowest(w, word)-first]
+			n++
 		}
 	}
 	return picked
