@@ -100,7 +100,7 @@ func isHostName(name string) bool {
 		return true
 	}
 	labels := strings.Split(strings.TrimSuffix(name, "."), ".")
-	return !slices.Contains(labels, "") && only(name, func(c byte) bool {
-		return between('a', c, 'z') || between('0', c, '9') || c == '-' || c == '_' || c == '.'
-	})
+	return !slices.Contains(labels, "") && hostBytes.spells(name)
 }
+
+var hostBytes = alphabetOf("abcdefghijklmnopqrstuvwxyz0123456789-_.")

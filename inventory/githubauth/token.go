@@ -34,7 +34,7 @@ func ParseToken(text string) (Token, error) {
 	switch {
 	case secret == "":
 		return Token{}, ErrNoToken
-	case len(secret) > maxTokenBytes, kindOf(secret) == unknown, !only(secret, isTokenByte):
+	case len(secret) > maxTokenBytes, kindOf(secret) == unknown, !tokenBytes.spells(secret):
 		return Token{}, ErrUnknownToken
 	}
 	return Token{&secret}, nil
@@ -125,30 +125,34 @@ func kindOf(secret string) kind {
 			return prefix.kind
 		}
 	}
-	if len(secret) == 40 && only(secret, isHexByte) {
+	if len(secret) == 40 && hexDigits.spells(secret) {
 		return classic
 	}
 	return unknown
 }
 
-func only(text string, allowed func(byte) bool) bool {
-	for i := range len(text) {
-		if !allowed(text[i]) {
+// An alphabet says which bytes some text may have.
+type alphabet [256]bool
+
+func alphabetOf(characters string) *alphabet {
+	var a alphabet
+	for _, c := range []byte(characters) {
+		a[c] = true
+	}
+	return &a
+}
+
+func (a *alphabet) spells(text string) bool {
+	for _, c := range []byte(text) {
+		if !a[c] {
 			return false
 		}
 	}
 	return true
 }
 
-func between(low, c, high byte) bool { return low <= c && c <= high }
-
-func isHexByte(c byte) bool {
-	return between('0', c, '9') || between('a', c, 'f') || between('A', c, 'F')
-}
-
-// isTokenByte admits what RFC 6750 does in a bearer token, since GitHub
-// promises nothing about the text after the prefix.
-func isTokenByte(c byte) bool {
-	return between('a', c, 'z') || between('A', c, 'Z') || between('0', c, '9') ||
-		c == '_' || c == '-' || c == '.' || c == '~' || c == '+' || c == '/' || c == '='
-}
+var (
+	hexDigits = alphabetOf("0123456789abcdefABCDEF")
+	// tokenBytes are those of RFC 6750, since GitHub promises nothing about the text after the prefix.
+	tokenBytes = alphabetOf("abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-.~+/=")
+)

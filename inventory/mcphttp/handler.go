@@ -25,6 +25,7 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/invgen/invgen/inventory"
+	"github.com/invgen/invgen/inventory/internal/admission"
 	"github.com/invgen/invgen/inventory/internal/direct"
 	"github.com/invgen/invgen/inventory/internal/dispatch"
 )
@@ -39,8 +40,10 @@ type Handler struct {
 	sdk        *sdk
 	listeners  *listeners
 
-	// authenticated is the Auth step, with serveCaller behind it.
+	// authenticated is the Auth step, with the rest of the handler behind it. admit
+	// is not nil if that step only adds to the context, and then takes its place.
 	authenticated http.Handler
+	admit         func(context.Context, http.ResponseWriter, http.Header) context.Context
 	authenticates bool
 	needsGrant    bool
 	grantlessOnce sync.Once
@@ -102,13 +105,25 @@ func (h *Handler) configure(opts *Options) (err error) {
 	_, open := opts.Auth.(noAuth)
 	h.authenticates = opts.Auth != nil && !open
 	h.needsGrant = h.authenticates && hasScopes
-	h.authenticated = http.HandlerFunc(h.serveCaller)
+	if !h.authenticates {
+		h.admit = admitAnyone
+		return nil
+	}
+	behind := behindAuth{h}
 	if challenger, ok := opts.Auth.(ChallengeAuth); ok && opts.ScopeChallenge {
-		h.authenticated = challenger.ChallengeMiddleware(h.authenticated)
-	} else if h.authenticates {
-		h.authenticated = opts.Auth.Middleware(h.authenticated)
+		h.authenticated = challenger.ChallengeMiddleware(behind)
+	} else {
+		h.authenticated = opts.Auth.Middleware(behind)
+	}
+	// A program may have put more behind a step of ours, or in front of it.
+	if step, ok := h.authenticated.(*admission.Step); ok && step.Next == behind {
+		h.admit = step.Admit
 	}
 	return nil
+}
+
+func admitAnyone(ctx context.Context, _ http.ResponseWriter, _ http.Header) context.Context {
+	return ctx
 }
 
 // A gate bounds how many of something are under way.
@@ -158,17 +173,27 @@ func (h *Handler) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		http.Error(x, "the server is busy; nothing ran, so try again", http.StatusServiceUnavailable)
 		return
 	}
-	h.authenticated.ServeHTTP(x, r.WithContext(x))
+	if h.admit == nil {
+		h.authenticated.ServeHTTP(x, r.WithContext(x))
+	} else if ctx := h.admit(x, x, r.Header); ctx != nil {
+		h.serveCaller(ctx, x, x, r)
+	}
 }
 
-// serveCaller answers a request whose caller is known.
-func (h *Handler) serveCaller(w http.ResponseWriter, r *http.Request) {
-	ctx := r.Context()
-	x := exchangeOf(ctx)
+// behindAuth is the handler that an Auth step passes requests on to.
+type behindAuth struct{ handler *Handler }
+
+func (b behindAuth) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	x := exchangeOf(r.Context())
 	if x == nil {
 		http.Error(w, "the Auth middleware dropped the request's context", http.StatusInternalServerError)
 		return
 	}
+	b.handler.serveCaller(r.Context(), x, w, r)
+}
+
+// serveCaller answers a request whose caller is known. ctx takes the place of the request's own.
+func (h *Handler) serveCaller(ctx context.Context, x *exchange, w http.ResponseWriter, r *http.Request) {
 	if h.needsGrant {
 		ctx = h.requireGrant(ctx, x)
 	}

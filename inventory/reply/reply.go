@@ -237,7 +237,14 @@ func contents(c mcp.ResourceContents, err error) (*mcp.ReadResourceResult, error
 	if err != nil {
 		return nil, err
 	}
-	return &mcp.ReadResourceResult{Contents: []*mcp.ResourceContents{&c}}, nil
+	parts := new(struct {
+		result   mcp.ReadResourceResult
+		all      [1]*mcp.ResourceContents
+		contents mcp.ResourceContents
+	})
+	parts.contents, parts.all[0] = c, &parts.contents
+	parts.result.Contents = parts.all[:]
+	return &parts.result, nil
 }
 
 // maxCompletions is the most values that the protocol allows in one result.

@@ -68,9 +68,8 @@ type callContext struct {
 	request *Request
 	call    Call // empty unless a tool is called
 
-	parameters []json.RawMessage // the value of each of the tool's, or nil
-	problems   []decode.Problem  // with those
-	dialogue   *dialogue         // nil until the user is asked something
+	parameters *parameterValues // nil if the tool has none
+	dialogue   *dialogue        // nil until the user is asked something
 	// nested is nil until the handler of a client's request calls through the view.
 	nested atomic.Pointer[ledger]
 }
@@ -130,7 +129,8 @@ func (r *Request) callTool(scope *callContext) (mcp.Result, error) {
 		scope:          scope,
 	}
 	if parameters := r.parameters(); parameters != nil {
-		scope.parameters, scope.call.Arguments, scope.problems = take(r.Arguments, parameters)
+		scope.parameters = new(parameterValues)
+		scope.parameters.values, scope.call.Arguments, scope.parameters.problems = take(r.Arguments, parameters)
 	}
 	if r.Input.State != "" {
 		scope.resume()
@@ -166,7 +166,7 @@ func runHandler(ctx context.Context, call *Call) (*mcp.CallToolResult, error) {
 // decoder's verdict, and returns nil if the handler may run.
 func Checked(call *Call, verdict error) error {
 	r := call.scope.request
-	if verdict != nil || call.scope.problems != nil {
+	if verdict != nil || call.scope.parameterProblems() != nil {
 		return r.refuseArguments(call, verdict)
 	}
 	if call.Tool.Confirm || r.View.confirms(call.Tool.Access) {
@@ -188,7 +188,7 @@ func (r *Request) refuseArguments(call *Call, verdict error) error {
 		names = append(names, parameter.Name)
 	}
 	refused.Suggest(names)
-	refused.Problems = append(refused.Problems, call.scope.problems...)
+	refused.Problems = append(refused.Problems, call.scope.parameterProblems()...)
 	if r.target.through != nil { // the client has never seen this tool's schema
 		return fmt.Errorf("%w\n\nThe arguments of %s have this schema:\n%s", refused, call.Tool.Name, call.Tool.InputSchema)
 	}

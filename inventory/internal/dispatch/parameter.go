@@ -25,6 +25,19 @@ func (r *Request) parameters() []*Parameter {
 	return r.View.Parameters[r.target.item]
 }
 
+// parameterValues is what one call sent for its tool's parameters.
+type parameterValues struct {
+	values   []json.RawMessage // of each, or nil
+	problems []decode.Problem
+}
+
+func (c *callContext) parameterProblems() []decode.Problem {
+	if c.parameters == nil {
+		return nil
+	}
+	return c.parameters.problems
+}
+
 // Parameter returns the checked JSON value of a parameter. It is nil if the
 // tool has no such parameter, or if the call has no valid value for it.
 func (c *Call) Parameter(name string) json.RawMessage {
@@ -33,7 +46,7 @@ func (c *Call) Parameter(name string) json.RawMessage {
 	}
 	for i, parameter := range c.scope.request.parameters() {
 		if parameter.Name == name {
-			return c.scope.parameters[i]
+			return c.scope.parameters.values[i]
 		}
 	}
 	return nil

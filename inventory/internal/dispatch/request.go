@@ -55,17 +55,17 @@ type Envelope struct {
 	// Transport is "http", "stdio", or empty if it is not known.
 	Transport string
 	// Direct is set if the request was read without the SDK.
-	Direct     bool
-	Client     catalog.Client
-	ClientInfo *mcp.Implementation
+	Direct bool
+	// Sessionless is set if the server keeps no session with the client, and so cannot send it requests.
+	Sessionless bool
+	Client      catalog.Client
+	ClientInfo  *mcp.Implementation
 	// Verified, if not nil, is the request's own token. It takes the place of the context's.
 	Verified *auth.TokenInfo
 	// Header and Address are those of an HTTP request.
 	Header  http.Header
 	Address string
-	// Sessionless is set if the server keeps no session with the client, and so cannot send it requests.
-	Sessionless bool
-	Wire        Wire
+	Wire    Wire
 	// Registered, if not nil, returns the names that a shared server still leaves to the catalog.
 	Registered func() map[string]bool
 }
@@ -94,9 +94,8 @@ type target struct {
 	// refusal is why the request cannot run, or nil.
 	refusal error
 
-	// variables are a template's, unless they are unreadable.
-	variables  []byte
-	unreadable error
+	// variables is nil unless the item is a template.
+	variables *variables
 	// through is the tool of search mode that the request came by, or nil.
 	through *catalog.Tool
 }

@@ -84,23 +84,32 @@ func (v View) locate(pass *selection.Pass, uri string) target {
 	case found.refusal != nil:
 	case !v.dispatcher.Serves(v.index.KindOf(found.item)):
 		return target{refusal: notFound(uri)}
-	case route.Err != nil:
-		found.unreadable = route.Err
+	case route.Variables != nil || route.Err != nil:
+		found.variables = &variables{route.Variables, route.Err}
 	}
-	found.variables = route.Variables
 	return found
+}
+
+// variables are those of a template in one URI, as a JSON object, or why they cannot be read.
+type variables struct {
+	object     []byte
+	unreadable error
 }
 
 // TooLong reports whether the request's URI is past the limit.
 func (r *Request) TooLong() bool { return len(r.Name) > uris.MaxLength }
 
 func (r *Request) read(ctx context.Context) (mcp.Result, error) {
-	if r.target.unreadable != nil {
-		return nil, &decode.Error{Problems: []decode.Problem{{Message: r.target.unreadable.Error()}}}
+	var sent variables
+	if r.target.variables != nil {
+		sent = *r.target.variables
+	}
+	if sent.unreadable != nil {
+		return nil, &decode.Error{Problems: []decode.Problem{{Message: sent.unreadable.Error()}}}
 	}
 	kind, position, _ := r.View.position(r.target.item)
 	params := &mcp.ReadResourceParams{URI: r.Name, InputResponses: r.Input.Responses, RequestState: r.Input.State}
-	original, err := r.View.handlers.Read(ctx, kind, position, Read{Lazy[*mcp.ReadResourceParams]{params, r.Wire}, r.target.variables})
+	original, err := r.View.handlers.Read(ctx, kind, position, Read{Lazy[*mcp.ReadResourceParams]{params, r.Wire}, sent.object})
 	result, err := copyOf(r, original, err)
 	if err != nil {
 		return nil, err

@@ -15,11 +15,14 @@ import (
 
 var replacement = []byte(string(utf8.RuneError))
 
-// seal returns a copy of a handler's result that is proved safe to encode.
+// seal returns a handler's result, or a copy of it, that is proved safe to encode.
 //
 // The SDK encodes where nothing recovers, and it writes to results, which
 // handlers may share.
 func (r *Request) seal(original mcp.Result) (mcp.Result, error) {
+	if size, sendable := r.sendsAsItIs(original); sendable {
+		return original, r.checkSize(size)
+	}
 	var (
 		result     mcp.Result
 		hasContent bool
@@ -55,6 +58,16 @@ func (r *Request) seal(original mcp.Result) (mcp.Result, error) {
 		size = len(encoded)
 	}
 	return result, r.checkSize(size)
+}
+
+// sendsAsItIs reports whether a result needs no copy: it has only text, and the
+// direct path, which writes to none, is all that gets it.
+func (r *Request) sendsAsItIs(result mcp.Result) (size int, sendable bool) {
+	called, isCall := result.(*mcp.CallToolResult)
+	if !r.Direct || r.outer != nil || !isCall || called.StructuredContent != nil {
+		return 0, false
+	}
+	return PlainSize(result)
 }
 
 // sealCall leaves the structured content as valid JSON on one line.
