@@ -41,7 +41,7 @@ func (s *session) handle(line []byte) (stillReads bool) {
 	}
 	r.View, r.Transport, r.Wire = s.dispatcher.View(), transportName, c
 
-	c.ctx, c.cancel = context.WithCancelCause(s.calls)
+	c.ctx, c.cancel = context.WithCancelCause(s.values) // work cancels it with the others, for less than a parent would
 	if !s.work.add(c.size, c) {
 		c.cancel(nil)
 		s.refuse(r, errBusy)

@@ -23,7 +23,9 @@ type session struct {
 	in  lineReader
 	out lineWriter
 
-	// calls is the context of every request. It outlives Serve's own, so that they can finish.
+	// values has those of Serve's context, but outlives it, so that requests can finish.
+	values context.Context
+	// calls is done when they must stop.
 	calls       context.Context
 	cancelCalls context.CancelFunc
 	// streams is done when the listen streams must end.
@@ -62,7 +64,9 @@ func newSession(ctx context.Context, server *Server, in io.Reader, out io.Writer
 	s.in = lineReader{input: bufio.NewReaderSize(in, bufferBytes), maxBytes: server.opts.MaxLineBytes}
 	s.out.output = out
 	s.out.failed = func(err error) { s.end(fmt.Errorf("writing: %w", err)) }
-	s.calls, s.cancelCalls = context.WithCancel(context.WithValue(context.WithoutCancel(ctx), sessionKey{}, s))
+	s.values = context.WithValue(context.WithoutCancel(ctx), sessionKey{}, s)
+	s.calls, s.cancelCalls = context.WithCancel(s.values)
+	context.AfterFunc(s.calls, s.work.cancelAll)
 	s.streams, s.endStreams = context.WithCancel(context.Background())
 	s.bridge = newBridge(s)
 	s.watchdog.bark = s.takeOver

@@ -82,6 +82,16 @@ func (w *work) cancel(id jsonrpc.ID) {
 	}
 }
 
+// cancelAll takes no more requests, and cancels those that the SDK does not know of.
+func (w *work) cancelAll() {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	w.closed = true
+	for c := range w.cancellable {
+		c.cancel(nil)
+	}
+}
+
 // takeTurn waits until fewer calls run than the bound. Unless it fails, endTurn must follow.
 func (w *work) takeTurn(ctx context.Context) error {
 	select {

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
@@ -36,6 +37,8 @@ type definitions struct {
 	// encoded gives, for a kind, the JSON of each reachable entry by its position.
 	encoded map[catalog.Kind]func() [][]byte
 	byURI   func() map[catalog.Kind][]int
+	// listed is set once the tools have been.
+	listed atomic.Bool
 }
 
 func (d *definitions) init(b *binding, source func() *catalog.Catalog) {
@@ -150,24 +153,45 @@ func (l *Listing) Tools() (tools []*catalog.Tool) {
 func (l *Listing) AppendJSON(dst []byte) []byte {
 	dst = append(dst, '[')
 	empty := len(dst)
-	if l.searchTools != nil {
-		for _, tool := range l.searchTools {
-			dst = append(tool.AppendDefinition(dst), ',')
-		}
+	// Many servers on stdio are asked only once, and keeping the entries would double what that costs.
+	if l.Kind == catalog.KindTool && (l.searchTools != nil || l.definitions.isFirstList()) {
+		dst = appendTools(dst, l.Tools())
 	} else {
-		encoded, size := l.definitions.encoded[l.Kind](), 0
-		for i := range l.Positions() {
-			size += len(encoded[i]) + 1
-		}
-		dst = slices.Grow(dst, size+closingBytes)
-		for i := range l.Positions() {
-			dst = append(append(dst, encoded[i]...), ',')
-		}
+		dst = l.appendEncoded(dst)
 	}
 	if len(dst) > empty {
 		dst = dst[:len(dst)-1]
 	}
 	return append(dst, ']')
+}
+
+func (d *definitions) isFirstList() bool { return !d.listed.Load() && !d.listed.Swap(true) }
+
+// appendTools encodes some tools, each with a comma after it.
+func appendTools(dst []byte, tools []*catalog.Tool) []byte {
+	const usualRest = 256 // bytes of keys, hints, names and escapes
+	size := 0
+	for _, tool := range tools {
+		size += len(tool.Description) + len(tool.InputSchema) + len(tool.OutputSchema) + usualRest
+	}
+	dst = slices.Grow(dst, size)
+	for _, tool := range tools {
+		dst = append(tool.AppendDefinition(dst), ',')
+	}
+	return dst
+}
+
+// appendEncoded copies the entries, each with a comma after it.
+func (l *Listing) appendEncoded(dst []byte) []byte {
+	encoded, size := l.definitions.encoded[l.Kind](), 0
+	for i := range l.Positions() {
+		size += len(encoded[i]) + 1
+	}
+	dst = slices.Grow(dst, size+closingBytes)
+	for i := range l.Positions() {
+		dst = append(append(dst, encoded[i]...), ',')
+	}
+	return dst
 }
 
 // closingBytes is room for the end of a message, so that a long list is not copied for its sake.
