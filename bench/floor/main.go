@@ -1,31 +1,6 @@
-// Command floor is the least that a stdio server can do. It answers the first
-// request with an empty result, as a handshake, and each later one with the
-// contents of the file that is its argument.
+// Command floor is a stdio server that sends constant bytes.
 package main
 
-import (
-	"bufio"
-	"bytes"
-	"log"
-	"os"
-)
+import "github.com/invgen/invgen/bench/internal/floor"
 
-func main() {
-	if len(os.Args) != 2 {
-		log.Fatal("usage: floor FILE")
-	}
-	constant, err := os.ReadFile(os.Args[1])
-	if err != nil {
-		log.Fatal(err)
-	}
-	answer := []byte(`{"jsonrpc":"2.0","id":1,"result":{}}` + "\n")
-	for lines := bufio.NewScanner(os.Stdin); lines.Scan(); {
-		if !bytes.Contains(lines.Bytes(), []byte(`"id":`)) {
-			continue
-		}
-		if _, err := os.Stdout.Write(answer); err != nil {
-			log.Fatal(err)
-		}
-		answer = constant
-	}
-}
+func main() { floor.Main() }

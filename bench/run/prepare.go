@@ -108,7 +108,9 @@ func (p *plan) addCatalog(ctx context.Context, size int) error {
 			return err
 		},
 		func() error { return f.renderContenders(dir) },
-		func() error { return buildPrograms("./cmd/...", benchModule+"/floor") },
+		func() error {
+			return buildPrograms("./cmd/...", benchModule+"/"+label.Floor, benchModule+"/"+label.SDKFloor)
+		},
 		func() error { return p.addSuite(ctx, dir) },
 	)
 	if err != nil {

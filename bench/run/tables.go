@@ -40,8 +40,13 @@ func (r report) addSideBySide(t *table, name string, ours figure, w work, protoc
 func (r report) requests() *table {
 	t := sideBySide("Requests", "Request")
 	add := func(name string, w work) { r.addSideBySide(t, name, r.ours(w), w, label.Previous) }
-	addProduction := func(w work) {
-		r.addSideBySide(t, "The same, with `oidcauth`, `otelmcp` and limits", r.time(w, label.Previous, label.Production), w, label.Previous)
+	addAs := func(name, impl string, w work) {
+		r.addSideBySide(t, "The same, "+name, r.time(w, label.Previous, impl), w, label.Previous)
+	}
+	addSetups := func(w work) {
+		addAs("with `oidcauth`, `otelmcp` and limits", label.Production, w)
+		addAs("with a handler that takes the SDK's request", label.WithRequest, w)
+		addAs("by `RegisterAll`, behind the SDK's handler", label.Registered, w)
 	}
 	addCurrent := func(name string, w work) {
 		r.addSideBySide(t, name+", "+label.Current, r.time(w, label.Current, label.Invgen), w, label.Current)
@@ -49,11 +54,11 @@ func (r report) requests() *table {
 	list, call := r.main("List", viaLoopback), r.main("Call", viaInProcess)
 
 	add("`tools/list`, loopback", list)
-	addProduction(list)
+	addSetups(list)
 	r.addSideBySide(t, "`tools/list`, loopback, 1,000 views in rotation", r.ours(r.main("ListViews", viaLoopback)), list, label.Previous)
 	addCurrent("`tools/list`, loopback", list)
 	add("`tools/call`, in process", call)
-	addProduction(call)
+	addSetups(call)
 	addCurrent("`tools/call`, in process", call)
 	add("`tools/call`, in process, structured result", r.main("CallStructured", viaInProcess))
 	add("`tools/call`, loopback", r.main("Call", viaLoopback))
@@ -70,12 +75,16 @@ func (r report) requests() *table {
 }
 
 func (r report) arguments() *table {
-	t := sideBySide("Arguments", "`tools/call`, in process")
+	t := sideBySide("Large arguments and results", "`tools/call`, in process")
 	for _, p := range []struct{ name, field string }{{"Objects in an array", "rows"}, {"Numbers", "numbers"}, {"Text", "text"}} {
 		for _, size := range label.Sizes {
 			w := r.main("Arguments", fmt.Sprintf("/payload=%s/bytes=%d", p.field, size))
 			r.addSideBySide(t, p.name+", "+inBytes(size), r.ours(w), w, label.Previous)
 		}
+	}
+	for _, size := range label.Sizes {
+		w := r.main("Results", fmt.Sprintf("/bytes=%d", size))
+		r.addSideBySide(t, "A structured result, "+inBytes(size), r.ours(w), w, label.Previous)
 	}
 	return t
 }
@@ -96,6 +105,10 @@ func (r report) startBySize() *table {
 		w := workOn(size, "StdioStart", "")
 		sent := r.value(w, label.Previous, label.Invgen, label.ListBytes)
 		r.addSideBySide(t, r.toolCount(size)+" tools, "+sent.asBytes(), r.ours(w), w, label.Previous)
+	}
+	if idle := r.time(r.main("StdioStart", ""), label.Previous, label.SDKFloor); idle != 0 {
+		t.note = fmt.Sprintf("At %s tools, the floor takes %s if it imports the SDK, which is %s the fastest peer's speed.",
+			r.toolCount(r.mainSize()), idle.asTime(), r.speedup(r.main("StdioStart", ""), label.Previous, label.SDKFloor).asRatio())
 	}
 	return t
 }

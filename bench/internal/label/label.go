@@ -6,6 +6,12 @@ const (
 	Invgen = "invgen"
 	// Production is invgen with oidcauth, otelmcp and limits.
 	Production = "production"
+	// Registered is invgen on a program's own server, behind the SDK's handler.
+	Registered = "registered"
+	// WithRequest is invgen with a handler that takes the SDK's request, and so needs a session.
+	WithRequest = "with-request"
+	// SDKFloor is Floor in a program that imports the SDK, as every server on it does.
+	SDKFloor = "sdk-floor"
 	// Baseline is an earlier commit of invgen.
 	Baseline        = "baseline"
 	MCPGo           = "mcp-go"

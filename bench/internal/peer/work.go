@@ -3,6 +3,7 @@ package peer
 import (
 	"encoding/json"
 	"strconv"
+	"sync"
 )
 
 // The tools that the benchmarks call. Every catalog has them.
@@ -10,6 +11,7 @@ const (
 	SearchTool    = "search_records"
 	SummarizeTool = "summarize_records"
 	ImportTool    = "import_records"
+	ExportTool    = "export_records"
 )
 
 // Handbook is the text of every resource.
@@ -38,6 +40,7 @@ var (
 	searchHandler    = Handler{fromMap(readSearch, search.text), fromJSON(search.text)}
 	summarizeHandler = Handler{fromMap(readSearch, search.summary), fromJSON(search.summary)}
 	importHandler    = Handler{countMap, fromJSON(batch.count)}
+	exportHandler    = Handler{fromMap(readExport, export.page), fromJSON(export.page)}
 )
 
 // HandlerOf returns a tool's handler. The tools that are never called share one.
@@ -47,6 +50,8 @@ func HandlerOf(tool string) *Handler {
 		return &summarizeHandler
 	case ImportTool:
 		return &importHandler
+	case ExportTool:
+		return &exportHandler
 	}
 	return &searchHandler
 }
@@ -97,17 +102,44 @@ func (s search) text() (Result, error) {
 	return Result{Text: text}, nil
 }
 
-func (s search) summary() (Result, error) {
-	encoded, err := json.Marshal(s)
+func (s search) summary() (Result, error) { return structured(s) }
+
+// structured encodes a value once, for both the text and the structured content.
+func structured(value any) (Result, error) {
+	encoded, err := json.Marshal(value)
 	return Result{Text: string(encoded), Structured: json.RawMessage(encoded)}, err
 }
 
+type row struct {
+	Title string `json:"title"`
+	Count int    `json:"count"`
+	State string `json:"state"`
+}
+
+var storedRows = sync.OnceValue(func() []row {
+	rows := make([]row, 25_000)
+	for i := range rows {
+		rows[i] = row{"crate " + strconv.Itoa(i), i % 1000, "open"}
+	}
+	return rows
+})
+
+type export struct {
+	Count int `json:"count"`
+}
+
+func readExport(arguments map[string]any) export {
+	return export{int(member[float64](arguments, "count"))}
+}
+
+func (e export) page() (Result, error) {
+	return structured(struct {
+		Rows []row `json:"rows"`
+	}{storedRows()[:e.Count]})
+}
+
 type batch struct {
-	Rows []struct {
-		Title string `json:"title"`
-		Count int    `json:"count"`
-		State string `json:"state"`
-	} `json:"rows"`
+	Rows    []row  `json:"rows"`
 	Numbers []int  `json:"numbers"`
 	Text    string `json:"text"`
 }

@@ -14,9 +14,11 @@ import (
 	"github.com/invgen/invgen/bench/internal/peer"
 )
 
-// Handler shares one server between all requests, statelessly and without event streams.
-func Handler(c *peer.Catalog) http.Handler {
-	server := newServer(c)
+// Handler serves a catalog over HTTP.
+func Handler(c *peer.Catalog) http.Handler { return HandlerFor(newServer(c)) }
+
+// HandlerFor shares one server between all requests, statelessly and without event streams.
+func HandlerFor(server *mcp.Server) http.Handler {
 	return mcp.NewStreamableHTTPHandler(
 		func(*http.Request) *mcp.Server { return server },
 		&mcp.StreamableHTTPOptions{Stateless: true, JSONResponse: true},

@@ -17,7 +17,7 @@ func (s *Suite[D]) List(b *testing.B) {
 	}
 	list(inProcess, []string{label.Invgen})
 	if s.Main {
-		list(loopback, withPeers(label.Invgen, label.Production, label.Floor))
+		list(loopback, withPeers(label.Invgen, label.Production, label.Registered, label.Floor))
 	}
 }
 
@@ -58,7 +58,7 @@ func (s *Suite[D]) Call(b *testing.B) {
 		call(inProcess, []string{label.Invgen})
 		return
 	}
-	call(inProcess, withPeers(label.Invgen, label.Production, label.Floor, label.MCPGoValidating))
+	call(inProcess, withPeers(label.Invgen, label.Production, label.Registered, label.WithRequest, label.Floor, label.MCPGoValidating))
 	call(loopback, withPeers(label.Invgen, label.Floor))
 }
 

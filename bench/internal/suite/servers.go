@@ -2,10 +2,14 @@ package suite
 
 import (
 	"bytes"
+	"context"
+	"errors"
 	"io"
 	"net/http"
 	"strconv"
 	"testing"
+
+	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/invgen/invgen/bench/internal/label"
 	"github.com/invgen/invgen/bench/internal/mcpgopeer"
@@ -57,6 +61,10 @@ func (s *Suite[D]) open(b *testing.B, c contender, via route, timed wire.Action)
 	case label.Production:
 		l = oidcLogin(b, s.Scopes)
 		handler = newHandler(b, build(b, inProduction(b, s.everything())), *new(D), l.auth)
+	case label.Registered:
+		handler = sdkpeer.HandlerFor(registered(b, build(b, s.everything().WithTokenScopes(s.Scopes))))
+	case label.WithRequest:
+		handler = newHandler(b, build(b, s.everything()), *new(D), l.auth, takeRequest)
 	case label.Floor:
 		handler = constant(s.answerTo(b, c.protocol, timed))
 	default:
@@ -80,10 +88,26 @@ func serve[D any](b *testing.B, source inventory.Source[D], deps D, l login) ses
 	return session{contender{label.Invgen, label.Previous}, withToken(client, l.authorization)}
 }
 
-func newHandler[D any](b *testing.B, source inventory.Source[D], deps D, auth mcphttp.Auth) http.Handler {
-	handler, err := mcphttp.NewHandler(source, deps, mcphttp.Options{Auth: auth})
+func newHandler[D any](b *testing.B, source inventory.Source[D], deps D, auth mcphttp.Auth, middleware ...inventory.ToolMiddleware) http.Handler {
+	handler, err := mcphttp.NewHandler(source, deps, mcphttp.Options{Auth: auth, ToolMiddleware: middleware})
 	check(b, err)
 	return handler
+}
+
+func registered[D any](b *testing.B, inv *inventory.Inventory[D]) *mcp.Server {
+	server := mcp.NewServer(&mcp.Implementation{Name: peer.ServerName, Version: peer.ServerVersion}, nil)
+	check(b, inv.RegisterAll(b.Context(), server, *new(D)))
+	return server
+}
+
+// takeRequest does what the generated code does for a handler in the SDK's shape.
+func takeRequest(next inventory.ToolHandler) inventory.ToolHandler {
+	return func(ctx context.Context, call *inventory.Call) (*mcp.CallToolResult, error) {
+		if call.Request().Session == nil {
+			return nil, errors.New("the request has no session")
+		}
+		return next(ctx, call)
+	}
 }
 
 // constant returns the least that a server can do: read the request and write ready bytes.

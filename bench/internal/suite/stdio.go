@@ -14,7 +14,7 @@ import (
 
 // StdioStart times a stdio server from the start of its process to the end of its first tools/list.
 func (s *Suite[D]) StdioStart(b *testing.B) {
-	s.compare(b, "", withPeers(label.Invgen, label.Floor), func(b *testing.B, c contender) {
+	s.compare(b, "", withPeers(label.Invgen, label.Floor, label.SDKFloor), func(b *testing.B, c contender) {
 		server, list := s.stdioServer(b, c, listTools), wire.Record(b, c.protocol, listTools)
 		firstStream, stop := server.start(b)
 		first := verify(b, firstStream.Prepare(list), s.toolNames())
@@ -76,7 +76,7 @@ type stdioServer struct {
 // invgen answers to the timed action.
 func (s *Suite[D]) stdioServer(b *testing.B, c contender, timed wire.Action) stdioServer {
 	command := []string{workspace.Program(workspace.CatalogBin, c.impl)}
-	if c.impl == label.Floor {
+	if c.impl == label.Floor || c.impl == label.SDKFloor {
 		file := filepath.Join(b.TempDir(), "answer.json")
 		line := append(bytes.TrimSpace(s.answerTo(b, c.protocol, timed)), '\n')
 		check(b, os.WriteFile(file, line, 0o644))

@@ -40,6 +40,7 @@ var probes = []tool{
 	{Name: "search_records", Access: "read", Description: "Finds the records of a project that contain some words."},
 	{Name: "summarize_records", Access: "read", Description: "Reports on the records that a search would find.", Structured: true},
 	{Name: "import_records", Access: "write", Description: "Stores many records, numbers or one long text at once."},
+	{Name: "export_records", Access: "read", Description: "Gives the first records of a project.", Structured: true},
 }
 
 // probeToolset holds the probes, and the prompt, resource and template that are timed.
@@ -48,7 +49,7 @@ var probeToolset = toolset{Name: "records", Family: "records"}
 const minToolset, maxToolset = 6, 25
 
 // minSize and maxSize bound the number of tools in a catalog, by the probes and by the supply of names.
-const minSize, maxSize = 4, 6000
+const minSize, maxSize = 5, 6000
 
 func newCatalog(size int) (*catalog, error) {
 	if size < minSize || size > maxSize {
