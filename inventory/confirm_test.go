@@ -37,6 +37,8 @@ func TestConfirmation(t *testing.T) {
 		mcptest.Equal(t, "a yes", shred(seen.user("accept"), `{"text": "a"}`), "shredded a / "+asked+`"text": "a" / 1`)
 		mcptest.Equal(t, "a no", shred(seen.user("decline"), "{\"text\":\"a\\nb\u202e\"}"),
 			"error: the user did not confirm shred, so it did not run / "+asked+`"text": "a\nb\u202e" / 0`)
+		mcptest.Contains(t, "a long value", shred(seen.user("decline"), `{"text":"`+strings.Repeat("é", 1<<20)+`"}`),
+			asked+`"text": "`+strings.Repeat("é", 1999)+"… (1046578 more characters are not shown) / 0")
 		mcptest.Equal(t, "no way to ask", shred(nil, `{"text":"a"}`), cannot+"the user cannot be asked: the client does not support form elicitation /  / 0")
 	})
 }

@@ -1,7 +1,12 @@
 // Package protocol names the parts of MCP that the SDK does not export.
 package protocol
 
-import "strings"
+import (
+	"fmt"
+	"net/url"
+	"slices"
+	"strings"
+)
 
 // Stateless is the first revision in which every request describes its client.
 const Stateless = "2026-07-28"
@@ -50,4 +55,14 @@ const NameRule = "1 to 128 ASCII letters, digits, underscores, hyphens and dots"
 func IsName(name string) bool {
 	const allowed = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789_.-"
 	return name != "" && len(name) <= 128 && strings.Trim(name, allowed) == ""
+}
+
+// ParseResource reads the URL that names a server in OAuth. RFC 9728 allows it no fragment.
+func ParseResource(text string) (*url.URL, error) {
+	resource, err := url.Parse(text)
+	isWeb := err == nil && slices.Contains([]string{"https", "http"}, resource.Scheme)
+	if !isWeb || resource.Host == "" || resource.Fragment != "" {
+		return nil, fmt.Errorf("%q is not the handler's URL, such as https://mcp.example/mcp", text)
+	}
+	return resource, nil
 }

@@ -2,6 +2,7 @@ package githubauth
 
 import (
 	"context"
+	"fmt"
 	"net/http"
 	"net/http/httptest"
 	"strings"
@@ -60,4 +61,26 @@ func TestUnknownScopesLeaveAnEarlierGrant(t *testing.T) {
 	r := newRig(t, Options{}, nil)
 	ctx := inventory.ContextWithGrant(t.Context(), &inventory.Grant{Scopes: []string{"gist"}})
 	mcptest.Equal(t, "the scopes", view(serve(ctx, r.Middleware, "ghs_a")), "[gist]")
+}
+
+func TestAProgramsOwnStepsRunBesideOurs(t *testing.T) {
+	r := newRig(t, Options{}, scopes("repo"))
+	var steps []string
+	step := func(name string, next http.Handler) http.Handler {
+		return http.HandlerFunc(func(w http.ResponseWriter, req *http.Request) {
+			_, hasToken := TokenFrom(req.Context())
+			steps = append(steps, fmt.Sprint(name, " ", hasToken))
+			next.ServeHTTP(w, req)
+		})
+	}
+	for _, auth := range []mcphttp.AuthFunc{
+		func(next http.Handler) http.Handler { return step("before", r.Middleware(next)) },
+		func(next http.Handler) http.Handler { return r.Middleware(step("behind", next)) },
+	} {
+		inv := mcptest.Must(generated.NewBuilder().Build())
+		handler := mcptest.Must(mcphttp.NewHandler(inv, generated.Deps{Store: &defs.Store{}}, mcphttp.Options{Auth: auth}))
+		call := mcptest.CallTool(mcptest.OldProtocol, "browse", "{}").With("Authorization: github_pat_a")
+		mcptest.Contains(t, "the answer", call.Send(handler).String(), "browsed")
+	}
+	mcptest.Equal(t, "steps", strings.Join(steps, ", "), "before false, behind true")
 }

@@ -170,7 +170,7 @@ func (h *Handler) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	defer gate.underWay.Add(-1)
 	if gate.underWay.Add(1) > gate.max {
 		x.Header().Set("Retry-After", "1")
-		http.Error(x, "the server is busy; nothing ran, so try again", http.StatusServiceUnavailable)
+		http.Error(x, dispatch.ErrBusy.Message, http.StatusServiceUnavailable)
 		return
 	}
 	if h.admit == nil {

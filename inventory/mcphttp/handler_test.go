@@ -3,6 +3,7 @@ package mcphttp_test
 import (
 	"bufio"
 	"context"
+	"crypto/rand"
 	"fmt"
 	"io"
 	"net"
@@ -102,6 +103,10 @@ func TestBodyLimit(t *testing.T) {
 	w, r := httptest.NewRecorder(), httptest.NewRequest(http.MethodPost, "/", io.MultiReader(strings.NewReader(large.Body)))
 	s.ServeHTTP(w, r)
 	mcptest.Equal(t, "without one", fmt.Sprint(r.ContentLength, w.Code), "-1 413")
+
+	w, r = httptest.NewRecorder(), httptest.NewRequest(http.MethodPost, "/", rand.Reader)
+	newSite(inventory.Config{}, mcphttp.Options{}).ServeHTTP(w, r)
+	mcptest.Equal(t, "without an end", fmt.Sprint(w.Code, " ", w.Body), "413 request body exceeds 4194304 bytes\n")
 }
 
 func TestBatchLimit(t *testing.T) {

@@ -11,6 +11,7 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/auth"
 	"github.com/modelcontextprotocol/go-sdk/oauthex"
 
+	"github.com/invgen/invgen/internal/protocol"
 	"github.com/invgen/invgen/inventory"
 	"github.com/invgen/invgen/inventory/internal/dispatch"
 	"github.com/invgen/invgen/inventory/internal/selection"
@@ -38,10 +39,9 @@ func newMetadata(opts *Options) (*metadata, error) {
 	if document == nil {
 		return nil, nil
 	}
-	resource, err := url.Parse(document.Resource)
-	isWeb := err == nil && slices.Contains([]string{"https", "http"}, resource.Scheme)
-	if !isWeb || resource.Host == "" || resource.Fragment != "" {
-		return nil, fmt.Errorf("the metadata's Resource %q is not the handler's URL, such as https://mcp.example/mcp", document.Resource)
+	resource, err := protocol.ParseResource(document.Resource)
+	if err != nil {
+		return nil, fmt.Errorf("the metadata's Resource %w", err)
 	}
 	if len(document.AuthorizationServers) == 0 || slices.Contains(document.AuthorizationServers, "") {
 		return nil, errors.New("the metadata names no authorization server, so no client could log in")

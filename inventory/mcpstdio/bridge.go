@@ -170,7 +170,7 @@ func (b *bridge) owe(request *jsonrpc.Request, in *batch) error {
 		return errIDInUse
 	}
 	if !b.session.work.add(len(request.Params), nil) {
-		return errBusy
+		return dispatch.ErrBusy
 	}
 	b.owed[request.ID] = &debt{request: request, batch: in}
 	if in != nil {
@@ -242,6 +242,23 @@ func (b *bridge) ask(id jsonrpc.ID) bool {
 		b.questions[id] = true
 	}
 	return b.questions != nil
+}
+
+// failQuestion frees the handler whose question got an answer that cannot be
+// read. If even its ID cannot, it may be any handler's, so all are freed.
+func (b *bridge) failQuestion(id jsonrpc.ID, cause error) {
+	var failed []jsonrpc.ID
+	b.mu.Lock()
+	for open := range b.questions {
+		if open == id || !id.IsValid() {
+			failed = append(failed, open)
+			delete(b.questions, open)
+		}
+	}
+	b.mu.Unlock()
+	for _, id := range failed {
+		b.deliver(&jsonrpc.Response{ID: id, Error: invalidRequest("the client's answer cannot be read: " + cause.Error())})
+	}
 }
 
 // abandonQuestions frees the handlers that wait for the client, whose input has closed.

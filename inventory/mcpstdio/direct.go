@@ -44,7 +44,7 @@ func (s *session) handle(line []byte) (stillReads bool) {
 	c.ctx, c.cancel = context.WithCancelCause(s.values) // work cancels it with the others, for less than a parent would
 	if !s.work.add(c.size, c) {
 		c.cancel(nil)
-		s.refuse(r, errBusy)
+		s.refuse(r, dispatch.ErrBusy)
 		return true
 	}
 	if s.spread {

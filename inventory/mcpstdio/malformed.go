@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/json"
 	"fmt"
+	"strings"
 
 	"github.com/go-json-experiment/json/jsontext"
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
@@ -37,8 +38,17 @@ func decode(text []byte) (jsonrpc.Message, error) {
 	if err != nil {
 		return nil, invalidRequest(fmt.Sprintf("the line is not a JSON-RPC message: %.300s", err))
 	}
-	if response, ok := message.(*jsonrpc.Response); ok && response.Result == nil && response.Error == nil {
-		return nil, invalidRequest("the message has no method, result or error")
+	switch message := message.(type) {
+	case *jsonrpc.Response:
+		if message.Result == nil && message.Error == nil {
+			return nil, invalidRequest("the message has no method, result or error")
+		}
+	case *jsonrpc.Request:
+		// The SDK would take this for a notification, and its client would wait for ever.
+		lacksID := !message.IsCall() && !strings.HasPrefix(message.Method, "notifications/")
+		if lacksID && memberOf(text, "id") != nil {
+			return nil, invalidRequest("the ID of a request must not be null")
+		}
 	}
 	return message, nil
 }
@@ -51,26 +61,45 @@ func (s *session) refuseLine(line []byte, err error) {
 // refusalOf returns the answer to text that cannot be read, with its ID if that much can, so that the client does not wait.
 func (s *session) refusalOf(text []byte, err error) []byte {
 	s.report(new(dispatch.Request), err)
-	return direct.AppendError(nil, idMember(text, "id"), err)
+	id := idMember(text, "id")
+	if isAnswer(text) {
+		// Its ID is one of the server's, and the client may have a request with the same.
+		s.bridge.failQuestion(id, err)
+		id = jsonrpc.ID{}
+	}
+	return direct.AppendError(nil, id, err)
 }
 
-// idMember returns the ID in a member of an object, which may be cut short or go wrong after it.
-func idMember(object []byte, name string) (id jsonrpc.ID) {
+func isAnswer(text []byte) bool {
+	answers := memberOf(text, "result") != nil || memberOf(text, "error") != nil
+	return answers && memberOf(text, "method") == nil
+}
+
+// memberOf returns a decoder that is at a member of an object, or nil. The object may be cut short or go wrong after the key.
+func memberOf(object []byte, name string) *jsontext.Decoder {
 	tokens := jsontext.NewDecoder(bytes.NewBuffer(object), jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))
 	if opening, err := tokens.ReadToken(); err != nil || opening.Kind() != '{' {
-		return id
+		return nil
 	}
 	for {
 		key, err := tokens.ReadToken()
 		if err != nil || key.Kind() != '"' {
-			return id
+			return nil
 		}
 		if key.String() == name {
-			break
+			return tokens
 		}
 		if tokens.SkipValue() != nil {
-			return id
+			return nil
 		}
+	}
+}
+
+// idMember returns the ID in a member of an object, if that much can be read.
+func idMember(object []byte, name string) (id jsonrpc.ID) {
+	tokens := memberOf(object, name)
+	if tokens == nil {
+		return id
 	}
 	switch value, _ := tokens.ReadToken(); value.Kind() {
 	case '"':

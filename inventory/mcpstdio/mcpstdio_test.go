@@ -10,6 +10,7 @@ import (
 	"os"
 	"os/exec"
 	"runtime"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -110,6 +111,7 @@ func TestABadLineGetsAnErrorAndTheSessionGoesOn(t *testing.T) {
 			"two messages":   {call(version, 7, "write_note", "{}") + "{}", `"id":7,"error":{"code":-32700`},
 			"no message":     {`{"id":"a"}`, `"id":"a","error":{"code":-32600`},
 			"no method":      {`{"jsonrpc":"2.0","id":7}`, `"id":7,"error":{"code":-32600`},
+			"a null ID":      {strings.Replace(call(version, 7, "write_note", "{}"), `"id":7`, `"id":null`, 1), `"id":null,"error":{"code":-32600,"message":"the ID of a request must not be null"`},
 			"a number":       {`1`, `"id":null,"error":{"code":-32600`},
 			"too deep":       {call(version, 7, "take", `{"any":`+nested(2000)+`}`), `"id":7,"error":{"code":-32600`},
 			"far too deep":   {call(version, 7, "take", nested(100_000)), `"id":7,"error":{"code":-32700`},
@@ -211,6 +213,37 @@ func TestCancellation(t *testing.T) {
 		s.In.Close()
 		mcptest.Equal(t, "the answer", s.Next(), "EOF")
 	})
+}
+
+func TestAnAnswerThatCannotBeReadFailsItsQuestion(t *testing.T) {
+	padding := strings.Repeat("a", 2000)
+	for name, answer := range map[string]string{
+		"cut short":              `{"jsonrpc":"2.0","id":1,"result":{"action":"acc`,
+		"too long":               `{"jsonrpc":"2.0","id":1,"result":{"action":"accept","x":"` + padding + `"}}`,
+		"cut short before an ID": `{"result":{"action":"accept"`,
+	} {
+		s := start(t.Context(), t, mcpstdio.Options{MaxLineBytes: 1000})
+		s.Ask(mcptest.RPC(oldProtocol, "initialize", "", `"protocolVersion":"2025-11-25","capabilities":{"elicitation":{}}`).Body)
+		mcptest.Contains(t, "the question", s.Ask(call(oldProtocol, 1, "shred", `{"text":""}`)), `"id":1,"method":"elicitation/create"`)
+		lines := []string{s.Ask(answer), s.Next()}
+		slices.Sort(lines)
+		mcptest.Contains(t, name+": the call", lines[0], "the client's answer cannot be read")
+		mcptest.Contains(t, name+": the line", lines[1], `"id":null,"error":`)
+		mcptest.Equal(t, name+": runs", fmt.Sprint(s.store.TakeRuns()), "[]")
+	}
+}
+
+func TestTheBytesThatWaitAreBounded(t *testing.T) {
+	tool, _, release := gated()
+	defer close(release)
+	s := start(t.Context(), t, mcpstdio.Options{MaxCalls: 1}, tool)
+	s.Begin(oldProtocol)
+	mcptest.Contains(t, "a line past the default", s.Ask(call(oldProtocol, 1, "gated", `{"a":"`+strings.Repeat("a", 16<<20)+`"}`)), "longer than 16777216 bytes")
+	arguments := `{"a":"` + strings.Repeat("a", 1<<20) + `"}`
+	for id := range 63 {
+		<-s.Send(call(oldProtocol, id, "gated", arguments))
+	}
+	mcptest.Contains(t, "the one past 64 MiB", s.Ask(call(oldProtocol, 63, "gated", arguments)), `"id":63,"error":{"code":-32000,"message":"the server is busy`)
 }
 
 func TestWhatWaitsIsBounded(t *testing.T) {

@@ -5,8 +5,6 @@ import (
 	"sync"
 
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
-
-	"github.com/invgen/invgen/inventory/internal/dispatch"
 )
 
 // The reader never waits for room, since a cancellation or an answer of the
@@ -15,8 +13,6 @@ const (
 	maxWaiting      = 4096
 	maxWaitingBytes = 64 << 20
 )
-
-var errBusy = &jsonrpc.Error{Code: dispatch.CodeTryLater, Message: "the server is busy; nothing ran, so try again"}
 
 // work is the requests that have been read and not yet answered.
 type work struct {

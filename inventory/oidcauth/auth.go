@@ -26,6 +26,7 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/auth"
 	"github.com/modelcontextprotocol/go-sdk/oauthex"
 
+	"github.com/invgen/invgen/internal/protocol"
 	"github.com/invgen/invgen/inventory/internal/loopback"
 	"github.com/invgen/invgen/inventory/mcphttp"
 )
@@ -108,9 +109,8 @@ func (o Options) check() error {
 	if err := checkSecure(o.Issuer); err != nil {
 		return fmt.Errorf("the Issuer %w", err)
 	}
-	resource, err := url.Parse(o.Resource)
-	if err != nil || resource.Host == "" || !slices.Contains([]string{"https", "http"}, resource.Scheme) {
-		return fmt.Errorf("the Resource %q is not the handler's URL, such as https://mcp.example/mcp", o.Resource)
+	if _, err := protocol.ParseResource(o.Resource); err != nil {
+		return fmt.Errorf("the Resource %w", err)
 	}
 	if slices.Contains(o.Audiences, "") {
 		return errors.New("one of the Audiences is empty")

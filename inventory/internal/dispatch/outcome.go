@@ -109,7 +109,7 @@ func (r *Request) fail(cause error) (mcp.Result, error) {
 	switch statusOf(cause) {
 	case StatusInvalid:
 		code = jsonrpc.CodeInvalidParams
-	case StatusRateLimited:
+	case StatusRateLimited, StatusBusy:
 		code = CodeTryLater
 	}
 	return nil, &jsonrpc.Error{Code: code, Message: err.Error()}
@@ -117,6 +117,9 @@ func (r *Request) fail(cause error) (mcp.Result, error) {
 
 // CodeTryLater is the code of a refusal for lack of room or rate. JSON-RPC leaves it to servers.
 const CodeTryLater = -32000
+
+// ErrBusy refuses a request for lack of room.
+var ErrBusy = &jsonrpc.Error{Code: CodeTryLater, Message: "the server is busy; nothing ran, so try again"}
 
 // sendable returns an error with another's code, and with its data if that is JSON.
 func sendable(coded *jsonrpc.Error, message string) error {
