@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"net/http"
 	"strings"
 	"testing"
 
@@ -109,6 +110,25 @@ func TestNoTemplateServesWhatIsHidden(t *testing.T) {
 	} {
 		mcptest.Equal(t, uri, read(t, session, uri), notFound)
 	}
+}
+
+func TestAProgramsOwnHandlersNeverGetAHiddenURI(t *testing.T) {
+	var seen []string
+	server := mcptest.Must(mcptest.Must(quiet().Build()).NewServer(mcptest.Implementation, &mcp.ServerOptions{
+		SubscribeHandler: func(_ context.Context, req *mcp.SubscribeRequest) error {
+			seen = append(seen, req.Params.URI)
+			return nil
+		},
+		UnsubscribeHandler: func(_ context.Context, req *mcp.UnsubscribeRequest) error {
+			seen = append(seen, req.Params.URI)
+			return nil
+		},
+	}, deps()))
+	handler := mcp.NewStreamableHTTPHandler(func(*http.Request) *mcp.Server { return server }, &mcp.StreamableHTTPOptions{Stateless: true})
+	for _, uri := range []string{"docs://secret", "docs://guide"} {
+		mcptest.RPC(mcptest.OldProtocol, "resources/unsubscribe", "", `"uri":"`+uri+`"`).Send(handler)
+	}
+	mcptest.Equal(t, "what they get", strings.Join(seen, ", "), "docs://secret (hidden), docs://guide")
 }
 
 func TestCompletions(t *testing.T) {

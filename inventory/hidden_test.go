@@ -129,6 +129,7 @@ func requestsAbout(c *inventory.Catalog, version, name string) (requests []mcpte
 	for _, uri := range uris {
 		add("resources/read", uri, `"uri":%q`, uri)
 		add("resources/subscribe", "", `"uri":%q`, uri)
+		add("resources/unsubscribe", "", `"uri":%q`, uri)
 		add("completion/complete", "", completion, "resource", uri)
 	}
 	for _, list := range []string{"tools/list", "prompts/list", "resources/list", "resources/templates/list"} {

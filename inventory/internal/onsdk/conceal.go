@@ -28,6 +28,8 @@ func (m *message) conceal(ctx context.Context) (mcp.Result, error) {
 		renamed = edited(req, func(params *mcp.ReadResourceParams) { params.URI += hiddenMark })
 	case *mcp.SubscribeRequest:
 		renamed = edited(req, func(params *mcp.SubscribeParams) { params.URI += hiddenMark })
+	case *mcp.UnsubscribeRequest:
+		renamed = edited(req, func(params *mcp.UnsubscribeParams) { params.URI += hiddenMark })
 	case *mcp.CompleteRequest:
 		renamed = edited(req, func(params *mcp.CompleteParams) {
 			if params.Ref = new(*params.Ref); params.Ref.Type == "ref/prompt" {

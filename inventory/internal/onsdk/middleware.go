@@ -69,6 +69,8 @@ func (m *message) answer(ctx context.Context) (mcp.Result, error) {
 		return m.complete(ctx)
 	case *mcp.SubscribeRequest:
 		return m.subscribe(ctx, req)
+	case *mcp.UnsubscribeRequest:
+		return m.unsubscribe(ctx, req)
 	case *mcp.SubscriptionsListenRequest:
 		return m.listen(ctx, req)
 	}

@@ -51,6 +51,14 @@ func (m *message) subscribe(ctx context.Context, req *mcp.SubscribeRequest) (mcp
 	return result, err
 }
 
+// unsubscribe shows a program's own handler a hidden URI as subscribe did.
+func (m *message) unsubscribe(ctx context.Context, req *mcp.UnsubscribeRequest) (mcp.Result, error) {
+	if !m.keepsSubscriptions && m.request.Subscriptions(req.Params.URI)[0].Hidden {
+		return m.conceal(ctx)
+	}
+	return m.forward(ctx, req)
+}
+
 const maxListenURIs = 1000
 
 // listen drops the URIs that the caller may not subscribe to. The SDK's acknowledgement tells it which are left.
