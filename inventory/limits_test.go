@@ -6,6 +6,7 @@ import (
 	"net/http"
 	"strings"
 	"testing"
+	"testing/synctest"
 	"time"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
@@ -32,6 +33,41 @@ func TestTimeouts(t *testing.T) {
 		mcptest.Equal(t, "the server's, which the handler ignores", mcptest.Call(t, session, "deaf", ""), "error: deaf timed out after 10ms")
 		mcptest.Equal(t, "outcomes", seen.take(), "dawdle timeout; deaf timeout")
 	})
+}
+
+func TestHandlersThatOutliveTheirDeadlinesAreBounded(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		release := make(chan struct{})
+		deaf := extra("deaf", inventory.Read, func(context.Context, *inventory.Call) (*mcp.CallToolResult, error) {
+			<-release
+			return text("heard"), nil
+		})
+		b := generated.NewBuilder().WithExtraTools(deaf).WithLimits(inventory.Limits{Timeout: time.Second})
+		handler := mcptest.Must(mcphttp.NewHandler(mcptest.Must(b.Build()), deps(), mcphttp.Options{Auth: mcphttp.NoAuth}))
+		call := func(tool string) string {
+			return mcptest.CallTool(mcptest.OldProtocol, tool, "{}").Send(handler).String()
+		}
+		for range 1024 {
+			mcptest.Contains(t, "each within the bound", call("deaf"), "deaf timed out after 1s")
+		}
+		mcptest.Contains(t, "one more", call("deaf"), "deaf is busy with calls that have timed out; nothing ran")
+		mcptest.Contains(t, "another tool", call("browse"), "browsed")
+		close(release)
+		synctest.Wait()
+		mcptest.Contains(t, "once they have ended", call("deaf"), "heard")
+	})
+}
+
+func TestAHandlerCannotAskForEver(t *testing.T) {
+	var rounds int
+	again := extra("again", inventory.Read, func(context.Context, *inventory.Call) (*mcp.CallToolResult, error) {
+		rounds++
+		return &mcp.CallToolResult{RequestState: "again"}, nil
+	})
+	inv := mcptest.Must(generated.NewBuilder().WithExtraTools(again).Build())
+	handler := mcptest.Must(mcphttp.NewHandler(inv, deps(), mcphttp.Options{Auth: mcphttp.NoAuth}))
+	mcptest.Contains(t, "the answer", mcptest.CallTool(mcptest.OldProtocol, "again", "{}").Send(handler).String(), "still asked for input after 10 rounds")
+	mcptest.Equal(t, "rounds", fmt.Sprint(rounds), "10")
 }
 
 func TestTheCapOnResults(t *testing.T) {
@@ -100,7 +136,7 @@ func TestTheAuditLog(t *testing.T) {
 		}
 		b := quiet().WithObserver(broken).WithObserver(inventory.AuditLog(log.Logger()))
 		session := open(t, w, b, setup{Grant: &inventory.Grant{Subject: "u1"}})
-		for _, c := range [][2]string{{"say", `{"text":"hunter2"}`}, {"echo", `{"hunter2":1}`}, {"wipe", ""}, {"write_note", ""}, {"nope", ""}} {
+		for _, c := range [][2]string{{"say", `{"text":"hunter2"}`}, {"echo", `{"hunter2":1}`}, {"wipe", ""}, {"write_note", ""}, {"nope", ""}, {strings.Repeat("n", 1<<20), ""}} {
 			mcptest.Call(t, session, c[0], c[1])
 		}
 		read(t, session, "files://hunter2")
@@ -111,6 +147,9 @@ func TestTheAuditLog(t *testing.T) {
 			"method=resources/read item=file access=read status=ok",
 		} {
 			mcptest.Contains(t, "the log", log.String(), want)
+		}
+		if got := log.String(); !strings.Contains(got, strings.Repeat("n", 128)) || strings.Contains(got, strings.Repeat("n", 129)) {
+			t.Errorf("the log has not cut a long name to 128 bytes:\n%.2000s", got)
 		}
 		if strings.Contains(log.String(), "hunter2") {
 			t.Errorf("the log has an argument:\n%s", log.String())

@@ -33,11 +33,12 @@ type Options struct {
 
 // A Dispatcher serves the plans of one source on one server.
 type Dispatcher struct {
-	opts    Options
-	runTool ToolHandler
-	rates   rates
-	live    bool
-	current atomic.Pointer[binding]
+	opts       Options
+	runTool    ToolHandler
+	rates      rates
+	stragglers stragglers
+	live       bool
+	current    atomic.Pointer[binding]
 
 	mu      sync.Mutex // held while the plan changes
 	watcher Watcher

@@ -1,23 +1,18 @@
 package dispatch
 
 import (
-	"context"
-	"errors"
 	"fmt"
 	"hash/maphash"
 	"math"
 	"net"
-	"runtime"
 	"strings"
 	"sync"
 	"time"
 
 	"github.com/hashicorp/golang-lru/v2/simplelru"
-	"github.com/modelcontextprotocol/go-sdk/mcp"
 	"golang.org/x/time/rate"
 
 	"github.com/invgen/invgen/internal/protocol"
-	"github.com/invgen/invgen/inventory/catalog"
 )
 
 // Limits bound what one caller can cost. A zero field sets no limit.
@@ -31,77 +26,6 @@ type Limits struct {
 	Burst int
 	// MaxResultBytes caps the size of a handler's result.
 	MaxResultBytes int
-}
-
-func (r *Request) timeout() time.Duration {
-	if r.target.owned {
-		if own := r.item().Timeout; own > 0 {
-			return own
-		}
-	}
-	return r.View.Limits.Timeout
-}
-
-// errOverdue is the cause of a context whose handler has run out of time.
-var errOverdue = fmt.Errorf("the handler's time is up: %w", context.DeadlineExceeded)
-
-// runWithin answers at the deadline, even for a handler that takes no notice of its context.
-func (r *Request) runWithin(ctx context.Context, timeout time.Duration, scope *callContext) (mcp.Result, error) {
-	deadline := time.Now().Add(timeout)
-	ctx, cancel := context.WithDeadlineCause(ctx, deadline, errOverdue)
-	defer cancel()
-
-	type ending struct {
-		result mcp.Result
-		err    error
-	}
-	ended := make(chan ending, 1)
-	go func() {
-		growStack()
-		end, returned := ending{err: errCrashed}, false
-		defer func() {
-			if !returned {
-				r.logCrash(ctx, recover())
-			}
-			ended <- end
-		}()
-		end.result, end.err = r.runHandler(ctx, scope)
-		returned = true
-	}()
-
-	var end ending
-	select {
-	case end = <-ended:
-	case <-ctx.Done():
-		// A caller that has left does not free the handler's place before its time is up.
-		select {
-		case end = <-ended:
-		case <-time.After(time.Until(deadline)):
-			return nil, r.overdue(timeout)
-		}
-	}
-	if end.err != nil && errors.Is(context.Cause(ctx), errOverdue) {
-		return nil, r.overdue(timeout)
-	}
-	return end.result, end.err
-}
-
-// growStack gives a new goroutine the stack that a call needs. Growing it
-// later, step by step and with many frames to move, costs more than the call.
-//
-//go:noinline
-func growStack() {
-	var frame [4 << 10]byte
-	runtime.KeepAlive(&frame)
-}
-
-func (r *Request) overdue(timeout time.Duration) error {
-	item := r.item()
-	message := fmt.Sprintf("%s timed out after %s", item.Name, timeout)
-	if item.Access != catalog.Read {
-		message += "; it may still have taken effect, so check before trying again"
-	}
-	return &refusal{StatusTimeout, errors.New(message)}
 }
 
 func (r *Request) checkSize(size int) error {

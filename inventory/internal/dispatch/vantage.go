@@ -114,7 +114,7 @@ func (r *Request) runNested(ctx context.Context) (mcp.Result, error) {
 			return r.fail(&refusal{StatusCannotAsk, fmt.Errorf(
 				"%s needs the user's answer, and asking would repeat the call of %s; call %[1]s by itself", r.Name, l.unrepeatable)})
 		}
-	case StatusUnknown, StatusForbidden, StatusInvalid, StatusCannotAsk:
+	case StatusUnknown, StatusForbidden, StatusInvalid, StatusCannotAsk, StatusBusy:
 		// The handler did not run.
 	case StatusTimeout:
 		l.unrepeatable = r.Name
