@@ -17,7 +17,7 @@ import (
 // "42" for 42. But it rounds a number to a float64, and reads null, and sometimes
 // "", as absent, which in a body mean "clear it". So they are completed from the
 // text that was sent.
-func argumentValues(ctx context.Context, op *Operation, arguments any) (*schema.Node, error) {
+func (c *Client) argumentValues(ctx context.Context, op *Operation, arguments any) (*schema.Node, error) {
 	text, err := json.Marshal(arguments)
 	if err != nil {
 		return nil, fmt.Errorf("encoding the arguments: %w", err)
@@ -38,12 +38,22 @@ func argumentValues(ctx context.Context, op *Operation, arguments any) (*schema.
 		r := restorer{inBody: op.Body != nil && member.Name == BodyArgument}
 		var described *schema.Node
 		if r.inBody {
-			input, _ := schema.Parse([]byte(call.Tool.InputSchema))
-			described = memberSchema(input, BodyArgument)
+			described = c.bodySchema(call.Tool)
 		}
 		members[i].Value = r.value(member.Value, sent.Get(member.Name), described)
 	}
 	return schema.Object(members...), nil
+}
+
+// bodySchema reads a tool's schema only once, since that is often far longer than a call.
+func (c *Client) bodySchema(tool *inventory.Tool) *schema.Node {
+	if known, ok := c.bodySchemas.Load(tool.InputSchema); ok {
+		return known.(*schema.Node)
+	}
+	input, _ := schema.Parse([]byte(tool.InputSchema)) // the generator has checked it
+	body := memberSchema(input, BodyArgument)
+	c.bodySchemas.Store(tool.InputSchema, body)
+	return body
 }
 
 // unquoted undoes the way of some clients, which send JSON text in a string.

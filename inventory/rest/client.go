@@ -8,6 +8,7 @@ import (
 	"net/http"
 	"net/url"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
@@ -46,6 +47,8 @@ type Options struct {
 // A Client calls one API. It is safe for concurrent use.
 type Client struct {
 	options Options
+	// bodySchemas holds the *schema.Node of a tool's body, by the text of its input schema.
+	bodySchemas sync.Map
 }
 
 // NewClient checks the options, and returns a client that follows them.
@@ -67,7 +70,7 @@ func NewClient(options Options) (*Client, error) {
 	if options.Transport == nil {
 		options.Transport = http.DefaultTransport
 	}
-	return &Client{options}, nil
+	return &Client{options: options}, nil
 }
 
 // checkBaseURL never quotes the URL, which may hold a credential.
@@ -103,7 +106,7 @@ func (c *Client) Call(ctx context.Context, op *Operation, arguments any) (*mcp.C
 	if checkBaseURL(server) != nil {
 		return nil, fmt.Errorf("the API's document gives no full URL for its server, only %q; this MCP server must be started with a base URL", server)
 	}
-	values, err := argumentValues(ctx, op, arguments)
+	values, err := c.argumentValues(ctx, op, arguments)
 	if err != nil {
 		return nil, err
 	}
