@@ -10,11 +10,8 @@ import (
 	"github.com/invgen/invgen/internal/protocol"
 )
 
-// The errors of [SplitBatch].
-var (
-	ErrBatchTooLong = fmt.Errorf("a batch can have at most %d messages", protocol.MaxBatch)
-	ErrBadBatch     = errors.New("malformed payload: the batch is not valid JSON")
-)
+// ErrBatchTooLong is the error of [SplitBatch] for too many messages.
+var ErrBatchTooLong = fmt.Errorf("a batch can have at most %d messages", protocol.MaxBatch)
 
 // IsBatch reports whether some text starts as an array.
 func IsBatch(text []byte) bool { return jsontext.Value(text).Kind() == '[' }
@@ -32,7 +29,7 @@ func SplitBatch(text []byte) (messages [][]byte, err error) {
 		messages = append(messages, message.Clone())
 	}
 	if err != nil {
-		return nil, ErrBadBatch
+		return nil, errors.New("malformed payload: the batch is not valid JSON")
 	}
 	return messages, nil
 }

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"maps"
 	"slices"
 
@@ -56,7 +55,7 @@ func (r *Request) located(uri string) target {
 
 func (v View) locate(pass *selection.Pass, uri string) target {
 	if len(uri) > uris.MaxLength {
-		tooLong := &jsonrpc.Error{Code: jsonrpc.CodeInvalidParams, Message: fmt.Sprintf("the URI is longer than %d bytes", uris.MaxLength)}
+		tooLong := &jsonrpc.Error{Code: jsonrpc.CodeInvalidParams, Message: uris.ErrTooLong.Error()}
 		return target{refusal: &refusal{StatusInvalid, tooLong}}
 	}
 	if v.router == nil {

@@ -76,10 +76,9 @@ func (w *Wish) Empty() bool {
 	return names == 0 && !w.ReadOnly && !w.Insiders && !w.Search
 }
 
-// Grant returns the selection that a request gets. The error is
-// [ErrUnknownTools] or [ErrUnknownFeatures] for any such name, and
-// [ErrUnknownToolsets] if no toolset of a list is known. A name that the
-// operator keeps from this caller counts as unknown.
+// Grant returns the selection that a request gets. The error names each unknown
+// tool or flag, and the toolsets of a list in which none is known. A name that
+// the operator keeps from this caller counts as unknown.
 func (c *Ceiling) Grant(ctx context.Context, wish *Wish) (*Selection, error) {
 	s := c.base.derive()
 	// The caller's scopes and client are no secret from it, and neither is what it could turn on itself.
@@ -135,7 +134,7 @@ func (c *Ceiling) Grant(ctx context.Context, wish *Wish) (*Selection, error) {
 		return s, nil
 	}
 	return s, errors.Join(
-		unknownNames(ErrUnknownToolsets, unknownToolsets, c.toolsetNames()),
+		unknownNames(errUnknownToolsets, unknownToolsets, c.toolsetNames()),
 		unknownNames(ErrUnknownTools, unknownTools, s.NamesOf(known.keep(secretRules, s.tools.all, nil))),
 		unknownNames(ErrUnknownFeatures, unknownFeatures, c.flagNames()),
 	)

@@ -13,7 +13,7 @@ import (
 // Errors for names that the catalog lacks.
 var (
 	ErrUnknownTools    = errors.New("unknown tools")
-	ErrUnknownToolsets = errors.New("unknown toolsets")
+	errUnknownToolsets = errors.New("unknown toolsets")
 	ErrUnknownFeatures = errors.New("unknown features")
 )
 
@@ -88,7 +88,7 @@ func (s *Selection) Choose(x *Index, settings []Setting, tokenScopes []string) (
 		x.grant(s.token, scope)
 	}
 	if defaults {
-		x.turnOn(s.chosen, DefaultToolsets)
+		x.turnOn(s.chosen, defaultToolsets)
 	}
 	if unknownTools == nil && unknownFeatures == nil {
 		return unknownToolsets, nil

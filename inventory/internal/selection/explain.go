@@ -58,7 +58,7 @@ func (p *Pass) notChosen(i int) (cause, remedy string) {
 	item := p.Items[i]
 	cause, remedy = "none of its toolsets is on", "turn on "+strings.Join(item.Toolsets, " or ")
 	if len(item.Toolsets) == 0 {
-		cause, remedy = "the selection does not include it", "turn on "+AllToolsets
+		cause, remedy = "the selection does not include it", "turn on "+allToolsets
 	}
 	for _, name := range item.Toolsets {
 		if toolset, _ := p.Toolset(name); p.chosen.toolsets.Has(toolset) {

@@ -9,8 +9,8 @@ import (
 
 // The words that stand for several toolsets.
 const (
-	AllToolsets     = "all"
-	DefaultToolsets = "default"
+	allToolsets     = "all"
+	defaultToolsets = "default"
 )
 
 // A Selection is all that decides visibility before the caller is known. It
@@ -102,9 +102,9 @@ func (x *Index) turnOn(ch choice, text string) bool {
 
 	name = strings.TrimSpace(name)
 	toolsets := x.Catalog.Toolsets
-	isDefault := strings.EqualFold(name, DefaultToolsets)
+	isDefault := strings.EqualFold(name, defaultToolsets)
 	switch {
-	case strings.EqualFold(name, AllToolsets), isDefault && len(toolsets) == 0:
+	case strings.EqualFold(name, allToolsets), isDefault && len(toolsets) == 0:
 		ch.toolsets.addSpan(Span{0, len(toolsets)})
 		for w := range ch.items {
 			include(w, x.Everything().mask(w))
