@@ -9,6 +9,7 @@ import (
 	"testing/synctest"
 	"time"
 
+	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/invgen/invgen/inventory"
@@ -133,6 +134,27 @@ func TestOneYesRunsOneCall(t *testing.T) {
 		}
 		mcptest.Equal(t, "questions, runs and the answer", got, want)
 	})
+}
+
+func TestAWriteThatFailsAfterwardsIsNotRepeated(t *testing.T) {
+	for _, code := range []int64{-32000, mcp.CodeMissingRequiredClientCapabilities} {
+		var writes int
+		pay := extra("pay", inventory.Write, func(context.Context, *inventory.Call) (*mcp.CallToolResult, error) {
+			writes++
+			return nil, fmt.Errorf("paid, but the receipt failed: %w", &jsonrpc.Error{Code: code, Message: "another server's"})
+		})
+		both := extra("both", inventory.Write, func(ctx context.Context, _ *inventory.Call) (*mcp.CallToolResult, error) {
+			if _, err := inventory.ViewFrom(ctx).Call(ctx, "pay", nil); err != nil {
+				return nil, err
+			}
+			return inventory.ViewFrom(ctx).Call(ctx, "shred", json.RawMessage(`{"text":"a"}`))
+		})
+		var seen journal
+		b := generated.NewBuilder().WithTools(generated.ToolShred).WithExtraTools(pay, both)
+		answer := mcptest.Call(t, serve(t, b, seen.user("accept")), "both", "")
+		mcptest.Contains(t, "the answer", answer, "asking would repeat the call of pay")
+		mcptest.Equal(t, "writes", fmt.Sprint(writes), "1")
+	}
 }
 
 func TestNoOtherQuestionConfirmsACall(t *testing.T) {

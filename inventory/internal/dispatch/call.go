@@ -170,8 +170,11 @@ func Checked(call *Call, verdict error) error {
 		return r.refuseArguments(call, verdict)
 	}
 	if call.Tool.Confirm || r.View.confirms(call.Tool.Access) {
-		return confirm(call)
+		if err := confirm(call); err != nil {
+			return err
+		}
 	}
+	r.reachedHandler.Store(true)
 	return nil
 }
 

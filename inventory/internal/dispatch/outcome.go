@@ -186,13 +186,12 @@ func statusOf(err error) Status {
 	if errors.Is(err, ErrUnauthorized) {
 		return StatusUnauthorized
 	}
-	if coded, ok := errors.AsType[*jsonrpc.Error](err); ok && coded != nil {
-		switch coded.Code {
-		case mcp.CodeMissingRequiredClientCapabilities:
-			return StatusCannotAsk
-		case CodeTryLater:
-			return StatusBusy
-		}
+	// Its code would not tell, since other servers use that for any failure.
+	if errors.Is(err, ErrBusy) {
+		return StatusBusy
+	}
+	if coded, _ := errors.AsType[*jsonrpc.Error](err); coded != nil && coded.Code == mcp.CodeMissingRequiredClientCapabilities {
+		return StatusCannotAsk
 	}
 	return StatusError
 }

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
+	"sync/atomic"
 
 	"github.com/modelcontextprotocol/go-sdk/auth"
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
@@ -45,6 +46,8 @@ type Request struct {
 	depth int
 	// approved is the caller of search mode that the client's request came by. No call inside it can be stronger.
 	approved *catalog.Tool
+	// reachedHandler is set once nothing stands between a call and its tool's handler.
+	reachedHandler atomic.Bool
 
 	// first is the first round's call. It is here to save an allocation.
 	first callContext

@@ -114,10 +114,14 @@ func (r *Request) runNested(ctx context.Context) (mcp.Result, error) {
 			return r.fail(&refusal{StatusCannotAsk, fmt.Errorf(
 				"%s needs the user's answer, and asking would repeat the call of %s; call %[1]s by itself", r.Name, l.unrepeatable)})
 		}
-	case StatusUnknown, StatusForbidden, StatusInvalid, StatusCannotAsk, StatusBusy:
-		// The handler did not run.
 	case StatusTimeout:
 		l.unrepeatable = r.Name
+	case StatusUnknown, StatusForbidden, StatusInvalid, StatusCannotAsk, StatusBusy:
+		// A handler that has run may pass on such a refusal too.
+		if !r.reachedHandler.Load() {
+			break
+		}
+		fallthrough
 	default:
 		if r.item().Access != catalog.Read || r.first.dialogue != nil {
 			l.unrepeatable = r.Name
