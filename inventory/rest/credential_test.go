@@ -166,6 +166,10 @@ func TestACredentialThatIsAWordLeavesDataAlone(t *testing.T) {
 		{headerKey, "manager", `{"X-Key":["manager"]}`, `{"X-Key":["[redacted]"]}`},
 		{queryKey, "123456", `/it?key=123456&from=%2Fit%3Fkey%3D123456`, `/it?key=[redacted]&from=%2Fit%3Fkey%3D[redacted]`},
 		{basic, "ann:a1", `{"cell":"a1","password":"a1"}`, `{"cell":"a1","password":"[redacted]"}`},
+		{headerKey, "manager", "{\"X-Key\": [\r\n\t\"manager\"]}", "{\"X-Key\": [\r\n\t\"[redacted]\"]}"},
+		{headerKey, "manager", `q=%7B%22password%22%3A%22manager%22`, `q=%7B%22password%22%3A%22[redacted]%22`},
+		{headerKey, "manager", `<token><![CDATA[manager]]></token>`, `<token><![CDATA[[redacted]]]></token>`},
+		{bearer, "839201746", `sent 839201746`, `sent [redacted]`},
 		{bearer, "qwhdkelzmvpxnrty", `sent qwhdkelzmvpxnrty`, `sent [redacted]`},
 	} {
 		a := newAPI(t, answer(200, c.reply))
@@ -176,5 +180,15 @@ func TestACredentialThatIsAWordLeavesDataAlone(t *testing.T) {
 	a := newAPI(t, answer(401, "manager is not valid"))
 	if got := shown(a.call(rest.Options{Token: "manager"}, secured(get, rest.Requirement{bearer}), `{}`)); strings.Contains(got, "manager") {
 		t.Errorf("an error holds it: %s", got)
+	}
+
+	short, withBasic := rest.Options{Token: "ann:test"}, secured(get, rest.Requirement{basic})
+	a = newAPI(t, answer(404, "test is not the latest"))
+	if got := shown(a.call(short, withBasic, `{}`)); !strings.Contains(got, "[redacted] is not the latest") {
+		t.Errorf("an error with a short one is %s", got)
+	}
+	a = newAPI(t, answer(302, "", "Location", newAPI(t, answer(200, "the file")).URL+"/latest/report.csv"))
+	if got := shown(a.call(short, withBasic, `{}`)); got != "the file" {
+		t.Errorf("a redirect whose path has it by chance gives %s", got)
 	}
 }

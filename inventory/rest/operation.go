@@ -71,8 +71,8 @@ type Parameter struct {
 	// AllowReserved leaves characters such as "/" and ":" unescaped in a query.
 	// Those that would end the value are escaped all the same.
 	AllowReserved bool
-	// Required refuses an empty list in the query of a write. That would be sent
-	// as nothing, which an API may take to mean everything.
+	// Required refuses an empty list or object in the query of a write, also as a
+	// member. That would be sent as nothing, which an API may take to mean everything.
 	Required bool
 }
 

@@ -29,7 +29,8 @@ const redacted = "[redacted]"
 // These match the secrets that a text is likely to hold by chance. Generated secrets have 16 characters or more.
 var (
 	tiny     = regexp.MustCompile(`^.{1,3}$`)
-	ordinary = regexp.MustCompile(`^(.{1,5}|\pL\p{Ll}{0,14}|\p{Lu}{1,15}|\d{1,15})$`)
+	short    = regexp.MustCompile(`^.{1,5}$`)
+	ordinary = regexp.MustCompile(`^(.{1,5}|\pL\p{Ll}{0,14}|\p{Lu}{1,15}|\d{1,8})$`)
 )
 
 // redact hides the credentials in an error's text, as they are and as URLs, JSON and HTML spell them.
@@ -38,14 +39,17 @@ func (cs credentials) redact(text string) string { return cs.hideIn(text, tiny) 
 // redactData is like redact for a successful reply, in which "admin" or "1234" is far more often data.
 func (cs credentials) redactData(text string) string { return cs.hideIn(text, ordinary) }
 
-// hideIn hides a common secret only where it is named as a credential, and any other everywhere.
+// hideIn hides a common secret only where it is named as a credential, any other
+// short one wherever it is a word of its own, and the rest everywhere.
 func (cs credentials) hideIn(text string, common *regexp.Regexp) string {
 	for _, c := range cs {
 		for _, secret := range c.secrets() {
 			switch {
 			case !strings.Contains(text, longestPlainRun(secret)): // as with most texts, which this spares a pattern
 			case common.MatchString(secret):
-				text = c.hideWhereNamed(text, secret)
+				text = hideWords(text, secret, c.isNamedAtEndOf)
+			case short.MatchString(secret):
+				text = hideWords(text, secret, endsBetweenWords)
 			default:
 				text = spellings(secret).ReplaceAllLiteralString(text, redacted)
 			}
@@ -54,13 +58,14 @@ func (cs credentials) hideIn(text string, common *regexp.Regexp) string {
 	return text
 }
 
-func (c credential) hideWhereNamed(text, word string) string {
+// hideWords hides a secret where a word ends with it, and follows accepts the text before it.
+func hideWords(text, word string, follows func(before string) bool) string {
 	var hidden strings.Builder
 	copied := 0
 	for _, match := range spellings(word).FindAllStringIndex(text, -1) {
 		start, end := match[0], match[1]
 		next, _ := utf8.DecodeRuneInString(text[end:])
-		if mayBeEscaped(next) && c.isNamedAtEndOf(text[max(start-longestLabel, 0):start]) {
+		if mayBeEscaped(next) && follows(unescaped(text[max(start-longestLabel, 0):start])) {
 			hidden.WriteString(text[copied:start] + redacted)
 			copied = end
 		}
@@ -73,12 +78,22 @@ const longestLabel = 80
 
 var (
 	credentialNames = []string{"authorization", "token", "secret", "password", "apikey", "api_key", "api-key"}
-	separators      = strings.NewReplacer("%3d", "=", "%20", " ", "&quot;", `"`, "&#34;", `"`)
+	separators      = strings.NewReplacer(
+		"%3d", "=", "%20", " ", "%22", `"`, "%3a", ":", "%5b", "[", "&quot;", `"`, "&#34;", `"`,
+		`\n`, " ", `\r`, " ", `\t`, " ", "\n", " ", "\r", " ", "\t", " ", "<![cdata[", " ",
+	)
 )
 
-// isNamedAtEndOf reports whether a text ends as `Bearer `, `"password": "` or `?key=` does.
+// unescaped returns a text in lower case, with what may stand between a name and its value in plain form.
+func unescaped(text string) string { return separators.Replace(strings.ToLower(text)) }
+
+func endsBetweenWords(text string) bool {
+	last, _ := utf8.DecodeLastRuneInString(text)
+	return mayBeEscaped(last)
+}
+
+// isNamedAtEndOf reports whether a text ends as `bearer `, `"password": "` or `?key=` does.
 func (c credential) isNamedAtEndOf(text string) bool {
-	text = separators.Replace(strings.ToLower(text))
 	label := strings.TrimRight(text, ` :="'[>+\`)
 	ends := func(name string) bool { return strings.HasSuffix(label, name) }
 	isNamed := ends(strings.ToLower(cmp.Or(c.HTTP, c.Key))) || slices.ContainsFunc(credentialNames, ends)

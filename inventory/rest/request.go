@@ -78,8 +78,8 @@ func (r *requestParts) add(p *Parameter, value *schema.Node) error {
 		}
 		r.variables = append(r.variables, "{"+p.Name+"}", p.inPath(value))
 	case !isGiven(value):
-	case p.Required && r.op.isWrite() && value.JSON() == "[]":
-		return errors.New("cannot be empty, since the request would then lack it")
+	case p.Required && r.op.isWrite() && vanishes(value):
+		return errors.New("cannot be empty or hold an empty list, since the request would then lack that")
 	case p.In == Header:
 		return r.addHeader(p.Name, p.joined(value, verbatim))
 	case p.Style == RawCookie:
@@ -94,6 +94,12 @@ func (r *requestParts) add(p *Parameter, value *schema.Node) error {
 		return r.addPairs(&r.query, p, p.inQuery(value))
 	}
 	return nil
+}
+
+// vanishes reports whether a value, or one of its members, would be sent in a query as nothing.
+func vanishes(value *schema.Node) bool {
+	isEmpty := func(value *schema.Node) bool { return value.JSON() == "[]" || value.JSON() == "{}" }
+	return isEmpty(value) || slices.ContainsFunc(value.Members(), func(m schema.Member) bool { return isEmpty(m.Value) })
 }
 
 // dotSegment allows for what stands between a client and an API: some proxies undo escapes

@@ -125,6 +125,8 @@ func TestRefusedArguments(t *testing.T) {
 		{path, `[]`, "another path"},
 		{path, `null`, "another path"},
 		{with(post, rest.Parameter{Name: "v", In: rest.Query, Explode: true, Required: true}), `[]`, "cannot be empty"},
+		{with(post, rest.Parameter{Name: "v", In: rest.Query, Explode: true, Required: true}), `{}`, "cannot be empty"},
+		{with(post, rest.Parameter{Name: "v", In: rest.Query, Explode: true, Required: true}), `{"ids":[],"force":true}`, "hold an empty list"},
 		{action, `{"Action":"Delete"}`, `is always "List"`},
 		{action, `{"_METHOD":"DELETE"}`, "change the request's method"},
 		{action, `{"limit":1000}`, "give it as the argument limit"},
