@@ -96,7 +96,7 @@ func (i *importer) applyOverlays(names []string) error {
 }
 
 // operationTarget matches the JSONPath of a path or of an operation, and not of something inside one.
-var operationTarget = regexp.MustCompile(`(?i)^\$(\.paths|\[.paths.\])(\.[^.\[]+|\.?\[('[^']*'|"[^"]*"|\*)\])(\.additionalOperations|\[.additionalOperations.\])?(\.[a-z]+|\.?\[.[a-z]+.\])?$`)
+var operationTarget = regexp.MustCompile(`(?i)^\$(\.paths|\[.paths.\])(\.[^.\[]+|\.?\[('[^']*'|"[^"]*"|\*)\])(\.additionalOperations|\[.additionalOperations.\])?(\.[\w-]+|\.?\[.[\w-]+.\])?$`)
 
 // removesOperations reports whether an action names operations to remove. If it has a slip, they would be served.
 func removesOperations(action *schema.Node) bool {

@@ -96,6 +96,10 @@ components:
 		`{Name: "k", In: rest.Header, Key: "X-Key"}`, `{Name: "all", In: rest.Query, Explode: true}`, `All *GetAAll`,
 		`rest.TextBody`, `itemSchema is not carried over`, `tool purge_a //inv:toolsets shop //inv:access destructive`,
 	}},
+	{"a whole query that is required, and named as the credential is", "3.2.0", `security: [{"./api.yaml#/components/securitySchemes/k": []}]
+paths: {/a: {delete: {parameters: [{name: q, in: querystring, required: true, content: {application/x-www-form-urlencoded: {schema: {type: object}}}}]}}}
+components: {securitySchemes: {k: {type: apiKey, in: query, name: q}}}`,
+		[]string{`{Name: "k", In: rest.Query, Key: "q"}`, `{Name: "q_query", In: rest.Query, Explode: true, Required: true}`}},
 	{"a whole query that is no form", "3.2.0", `paths: {/a: {delete: {parameters: [{name: q, in: querystring, content: {application/json: {}}}]}}}`,
 		[]string{`api.yaml:3: a whole query can be sent only as a form`}},
 	{"a method that is no token", "3.2.0", `paths: {/a: {additionalOperations: {"GET /b": {}}}}`, []string{`no request can have the method`}},

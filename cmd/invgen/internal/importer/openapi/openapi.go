@@ -139,7 +139,7 @@ func Inline(doc *document.Document) error {
 			continue
 		}
 		paths, err := inline(doc, doc.Root.Get(key), func(name string) bool { return !isExtension(name) }, func(item *schema.Node) (*schema.Node, error) {
-			return inline(doc, item, isMethod, nil)
+			return inlineOperations(doc, item)
 		})
 		if err != nil {
 			return err
@@ -147,6 +147,18 @@ func Inline(doc *document.Document) error {
 		doc.Root = doc.With(doc.Root, key, paths)
 	}
 	return nil
+}
+
+func inlineOperations(doc *document.Document, item *schema.Node) (*schema.Node, error) {
+	item, err := inline(doc, item, isMethod, nil)
+	if err != nil || item.Get(otherOperations) == nil {
+		return item, err
+	}
+	others, err := inline(doc, item.Get(otherOperations), func(string) bool { return true }, nil)
+	if err != nil {
+		return nil, err
+	}
+	return doc.With(item, otherOperations, others), nil
 }
 
 // inline follows an object and some of its members, and passes each of those through then, if that is set.

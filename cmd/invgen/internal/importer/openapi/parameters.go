@@ -112,6 +112,10 @@ func (a *API) readArguments(op *Operation, d *Description) error {
 		if declared[i], err = a.asQueryParameter(p); err != nil {
 			return err
 		}
+		// Its name is never sent, so it only seems to take the credential's place.
+		if holdsCredential(d.Request.Security, rest.Query, declared[i].name) {
+			declared[i].name += "_query"
+		}
 	}
 	d.Request.Path = withoutPlaceholders(d.Request.Path, declared)
 	sent := a.sentParameters(op, d, declared)
@@ -253,7 +257,8 @@ func (a *API) wireParameter(p parameter, s *schemas.Schema) rest.Parameter {
 	if t := s.Type(); t != "" && t != schemas.Array && t != schemas.Object {
 		wire.Explode = false // it makes no difference
 	}
-	wire.Required = p.in == rest.Query && p.isRequired() && s.Type() == schemas.Array && wire.Style != rest.JSON
+	canBeEmpty := s.Type() == schemas.Array || s.Type() == schemas.Object || s.Properties != nil
+	wire.Required = p.in == rest.Query && p.isRequired() && canBeEmpty && wire.Style != rest.JSON
 	return wire
 }
 

@@ -79,8 +79,11 @@ func (a *API) requirement(alternative *schema.Node) (requirement rest.Requiremen
 	for _, member := range alternative.Members() {
 		scheme, isOAuth := &rest.Scheme{Name: member.Name, HTTP: rest.Bearer}, len(member.Value.Elements()) > 0
 		name, declared := member.Name, a.declaredSchemes().Get(member.Name)
-		if declared == nil && strings.HasPrefix(name, "#/") { // OpenAPI 3.2 may give a scheme by its place
-			name, declared = path.Base(name), a.doc.Root.Resolve(name)
+		if declared == nil && strings.Contains(name, "#/") { // OpenAPI 3.2 may give a scheme by its place
+			if declared, err = a.doc.Resolve(a.doc.Derive(schema.String(name), member.Value)); err != nil {
+				return nil, nil, err
+			}
+			name = path.Base(name)
 		}
 		if declared == nil {
 			a.reportf(member.Value, "the security scheme %q is not declared, so it is taken to be a bearer token", member.Name)

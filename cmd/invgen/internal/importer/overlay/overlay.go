@@ -27,8 +27,9 @@ func Apply(doc *document.Document, name string, content []byte) (idle []*schema.
 	if len(actions) == 0 {
 		return nil, doc.Problemf(overlay, `the overlay has no list of "actions"`)
 	}
+	converted := plainValues{}
 	for _, node := range actions {
-		a := action{doc: doc, node: node, plain: plain(doc.Root)}
+		a := action{doc: doc, node: node, plain: converted.of(doc.Root)}
 		matched, err := a.apply()
 		if err != nil {
 			return nil, err
@@ -113,20 +114,28 @@ func (a *action) find(key string) ([]spec.NormalizedPath, error) {
 	return slices.Collect(located.Paths()), nil
 }
 
-// plain returns a value as encoding/json would decode it.
-func plain(value *schema.Node) any {
+// plainValues remembers objects and arrays as encoding/json would decode them. An action
+// leaves most of a document as it was, and a copy or an alias shares its original's values.
+type plainValues map[*schema.Node]any
+
+func (known plainValues) of(value *schema.Node) any {
+	if plain, ok := known[value]; ok {
+		return plain
+	}
 	switch value.Kind() {
 	case '{':
 		object := make(map[string]any, len(value.Members()))
 		for _, member := range value.Members() {
-			object[member.Name] = plain(member.Value)
+			object[member.Name] = known.of(member.Value)
 		}
+		known[value] = object
 		return object
 	case '[':
 		array := make([]any, len(value.Elements()))
 		for i, element := range value.Elements() {
-			array[i] = plain(element)
+			array[i] = known.of(element)
 		}
+		known[value] = array
 		return array
 	case '"':
 		return value.Text()
