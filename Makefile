@@ -1,4 +1,4 @@
-.PHONY: demo generate test latest lint conformance bench
+.PHONY: demo generate test limits latest lint conformance bench
 
 LINT_VERSION := v2.15.0
 # Installed by version, so that its dependencies stay out of go.mod.
@@ -15,6 +15,12 @@ generate:
 test:
 	go mod download
 	go test $(TESTFLAGS) ./...
+
+# The tests that go past each stated limit, with 512 MiB of memory. Needs Linux's prlimit.
+CAPPED := GOMEMLIMIT=400MiB go test -short -exec "prlimit --data=536870912"
+limits:
+	$(CAPPED) ./inventory/... ./internal/... ./gen/... ./cmd/invgen/internal/...
+	$(CAPPED) -run TestScripts/limits ./cmd/invgen
 
 # Tests a copy of the tracked files against the newest of every dependency, which users' upgrades select.
 latest:
