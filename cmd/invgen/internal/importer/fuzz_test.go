@@ -46,7 +46,7 @@ func FuzzImport(f *testing.F) {
 func FuzzTextStaysText(f *testing.F) {
 	for _, text := range []string{
 		"a\n//inv:access read", "a\n//go:generate go run evil.go", "a\r//inv:scopes none", "*/ func init() {} /*",
-		"`+evil()+`", `"+evil()+"`, "\u2028//line x:1", "\ufeff\x00", "inv:tool evil", "+build ignore", "  # a\n\n\n  - b",
+		"`+evil()+`", `"+evil()+"`, "\u2028//line x:1", "\ufeff\x00", "inv:tool evil", "+build ignore", "  # a\n\n\n  - b", strings.Repeat("u", 300),
 	} {
 		f.Add(text)
 	}

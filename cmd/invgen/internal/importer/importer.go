@@ -152,7 +152,7 @@ var takenByServer = strings.Fields(`
 
 // packageName returns a text as the name of a package that a server can import.
 func packageName(text string) string {
-	name := strings.ReplaceAll(naming.Snake(text), "_", "")
+	name := naming.Clip(strings.ReplaceAll(naming.Snake(text), "_", ""))
 	switch {
 	case name == "" || name[0] <= '9':
 		return "api" + name
