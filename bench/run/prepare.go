@@ -112,6 +112,7 @@ func (p *plan) addCatalog(ctx context.Context, size int) error {
 			return buildPrograms("./cmd/...", benchModule+"/"+label.Floor, benchModule+"/"+label.SDKFloor)
 		},
 		func() error { return p.addSuite(ctx, dir) },
+		func() error { return p.addSuite(ctx, filepath.Join(dir, selectFolder)) },
 	)
 	if err != nil {
 		return err
@@ -126,6 +127,8 @@ func (p *plan) addCatalog(ctx context.Context, size int) error {
 	return nil
 }
 
+const selectFolder = "selecting"
+
 // renderContenders writes the peers' programs and the benchmarks' entry points.
 func (f facts) renderContenders(dir string) error {
 	for impl, pkg := range map[string]string{label.MCPGo: "mcpgopeer", label.TRPC: "trpcpeer", label.SDK: "sdkpeer"} {
@@ -137,8 +140,8 @@ func (f facts) renderContenders(dir string) error {
 	return errors.Join(
 		f.render(dir, "listing/listing.go", "listing.tmpl"),
 		f.render(dir, "requests_test.go", "suite.tmpl"),
-		// Files run by name, so this one comes last, right before the baseline's.
-		f.render(dir, "select_test.go", "select.tmpl"),
+		// It gets a process of its own, as the baseline's does, since what else is linked slows the collector.
+		f.render(dir, selectFolder+"/select_test.go", "select.tmpl"),
 	)
 }
 
