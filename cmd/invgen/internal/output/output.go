@@ -93,6 +93,9 @@ var (
 
 // isOurs reports whether a file, or one side of a merge conflict in it, begins as generated files do.
 func isOurs(content []byte) bool {
+	if signature.Match(content) { // which spares a search of the whole file
+		return true
+	}
 	sides := conflictMarker.Split(string(content), -1)
 	return slices.ContainsFunc(sides, func(side string) bool { return signature.MatchString(sides[0] + side) })
 }
