@@ -32,7 +32,7 @@ func (p *Pass) Reasons(i int) (reasons []Reason) {
 		case byAccess:
 			reasons = append(reasons, p.accessReason(item))
 		case byFeatures:
-			reasons = append(reasons, p.flagReasons(i)...)
+			reasons = append(reasons, p.flagReasons(item)...)
 		case byInsiders:
 			because("insiders", "insiders mode is off", "turn insiders mode on")
 		case byClient:
@@ -83,8 +83,9 @@ func (p *Pass) accessReason(item *catalog.Item) Reason {
 	return Reason{"max-access", "the maximum access is " + string(p.MaxAccess) + " and its access is " + access, "raise the maximum access to " + access}
 }
 
-func (p *Pass) flagReasons(item int) (reasons []Reason) {
-	for _, c := range p.conditions[item] {
+func (p *Pass) flagReasons(item *catalog.Item) (reasons []Reason) {
+	for _, text := range item.Features {
+		c, _ := p.conditionOf(text) // packing has checked it
 		name, state := p.Catalog.Features[c.flag].Name, p.flag(c.flag)
 		switch {
 		case c.holds(state):

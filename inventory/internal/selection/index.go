@@ -33,7 +33,6 @@ type Index struct {
 
 	ofStrength  [4]Set // the items with each strength of access
 	insiders    Set
-	flagged     Set // the items that depend on a flag
 	demanding   Set // the items that require something of the client
 	guarded     Set // the items with an Enabled function
 	scoped      Set
@@ -42,8 +41,9 @@ type Index struct {
 	pages       Set // the resources that are some tool's page
 	toolsOfPage map[int][]int
 
-	demands    [][]demand    // for each word of items
-	conditions [][]condition // for each item
+	// These have an entry for each word of items.
+	demands [][]demand
+	gates   [][]gate
 }
 
 // An itemTable is the items of one kind, by their names and aliases.
@@ -64,6 +64,19 @@ type condition struct {
 	wantsOff bool
 }
 
+// conditionOf reads "name" or "!name", and reports whether the catalog has that flag.
+func (x *Index) conditionOf(text string) (condition, bool) {
+	name, wantsOff := strings.CutPrefix(text, "!")
+	flag, known := x.features.exact[name]
+	return condition{flag, wantsOff}, known
+}
+
+// A gate is a condition, with the items of one word that depend on it.
+type gate struct {
+	condition
+	items uint64
+}
+
 // Pack indexes a catalog. The error names each entry that refers to something
 // which the catalog lacks, so that no slip can leave an item unguarded.
 func Pack(c *catalog.Catalog) (*Index, error) {
@@ -76,7 +89,7 @@ func Pack(c *catalog.Catalog) (*Index, error) {
 		next = p.packNames(kind, next)
 	}
 	x.demands = make([][]demand, wordsFor(len(x.Items)))
-	x.conditions = make([][]condition, len(x.Items))
+	x.gates = make([][]gate, wordsFor(len(x.Items)))
 	for i := range x.Items {
 		p.packItem(i)
 	}
@@ -195,13 +208,11 @@ func (p *packer) packItem(i int) {
 		}
 	}
 	for _, text := range item.Features {
-		name, wantsOff := strings.CutPrefix(text, "!")
-		flag, known := p.features.exact[name]
-		if !known {
+		if c, known := p.conditionOf(text); known {
+			p.gateFor(i/wordBits, c).items |= bitOf(i)
+		} else {
 			p.fail(i, "unknown feature %q", text)
 		}
-		p.flagged.add(i)
-		p.conditions[i] = append(p.conditions[i], condition{flag, wantsOff})
 	}
 	if item.Insiders {
 		p.insiders.add(i)
@@ -240,6 +251,16 @@ func (p *packer) packScopes(i int) {
 	if public {
 		p.public.add(i)
 	}
+}
+
+// gateFor returns the gate of word w for a condition, which it adds if it is new.
+func (p *packer) gateFor(w int, c condition) *gate {
+	at := slices.IndexFunc(p.gates[w], func(g gate) bool { return g.condition == c })
+	if at < 0 {
+		at = len(p.gates[w])
+		p.gates[w] = append(p.gates[w], gate{condition: c})
+	}
+	return &p.gates[w][at]
 }
 
 // demandFor returns the demand of word w for a group of scopes, which it adds if it is new.

@@ -126,7 +126,7 @@ func (p *Pass) hiddenBy(one, inForce rule, w int, want uint64) uint64 {
 	case byCallerToken:
 		return p.underScoped(&p.tokens[0], w, want) | p.underScoped(&p.tokens[1], w, want)
 	case byFeatures:
-		asked = want & p.flagged.word(w)
+		return p.flaggedOff(w, want)
 	case byClient:
 		asked = want & p.demanding.word(w)
 	case byEnabled:
@@ -157,8 +157,6 @@ func (p *Pass) allows(one, inForce rule, item int) bool {
 	switch one {
 	case byToolsets:
 		return p.isPageOfVisibleTool(inForce, item)
-	case byFeatures:
-		return p.flagsAgree(item)
 	case byClient:
 		return p.client.Meets(p.Items[item].Requires)
 	case byEnabled:
@@ -208,13 +206,14 @@ const (
 	flagFailed
 )
 
-func (p *Pass) flagsAgree(item int) bool {
-	for _, c := range p.conditions[item] {
-		if !c.holds(p.flag(c.flag)) {
-			return false
+// flaggedOff returns the wanted items of word w that a flag hides. It asks only about the flags of those that are left.
+func (p *Pass) flaggedOff(w int, want uint64) (hidden uint64) {
+	for _, g := range p.gates[w] {
+		if left := want &^ hidden & g.items; left != 0 && !g.holds(p.flag(g.flag)) {
+			hidden |= left
 		}
 	}
-	return true
+	return hidden
 }
 
 // holds takes a flag whose checker failed as neither on nor off.
