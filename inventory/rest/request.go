@@ -20,6 +20,7 @@ import (
 func newRequest(ctx context.Context, server string, op *Operation, arguments *schema.Node) (*http.Request, error) {
 	parts := requestParts{op: op, header: http.Header{}}
 	parts.path, parts.fixedQuery, _ = strings.Cut(op.Path, "?")
+	parts.fixedValues, _ = url.ParseQuery(parts.fixedQuery) // what it cannot read names nothing
 	for i := range op.Parameters {
 		parameter := &op.Parameters[i]
 		if err := parts.add(parameter, arguments.Get(parameter.argument())); err != nil {
@@ -63,6 +64,7 @@ type requestParts struct {
 	op *Operation
 	// path and fixedQuery are the two parts of the operation's path.
 	path, fixedQuery string
+	fixedValues      url.Values // fixedQuery, parsed
 	// variables holds each {name} of the path, followed by its value.
 	variables []string
 	query     []pair
@@ -98,8 +100,13 @@ func (r *requestParts) add(p *Parameter, value *schema.Node) error {
 
 // vanishes reports whether a value, or one of its members, would be sent in a query as nothing.
 func vanishes(value *schema.Node) bool {
-	isEmpty := func(value *schema.Node) bool { return value.JSON() == "[]" || value.JSON() == "{}" }
 	return isEmpty(value) || slices.ContainsFunc(value.Members(), func(m schema.Member) bool { return isEmpty(m.Value) })
+}
+
+// isEmpty reports whether a value is [] or {}.
+func isEmpty(value *schema.Node) bool {
+	isContainer := value.Kind() == '[' || value.Kind() == '{'
+	return isContainer && len(value.Elements())+len(value.Members()) == 0
 }
 
 // dotSegment allows for what stands between a client and an API: some proxies undo escapes
@@ -114,13 +121,12 @@ func endsCookie(p pair) bool { return strings.Contains(p.value, ";") || hasContr
 
 // addPairs checks the names, since those of an exploded object are the caller's choice.
 func (r *requestParts) addPairs(to *[]pair, p *Parameter, pairs []pair) error {
-	fixed, _ := url.ParseQuery(r.fixedQuery) // what it cannot read names nothing
 	for _, pair := range pairs {
 		if err := r.checkName(p, pair.name); err != nil {
 			return err
 		}
 		// Some APIs choose the operation by such a value, and of two they read the last.
-		switch value := fixed.Get(pair.name); {
+		switch value := r.fixedValues.Get(pair.name); {
 		case p.In != Query || value == "" || strings.Contains(value, "{"):
 			*to = append(*to, pair)
 		case escape(value) != pair.value:

@@ -153,8 +153,7 @@ func (l *Listing) Tools() (tools []*catalog.Tool) {
 func (l *Listing) AppendJSON(dst []byte) []byte {
 	dst = append(dst, '[')
 	empty := len(dst)
-	// Many servers on stdio are asked only once, and keeping the entries would double what that costs.
-	if l.Kind == catalog.KindTool && (l.searchTools != nil || l.definitions.isFirstList()) {
+	if l.encodesAfresh() {
 		dst = appendTools(dst, l.Tools())
 	} else {
 		dst = l.appendEncoded(dst)
@@ -163,6 +162,15 @@ func (l *Listing) AppendJSON(dst []byte) []byte {
 		dst = dst[:len(dst)-1]
 	}
 	return append(dst, ']')
+}
+
+// encodesAfresh reports whether the listing goes without the kept entries.
+func (l *Listing) encodesAfresh() bool {
+	if l.Kind != catalog.KindTool {
+		return false
+	}
+	// Many servers on stdio are asked only once, and keeping the entries would double what that costs.
+	return l.searchTools != nil || l.definitions.isFirstList()
 }
 
 func (d *definitions) isFirstList() bool { return !d.listed.Load() && !d.listed.Swap(true) }

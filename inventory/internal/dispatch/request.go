@@ -129,7 +129,7 @@ func (r *Request) Serve(ctx context.Context, answer func(context.Context) (mcp.R
 	}
 	r.resolve()
 	err = r.takeTurn()
-	if r.View.Observed() && (err != nil || r.ObservedElsewhere == nil || !r.ObservedElsewhere()) {
+	if r.isObservedHere(err) {
 		ctx, finish = r.observe(ctx)
 	}
 	if err != nil {
@@ -138,6 +138,15 @@ func (r *Request) Serve(ctx context.Context, answer func(context.Context) (mcp.R
 		result, err = answer(ctx)
 	}
 	returned = true
+}
+
+// isObservedHere reports whether Serve is the one to tell the observers of the request.
+func (r *Request) isObservedHere(refused error) bool {
+	if !r.View.Observed() {
+		return false
+	}
+	// A refused request reaches no other part of the inventory.
+	return refused != nil || r.ObservedElsewhere == nil || !r.ObservedElsewhere()
 }
 
 // Identify notes who the caller is. Serve does so itself.

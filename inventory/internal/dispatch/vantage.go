@@ -108,24 +108,29 @@ func (r *Request) runNested(ctx context.Context) (mcp.Result, error) {
 	l := r.ledger()
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	switch outcomeOf(ctx, r.cause, result, err).Status {
-	case StatusInputRequired:
+	switch status := outcomeOf(ctx, r.cause, result, err).Status; {
+	case status == StatusInputRequired:
 		if l.unrepeatable != "" {
 			return r.fail(&refusal{StatusCannotAsk, fmt.Errorf(
 				"%s needs the user's answer, and asking would repeat the call of %s; call %[1]s by itself", r.Name, l.unrepeatable)})
 		}
-	case StatusTimeout:
+	case status == StatusTimeout:
 		l.unrepeatable = r.Name
-	case StatusUnknown, StatusForbidden, StatusInvalid, StatusCannotAsk, StatusBusy:
-		// A handler that has run may pass on such a refusal too.
-		if !r.reachedHandler.Load() {
-			break
-		}
-		fallthrough
-	default:
-		if r.item().Access != catalog.Read || r.first.dialogue != nil {
-			l.unrepeatable = r.Name
-		}
+	case r.wasTurnedAway(status):
+		// Nothing ran, so nothing would be repeated.
+	case r.item().Access != catalog.Read, r.first.dialogue != nil:
+		l.unrepeatable = r.Name
 	}
 	return result, err
+}
+
+// wasTurnedAway reports whether a request was refused before its handler ran.
+func (r *Request) wasTurnedAway(status Status) bool {
+	switch status {
+	case StatusUnknown, StatusForbidden, StatusInvalid, StatusCannotAsk, StatusBusy:
+		// A handler that has run may pass on such a refusal too.
+		return !r.reachedHandler.Load()
+	default:
+		return false
+	}
 }

@@ -18,14 +18,20 @@ func (m *message) share(ctx context.Context) {
 	r.Registered = sync.OnceValue(func() map[string]bool { return m.registeredTools(ctx) })
 	// One inventory may be registered in parts. The part that a message is for observes it, or else the first.
 	r.ObservedElsewhere = func() bool {
-		return ctx.Value(observedKey{r.View.Plan}) != nil || m.hasElder && !m.isOwn()
+		if ctx.Value(observedKey{r.View.Plan}) != nil {
+			return true
+		}
+		return m.hasElder && !m.isOwn()
 	}
 }
 
 // isOwn reports whether the message is for the part of the inventory that the adapter serves.
 func (m *message) isOwn() bool {
+	if m.request.Owned() {
+		return true
+	}
 	kind, isList := dispatch.ListedKind(m.request.Method)
-	return m.request.Owned() || isList && m.dispatcher.Serves(kind)
+	return isList && m.dispatcher.Serves(kind)
 }
 
 // registeredTools returns the names of the stubs that the program has neither removed nor replaced.

@@ -191,7 +191,8 @@ func fromCurrentFolder(dir, name string) string {
 // apiPackage returns the package to generate in a folder, as yet without tools.
 func (i *importer) apiPackage(existing *project.Package, title string) (*source.Package, error) {
 	api := &API{Dir: existing.Dir, Package: cmp.Or(existing.Name, packageName(filepath.Base(existing.Dir)))}
-	if err := i.choosePrefix(api, importedAPI(existing)); err != nil {
+	earlier := importedAPI(existing)
+	if err := i.choosePrefix(api, earlier); err != nil {
 		return nil, err
 	}
 	pkg := &source.Package{
@@ -206,7 +207,7 @@ func (i *importer) apiPackage(existing *project.Package, title string) (*source.
 	}
 	pkg.Names, pkg.Files = takenNames(existing.Handwritten)
 	pkg.Names.Add(pkg.API.Reserved()...)
-	if earlier := importedAPI(existing); earlier != nil && !slices.Equal(earlier.args, pkg.Generate) {
+	if earlier != nil && !slices.Equal(earlier.args, pkg.Generate) {
 		i.plan.Replaces = "invgen " + strings.Join(earlier.args, " ")
 	}
 	return pkg, nil

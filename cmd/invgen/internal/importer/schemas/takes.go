@@ -31,8 +31,7 @@ func (s *Schema) Takes(value *schema.Node) bool {
 		return false
 	case value.Kind() == '"':
 		compiled, _ := pattern.Compile(s.Pattern) // it has been compiled before
-		matches := compiled.MatchString(value.Text())
-		return matches
+		return compiled.MatchString(value.Text())
 	case value.Kind() == '{':
 		return s.takesMembers(value)
 	}
