@@ -8,11 +8,11 @@ import (
 // stallTimeout is how long a client may leave an event unread, before its stream is dropped.
 const stallTimeout = 10 * time.Second
 
-// withinStall runs a write that a client which has stopped reading cannot hold up for long.
-func withinStall(w http.ResponseWriter, write func() error) error {
+// withinStall runs a write of some size, which a client that has stopped reading cannot hold up for long.
+func withinStall(w http.ResponseWriter, size int, write func() error) error {
 	control := http.NewResponseController(w)
 	// A writer without deadlines, such as a test's, is written to all the same.
-	_ = control.SetWriteDeadline(time.Now().Add(stallTimeout))
+	_ = control.SetWriteDeadline(transferDeadline(int64(size)))
 	err := write()
 	if err == nil {
 		_ = control.SetWriteDeadline(time.Time{})
@@ -47,12 +47,15 @@ func (x *exchange) withinReadDeadline(size int64, read func() error) error {
 	return err
 }
 
+// lacksWriteTimeout reports whether the request came by a server that lets a write take for ever.
+func (x *exchange) lacksWriteTimeout() bool {
+	server := x.server()
+	return server != nil && server.WriteTimeout == 0
+}
+
 // limitWriting sets a deadline for an answer that may fill the connection's buffers, unless the server has its own.
 func (x *exchange) limitWriting(size int) {
-	if size <= slowestBytesPerSecond {
-		return
-	}
-	if server := x.server(); server != nil && server.WriteTimeout == 0 {
+	if size > slowestBytesPerSecond && x.lacksWriteTimeout() {
 		_ = http.NewResponseController(x.ResponseWriter).SetWriteDeadline(transferDeadline(int64(size)))
 	}
 }

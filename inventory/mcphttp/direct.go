@@ -69,6 +69,7 @@ func (p *plainRequest) answer(result mcp.Result, err error) {
 	}
 
 	x, r := p.exchange, &p.request
+	x.makeWay()
 	if r.Outcome.Status == dispatch.StatusPanic {
 		// If the handler has ended the goroutine, net/http will send nothing more, and drop the connection.
 		x.out.Header().Set("Connection", "close")
@@ -97,7 +98,7 @@ func (p *plainRequest) writeEvent(message []byte) error {
 		w.Header().Set("Cache-Control", "no-cache, no-transform")
 		w.Header().Set("X-Accel-Buffering", "no") // or nginx would hold back progress
 	}
-	return withinStall(w, func() error {
+	return withinStall(w, len(message), func() error {
 		if _, err := w.Write(slices.Concat([]byte("event: message\ndata: "), message, []byte("\n\n"))); err != nil {
 			return err
 		}

@@ -7,6 +7,7 @@ import (
 	"net/http"
 	"slices"
 	"strconv"
+	"sync/atomic"
 
 	"github.com/invgen/invgen/inventory/internal/direct"
 	"github.com/invgen/invgen/inventory/internal/dispatch"
@@ -24,6 +25,9 @@ type exchange struct {
 	route   route
 	headers headers
 	view    dispatch.View
+	// place is the gate that counts the request. It is atomic, since an Auth
+	// step may run the rest in a goroutine that it does not wait for.
+	place atomic.Pointer[gate]
 
 	// These are as the Auth step left them, once it has run.
 	request *http.Request

@@ -20,7 +20,6 @@ import (
 	"io"
 	"net/http"
 	"sync"
-	"sync/atomic"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
@@ -48,14 +47,9 @@ type Handler struct {
 	needsGrant    bool
 	grantlessOnce sync.Once
 
-	maxBodyBytes      int64
-	requests, streams gate
+	maxBodyBytes               int64
+	requests, answers, streams gate
 }
-
-const (
-	defaultMaxRequests  = 1024
-	defaultMaxListeners = 4096
-)
 
 // NewHandler returns a handler for an [*inventory.Inventory] or an [*inventory.Live], and its dependencies.
 func NewHandler[D any](source inventory.Source[D], deps D, opts Options) (*Handler, error) {
@@ -86,6 +80,7 @@ func (h *Handler) configure(opts *Options) (err error) {
 	}
 	h.maxBodyBytes = cmp.Or(opts.MaxBodyBytes, mcp.DefaultMaxRequestBodyBytes)
 	h.requests.max = int64(cmp.Or(opts.MaxRequests, defaultMaxRequests))
+	h.answers.max = maxAnswers
 	h.streams.max = int64(cmp.Or(opts.MaxListeners, defaultMaxListeners))
 
 	if h.guard, err = newGuard(opts.AllowedHosts, opts.AllowedOrigins); err != nil {
@@ -126,12 +121,6 @@ func admitAnyone(ctx context.Context, _ http.ResponseWriter, _ http.Header) cont
 	return ctx
 }
 
-// A gate bounds how many of something are under way.
-type gate struct {
-	max      int64
-	underWay atomic.Int64
-}
-
 // ServeHTTP checks a request's Host, Origin, path, size and token, in that
 // order, and answers it from its view.
 func (h *Handler) ServeHTTP(w http.ResponseWriter, r *http.Request) {
@@ -167,12 +156,13 @@ func (h *Handler) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	if isListen(r.Header) {
 		gate = &h.streams
 	}
-	defer gate.underWay.Add(-1)
-	if gate.underWay.Add(1) > gate.max {
+	if !gate.enter() {
 		x.Header().Set("Retry-After", "1")
 		http.Error(x, dispatch.ErrBusy.Message, http.StatusServiceUnavailable)
 		return
 	}
+	x.place.Store(gate)
+	defer x.leavePlace()
 	if h.admit == nil {
 		h.authenticated.ServeHTTP(x, r.WithContext(x))
 	} else if ctx := h.admit(x, x, r.Header); ctx != nil {

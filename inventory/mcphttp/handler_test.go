@@ -6,10 +6,8 @@ import (
 	"crypto/rand"
 	"fmt"
 	"io"
-	"net"
 	"net/http"
 	"net/http/httptest"
-	"runtime"
 	"slices"
 	"strings"
 	"sync"
@@ -280,29 +278,6 @@ func TestAnUnknownRevisionGetsTheProtocolsError(t *testing.T) {
 	}
 }
 
-func TestRequestsUnderWayAreBounded(t *testing.T) {
-	s := newSite(inventory.Config{Toolsets: []string{"notes,lab"}}, mcphttp.Options{MaxRequests: 1})
-	server := httptest.NewServer(s)
-	defer server.Close()
-	stream := listen(t, server, "docs://guide")
-	defer stream.Close()
-
-	ctx, hangUp := context.WithCancel(t.Context())
-	go func() {
-		if answer, err := overLoopback(ctx, call(newProtocol, "wait", "{}"), server, http.MethodPost); err == nil {
-			answer.Body.Close()
-		}
-	}()
-	<-s.store.Started
-	refused := list(newProtocol).Send(s)
-	mcptest.Equal(t, "one more", refused.String()+" "+refused.Header().Get("Retry-After"), "503 the server is busy; nothing ran, so try again 1")
-	hangUp()
-	<-s.store.Cancelled
-	for list(newProtocol).Send(s).Code != http.StatusOK {
-		runtime.Gosched()
-	}
-}
-
 type traceKey struct{}
 
 func TestTheObserverSeesEveryMessage(t *testing.T) {
@@ -346,18 +321,4 @@ func TestTheObserverSeesEveryMessage(t *testing.T) {
 		slices.Sort(events)
 		mcptest.Equal(t, r.Body, strings.Join(events, "; "), want)
 	}
-}
-
-func TestABodyThatNeverComesLosesItsPlace(t *testing.T) {
-	if testing.Short() {
-		t.Skip("it waits for the deadline")
-	}
-	t.Parallel()
-	server := httptest.NewServer(newSite(inventory.Config{}, mcphttp.Options{}))
-	defer server.Close()
-	connection := mcptest.Must(net.Dial("tcp", server.Listener.Addr().String()))
-	defer connection.Close()
-	fmt.Fprint(connection, "POST / HTTP/1.1\r\nHost: localhost\r\nContent-Length: 100\r\n\r\n{")
-	answer := mcptest.Must(io.ReadAll(connection))
-	mcptest.Contains(t, "the answer", string(answer), "400 Bad Request")
 }

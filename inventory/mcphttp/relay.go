@@ -18,17 +18,19 @@ import (
 // the SDK's answer.
 type relay struct {
 	http.ResponseWriter
-	server *mcp.Server
-	batch  bool
+	exchange *exchange
+	server   *mcp.Server
+	batch    bool
 	// notesErrors is set if observers need the codes of the errors that the SDK sends by itself.
 	notesErrors bool
 	// drop ends a listen stream without a final result. It is nil for any other request.
 	drop context.CancelFunc
 
-	mu    sync.Mutex // the SDK runs each message in a goroutine of its own
-	seen  []jsonrpc.ID
-	codes map[jsonrpc.ID]int64
-	over  bool // the ResponseWriter must not be used any more
+	mu         sync.Mutex // the SDK runs each message in a goroutine of its own
+	seen       []jsonrpc.ID
+	unfinished int // counts the messages that have not ended
+	codes      map[jsonrpc.ID]int64
+	over       bool // the ResponseWriter must not be used any more
 
 	writing sync.Mutex
 	refused *refusal
@@ -40,6 +42,20 @@ func (r *relay) see(id jsonrpc.ID) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	r.seen = append(r.seen, id)
+}
+
+func (r *relay) finishOne() {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.unfinished--
+}
+
+// workIsDone reports, at a write, whether only the answer is left: every
+// message has ended, or the SDK is answering the only one by itself.
+func (r *relay) workIsDone() bool {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	return r.unfinished == 0 || !r.batch && len(r.seen) == 0
 }
 
 func (r *relay) seenIDs() []jsonrpc.ID {
@@ -101,31 +117,36 @@ func (r *relay) close() {
 	r.closed = true
 }
 
-// pass runs one of the SDK's writes, unless a refusal takes their place.
-func (r *relay) pass(write func() error) error {
+// pass runs one of the SDK's writes, of some size, unless a refusal takes their place.
+func (r *relay) pass(size int, write func() error) error {
 	r.writing.Lock()
 	defer r.writing.Unlock()
-	if r.refused != nil && !r.closed {
-		r.closed = true
-		r.Header().Del("Connection")
-		r.refused.writeTo(r.ResponseWriter)
-	}
 	if r.closed {
 		return nil
 	}
+	if r.workIsDone() {
+		r.exchange.makeWay()
+	}
+	if r.refused != nil {
+		r.closed = true
+		r.Header().Del("Connection")
+		r.refused.writeTo(r.ResponseWriter)
+		return nil
+	}
 	r.started = true
-	if r.drop == nil {
+	listens := r.drop != nil
+	if !listens && !r.exchange.lacksWriteTimeout() {
 		return write()
 	}
-	err := withinStall(r.ResponseWriter, write)
-	if err != nil {
+	err := withinStall(r.ResponseWriter, size, write)
+	if err != nil && listens {
 		r.drop()
 	}
 	return err
 }
 
 func (r *relay) WriteHeader(status int) {
-	_ = r.pass(func() error {
+	_ = r.pass(0, func() error {
 		r.ResponseWriter.WriteHeader(status)
 		return nil
 	})
@@ -133,7 +154,7 @@ func (r *relay) WriteHeader(status int) {
 
 func (r *relay) Write(data []byte) (int, error) {
 	r.noteErrorIn(data)
-	err := r.pass(func() error {
+	err := r.pass(len(data), func() error {
 		_, err := r.ResponseWriter.Write(data)
 		return err
 	})
@@ -145,5 +166,5 @@ func (r *relay) Write(data []byte) (int, error) {
 
 // FlushError is what an [http.ResponseController] looks for.
 func (r *relay) FlushError() error {
-	return r.pass(http.NewResponseController(r.ResponseWriter).Flush)
+	return r.pass(0, http.NewResponseController(r.ResponseWriter).Flush)
 }

@@ -47,7 +47,7 @@ func newSDK(dispatcher *dispatch.Dispatcher, opts *Options) (s *sdk, err error) 
 }
 
 func (s *sdk) serve(x *exchange, body []byte) {
-	x.relay = &relay{ResponseWriter: x.out, server: s.server, batch: direct.IsBatch(body), notesErrors: x.view.Observed()}
+	x.relay = &relay{ResponseWriter: x.out, exchange: x, server: s.server, batch: direct.IsBatch(body), notesErrors: x.view.Observed()}
 	messages := [][]byte{body}
 	if x.relay.batch {
 		var err error
@@ -59,6 +59,7 @@ func (s *sdk) serve(x *exchange, body []byte) {
 			return
 		}
 	}
+	x.relay.unfinished = len(messages)
 	defer x.reportUnseen(messages)
 	if refused := s.checkVersion(x, body); refused != nil {
 		x.relay.noteError(refused.id, mcp.CodeUnsupportedProtocolVersion)
@@ -144,8 +145,10 @@ func (hooks) Begin(ctx context.Context, r *dispatch.Request) error {
 }
 
 func (hooks) End(ctx context.Context, r *dispatch.Request, err error) {
+	x := exchangeOf(ctx)
+	x.relay.finishOne()
 	// A batch gets no status of its own: its other messages have run, and a client would send them again.
-	if x := exchangeOf(ctx); !x.relay.batch {
+	if !x.relay.batch {
 		x.relay.refuse(x.refusalOf(r, err))
 	}
 }

@@ -1,0 +1,151 @@
+package mcphttp_test
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"net"
+	"net/http"
+	"net/http/httptest"
+	"runtime"
+	"strings"
+	"sync"
+	"testing"
+	"time"
+
+	"github.com/invgen/invgen/inventory"
+	"github.com/invgen/invgen/inventory/internal/mcptest"
+	"github.com/invgen/invgen/inventory/mcphttp"
+)
+
+func TestRequestsUnderWayAreBounded(t *testing.T) {
+	s := newSite(inventory.Config{Toolsets: []string{"notes,lab"}}, mcphttp.Options{MaxRequests: 1})
+	server := httptest.NewServer(s)
+	defer server.Close()
+	stream := listen(t, server, "docs://guide")
+	defer stream.Close()
+
+	ctx, hangUp := context.WithCancel(t.Context())
+	go func() {
+		if answer, err := overLoopback(ctx, call(newProtocol, "wait", "{}"), server, http.MethodPost); err == nil {
+			answer.Body.Close()
+		}
+	}()
+	<-s.store.Started
+	refused := list(newProtocol).Send(s)
+	mcptest.Equal(t, "one more", refused.String()+" "+refused.Header().Get("Retry-After"), "503 the server is busy; nothing ran, so try again 1")
+	hangUp()
+	<-s.store.Cancelled
+	for list(newProtocol).Send(s).Code != http.StatusOK {
+		runtime.Gosched()
+	}
+}
+
+func TestABodyThatNeverComesLosesItsPlace(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it waits for the deadline")
+	}
+	t.Parallel()
+	server := httptest.NewServer(newSite(inventory.Config{}, mcphttp.Options{}))
+	defer server.Close()
+	connection := mcptest.Must(net.Dial("tcp", server.Listener.Addr().String()))
+	defer connection.Close()
+	fmt.Fprint(connection, "POST / HTTP/1.1\r\nHost: localhost\r\nContent-Length: 100\r\n\r\n{")
+	answer := mcptest.Must(io.ReadAll(connection))
+	mcptest.Contains(t, "the answer", string(answer), "400 Bad Request")
+}
+
+// A watchedWriter tells of each write, before the caller can have any of it.
+type watchedWriter struct {
+	http.ResponseWriter
+	watch    func(deadline time.Time)
+	deadline time.Time
+}
+
+func (w *watchedWriter) SetWriteDeadline(deadline time.Time) error {
+	w.deadline = deadline
+	return nil
+}
+
+func (w *watchedWriter) Write(data []byte) (int, error) {
+	w.watch(w.deadline)
+	return w.ResponseWriter.Write(data)
+}
+
+func watched(next http.Handler, watch func(deadline time.Time)) http.Handler {
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		next.ServeHTTP(&watchedWriter{ResponseWriter: w, watch: watch}, r)
+	})
+}
+
+// statusesDuring returns the status that a second request gets at each write of an answer.
+func statusesDuring(r request, s *site) string {
+	var statuses []int
+	r.Send(watched(s, func(time.Time) {
+		statuses = append(statuses, list(newProtocol).Send(s).Code)
+	}))
+	return fmt.Sprint(statuses)
+}
+
+func TestAPlaceIsFreeBeforeItsAnswerArrives(t *testing.T) {
+	everyWay(t, mcphttp.Options{MaxRequests: 1}, func(t *testing.T, version string, opts mcphttp.Options) {
+		s := newSite(inventory.Config{Toolsets: []string{"notes,lab"}}, opts)
+		mcptest.Equal(t, "a list", statusesDuring(list(version), s), "[200]")
+		mcptest.Equal(t, "an unknown tool", statusesDuring(call(version, "nope", "{}"), s), "[200]")
+		mcptest.Equal(t, "bad parameters", statusesDuring(rpc(version, "tools/list", "", `"cursor":7`), s), "[200]")
+		mcptest.Equal(t, "progress, then the result", statusesDuring(call(version, "report", "{}"), s), "[503 200]")
+	})
+}
+
+func TestABatchKeepsItsPlaceUntilItsLastMessageEnds(t *testing.T) {
+	s := newSite(inventory.Config{Toolsets: []string{"notes,lab"}}, mcphttp.Options{MaxRequests: 1})
+	batch := call("2025-03-26", "wait", "{}")
+	batch.Body = `[{"jsonrpc":"2.0","id":2,"method":"ping"},` + batch.Body + "]"
+	ctx, hangUp := context.WithCancel(t.Context())
+	defer hangUp()
+	server := httptest.NewServer(s)
+	defer server.Close()
+	answer := mcptest.Must(overLoopback(ctx, batch, server, http.MethodPost)) // it returns once the ping is answered
+	defer answer.Body.Close()
+	<-s.store.Started
+	mcptest.Contains(t, "one more", list(newProtocol).Send(s).String(), "503")
+	hangUp()
+	<-s.store.Cancelled
+}
+
+func TestSlowReadersAreBounded(t *testing.T) {
+	const places, spare = 2, 64
+	everyWay(t, mcphttp.Options{MaxRequests: places}, func(t *testing.T, version string, opts mcphttp.Options) {
+		s := newSite(inventory.Config{}, opts)
+		stuck, read := make(chan struct{}), make(chan struct{})
+		slow := watched(s, func(time.Time) {
+			stuck <- struct{}{}
+			<-read
+		})
+		var readers sync.WaitGroup
+		for range places + spare {
+			readers.Go(func() { mcptest.Equal(t, "a slow reader", list(version).Send(slow).String(), defaultTools) })
+			<-stuck
+		}
+		mcptest.Contains(t, "one more", list(version).Send(s).String(), "503")
+		close(read)
+		readers.Wait()
+		mcptest.Equal(t, "afterwards", list(version).Send(s).String(), defaultTools)
+	})
+}
+
+func TestALargeAnswerHasADeadlineThatFitsItsSize(t *testing.T) {
+	const size, allowed = 1 << 20, (10 + 64) * time.Second
+	everyWay(t, mcphttp.Options{}, func(t *testing.T, version string, opts mcphttp.Options) {
+		deadlines := make(chan time.Time, 1)
+		server := httptest.NewServer(watched(newSite(inventory.Config{}, opts), func(deadline time.Time) { deadlines <- deadline }))
+		defer server.Close()
+		sent := time.Now()
+		large := call(version, "echo", `{"text":"`+strings.Repeat("a", size)+`"}`)
+		answer := mcptest.Must(overLoopback(t.Context(), large, server, http.MethodPost))
+		defer answer.Body.Close()
+		if deadline := <-deadlines; deadline.Before(sent.Add(allowed)) || deadline.After(time.Now().Add(allowed)) {
+			t.Errorf("the deadline is %v, want %v after the write began", deadline, allowed)
+		}
+	})
+}
