@@ -80,7 +80,7 @@ func (b *Body) form(object *schema.Node) []byte {
 			pairs = append(pairs, pair{field.Name, escape(text)})
 		}
 	}
-	return []byte(joinPairs(pairs, "&"))
+	return []byte(joinPairs(pairs))
 }
 
 // A part is one part of a multipart body.

@@ -107,7 +107,7 @@ func (cs credentials) sign(request *http.Request) *http.Request {
 			cookies := append(signed.Header.Values("Cookie"), c.Key+"="+c.secret)
 			signed.Header.Set("Cookie", strings.Join(cookies, "; "))
 		default:
-			signed.URL.RawQuery = joinQueries(signed.URL.RawQuery, joinPairs([]pair{{c.Key, escape(c.secret)}}, ""))
+			signed.URL.RawQuery = joinQueries(signed.URL.RawQuery, joinPairs([]pair{{c.Key, escape(c.secret)}}))
 		}
 	}
 	return signed

@@ -43,7 +43,7 @@ func newRequest(ctx context.Context, server string, op *Operation, arguments *sc
 		parts.header.Set("Accept", op.Accept)
 	}
 	if parts.cookies != nil {
-		parts.header.Set("Cookie", joinPairs(parts.cookies, "; "))
+		parts.header.Set("Cookie", strings.Join(parts.cookies, "; "))
 	}
 	request, err := http.NewRequestWithContext(ctx, op.Method, strings.TrimRight(server, "/")+target, bytes.NewReader(content))
 	if err != nil {
@@ -68,7 +68,7 @@ type requestParts struct {
 	// variables holds each {name} of the path, followed by its value.
 	variables []string
 	query     []pair
-	cookies   []pair
+	cookies   []string
 	header    http.Header
 }
 
@@ -84,16 +84,10 @@ func (r *requestParts) add(p *Parameter, value *schema.Node) error {
 		return errors.New("cannot be empty or hold an empty list, since the request would then lack that")
 	case p.In == Header:
 		return r.addHeader(p.Name, p.joined(value, verbatim))
-	case p.Style == RawCookie:
-		pairs := p.pairs(value, verbatim)
-		if slices.ContainsFunc(pairs, endsCookie) {
-			return errors.New("cannot hold a semicolon or a control character, since it is sent unescaped in a cookie")
-		}
-		return r.addPairs(&r.cookies, p, pairs)
 	case p.In == Cookie:
-		return r.addPairs(&r.cookies, p, p.pairs(value, escape))
+		return r.addCookies(p, value)
 	default:
-		return r.addPairs(&r.query, p, p.inQuery(value))
+		return r.addToQuery(p, p.inQuery(value))
 	}
 	return nil
 }
@@ -117,18 +111,36 @@ func hasDotSegment(text string) bool {
 	return strings.ContainsAny(text, ".%") && dotSegment.MatchString(text)
 }
 
-func endsCookie(p pair) bool { return strings.Contains(p.value, ";") || hasControl(p.value) }
+func (r *requestParts) addCookies(p *Parameter, value *schema.Node) error {
+	writeName, writeValue := escapeName, escape
+	if p.Style == RawCookie {
+		writeName, writeValue = verbatim, verbatim
+	}
+	for _, pair := range p.pairs(value, writeValue) {
+		if err := r.checkName(p, pair.name); err != nil {
+			return err
+		}
+		cookie := http.Cookie{Name: writeName(pair.name)}
+		if p.Style == RawCookie && cookie.Valid() != nil {
+			return fmt.Errorf("cannot set %q, which is no name for a cookie", pair.name)
+		}
+		if strings.Contains(pair.value, ";") || hasControl(pair.value) {
+			return errors.New("cannot hold a semicolon or a control character, since it is sent unescaped in a cookie")
+		}
+		r.cookies = append(r.cookies, cookie.Name+"="+pair.value)
+	}
+	return nil
+}
 
-// addPairs checks the names, since those of an exploded object are the caller's choice.
-func (r *requestParts) addPairs(to *[]pair, p *Parameter, pairs []pair) error {
+func (r *requestParts) addToQuery(p *Parameter, pairs []pair) error {
 	for _, pair := range pairs {
 		if err := r.checkName(p, pair.name); err != nil {
 			return err
 		}
 		// Some APIs choose the operation by such a value, and of two they read the last.
 		switch value := r.fixedValues.Get(pair.name); {
-		case p.In != Query || value == "" || strings.Contains(value, "{"):
-			*to = append(*to, pair)
+		case value == "" || strings.Contains(value, "{"):
+			r.query = append(r.query, pair)
 		case escape(value) != pair.value:
 			return fmt.Errorf("cannot set %q, which for this tool is always %q", pair.name, value)
 		}
@@ -136,7 +148,8 @@ func (r *requestParts) addPairs(to *[]pair, p *Parameter, pairs []pair) error {
 	return nil
 }
 
-// checkName refuses a name by which one parameter would reach past its own place.
+// checkName refuses a name by which one parameter would reach past its own
+// place. The names in an exploded object are the caller's choice.
 func (r *requestParts) checkName(p *Parameter, name string) error {
 	stem, _, _ := strings.Cut(name, "[")
 	if err := r.checkNotCredential(p.In, stem); err != nil {
@@ -207,7 +220,7 @@ func (r *requestParts) target() (string, error) {
 		}
 		segments[i] = escapeLiterals(segment)
 	}
-	query := joinQueries(escapeLiterals(variables.Replace(r.fixedQuery)), joinPairs(r.query, "&"))
+	query := joinQueries(escapeLiterals(variables.Replace(r.fixedQuery)), joinPairs(r.query))
 	if query == "" {
 		return "/" + strings.Join(segments, "/"), nil
 	}

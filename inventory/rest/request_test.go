@@ -122,6 +122,8 @@ func TestRefusedArguments(t *testing.T) {
 		{path, `"%2E%2e%2Fx"`, "another path"},
 		{rest.Operation{Method: "GET", Path: "/a/{v}.", Parameters: path.Parameters}, `"x/"`, "another path"},
 		{with(get, rest.Parameter{Name: "v", In: rest.Cookie, Style: rest.RawCookie}), `"a; admin=1"`, "semicolon"},
+		{with(get, rawCookies), `{"a=1; admin":1}`, "no name for a cookie"},
+		{with(get, rawCookies), `{" session":1}`, "no name for a cookie"},
 		{path, `[]`, "another path"},
 		{path, `null`, "another path"},
 		{with(post, rest.Parameter{Name: "v", In: rest.Query, Explode: true, Required: true}), `[]`, "cannot be empty"},
@@ -142,6 +144,21 @@ func TestRefusedArguments(t *testing.T) {
 	}
 	if len(a.seen()) > 0 {
 		t.Errorf("%s was sent", a.seen()[0].RequestURI)
+	}
+}
+
+var rawCookies = rest.Parameter{Name: "v", In: rest.Cookie, Style: rest.RawCookie, Explode: true}
+
+func TestOnlyTheStyleCookieLeavesNamesUnescaped(t *testing.T) {
+	formCookies := rest.Parameter{Name: "v", In: rest.Cookie, Explode: true}
+	for want, parameter := range map[string]rest.Parameter{
+		"a+b=1/2; c%20d=3":       rawCookies,
+		"a%2Bb=1%2F2; c%2520d=3": formCookies,
+	} {
+		r := newAPI(t, nil).send(rest.Options{}, with(get, parameter), `{"v":{"a+b":"1/2","c%20d":3}}`)
+		if got := r.Header.Get("Cookie"); got != want {
+			t.Errorf("got %s, want %s", got, want)
+		}
 	}
 }
 

@@ -147,14 +147,16 @@ func (p *Parameter) inQuery(value *schema.Node) []pair {
 	return p.pairs(value, escape)
 }
 
-// joinPairs escapes the names, and puts a separator between the pairs.
-func joinPairs(pairs []pair, separator string) string {
+// joinPairs writes a query or a form.
+func joinPairs(pairs []pair) string {
 	texts := make([]string, len(pairs))
 	for i, pair := range pairs {
-		// OData's $filter, and names such as dc:title, are known to their servers as they are.
-		texts[i] = plainInName.Replace(escape(pair.name)) + "=" + pair.value
+		texts[i] = escapeName(pair.name) + "=" + pair.value
 	}
-	return strings.Join(texts, separator)
+	return strings.Join(texts, "&")
 }
+
+// escapeName spares OData's $filter, and names such as dc:title, which their servers know as they are.
+func escapeName(name string) string { return plainInName.Replace(escape(name)) }
 
 var plainInName = strings.NewReplacer("%24", "$", "%3A", ":")
