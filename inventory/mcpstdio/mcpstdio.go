@@ -77,12 +77,14 @@ type Server struct {
 	sdk        *mcp.Server
 	codec      *direct.Codec
 	started    atomic.Bool
+	// updating has room for the one resource update that is being written.
+	updating chan struct{}
 }
 
 // NewServer returns a server, for a program that has resource updates to announce.
 func NewServer[D any](source inventory.Source[D], deps D, opts Options) (*Server, error) {
 	dispatcher, err := dispatch.New(source, deps, dispatch.Options{Middleware: opts.ToolMiddleware, Logger: opts.Logger})
-	s := &Server{opts: opts, dispatcher: dispatcher}
+	s := &Server{opts: opts, dispatcher: dispatcher, updating: make(chan struct{}, 1)}
 	if err == nil {
 		err = s.configure()
 	}
@@ -148,6 +150,26 @@ func (s *Server) Serve(ctx context.Context) error {
 
 // ResourceUpdated tells the client that a resource has changed, if it has
 // subscribed. It can subscribe to one that is marked //inv:subscribable.
+// While the client does not read, it waits until ctx is done; the update may then still arrive.
 func (s *Server) ResourceUpdated(ctx context.Context, uri string) error {
-	return s.sdk.ResourceUpdated(ctx, &mcp.ResourceUpdatedNotificationParams{URI: uri})
+	if err := ctx.Err(); err != nil {
+		return err
+	}
+	select {
+	case s.updating <- struct{}{}:
+	case <-ctx.Done():
+		return ctx.Err()
+	}
+	// A write cannot be given up half way, so it is left to finish by itself.
+	written := make(chan error, 1)
+	go func() {
+		defer func() { <-s.updating }()
+		written <- s.sdk.ResourceUpdated(ctx, &mcp.ResourceUpdatedNotificationParams{URI: uri})
+	}()
+	select {
+	case err := <-written:
+		return err
+	case <-ctx.Done():
+		return ctx.Err()
+	}
 }

@@ -287,6 +287,21 @@ func TestResourceUpdates(t *testing.T) {
 	mcptest.Equal(t, "the first update, after a replacement has hidden the other", fmt.Sprint(err, " ", <-updated), "<nil> docs://guide")
 }
 
+func TestAnUpdateForAClientThatDoesNotReadEndsWithItsContext(t *testing.T) {
+	s := start(t.Context(), t, mcpstdio.Options{}).Begin(oldProtocol)
+	mcptest.Contains(t, "subscribing", s.Ask(mcptest.RPC(oldProtocol, "resources/subscribe", "", `"uri":"docs://guide"`).Body), `"result"`)
+	for range 3 {
+		ctx, cancel := context.WithTimeout(t.Context(), time.Millisecond)
+		mcptest.Equal(t, "an update", fmt.Sprint(s.Server.ResourceUpdated(ctx, "docs://guide")), "context deadline exceeded")
+		cancel()
+	}
+	later := make(chan error, 1)
+	go func() { later <- s.Server.ResourceUpdated(t.Context(), "docs://guide") }()
+	mcptest.Contains(t, "once the client reads", s.Next(), "notifications/resources/updated")
+	s.Close()
+	mcptest.Equal(t, "a later update", fmt.Sprint(<-later), "<nil>")
+}
+
 func TestWhatHandlersPrintStaysOutOfTheStream(t *testing.T) {
 	var stderr strings.Builder
 	child := exec.CommandContext(t.Context(), os.Args[0])

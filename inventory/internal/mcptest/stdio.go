@@ -13,8 +13,9 @@ import (
 
 // A Pipe is the client's end of a server on mcpstdio.
 type Pipe struct {
-	In  io.WriteCloser
-	Out io.ReadCloser
+	Server *mcpstdio.Server
+	In     io.WriteCloser
+	Out    io.ReadCloser
 	// Done gets what Serve returns.
 	Done  chan error
 	lines *bufio.Reader
@@ -26,7 +27,7 @@ func ServeStdio[D any](ctx context.Context, t testing.TB, source inventory.Sourc
 	clientIn, serverOut := io.Pipe()
 	opts.In, opts.Out = serverIn, serverOut
 	server := Must(mcpstdio.NewServer(source, deps, opts))
-	p := &Pipe{In: clientOut, Out: clientIn, Done: make(chan error, 1), lines: bufio.NewReader(clientIn)}
+	p := &Pipe{Server: server, In: clientOut, Out: clientIn, Done: make(chan error, 1), lines: bufio.NewReader(clientIn)}
 	go func() {
 		p.Done <- server.Serve(ctx)
 		serverOut.Close()
