@@ -112,6 +112,21 @@ func TestNoTemplateServesWhatIsHidden(t *testing.T) {
 	}
 }
 
+func TestAHiddenURILooksLikeATemplatesOwnMiss(t *testing.T) {
+	mcptest.EveryWay(t, func(t *testing.T, way mcptest.Way) {
+		session := mcptest.Open(t, way, mcptest.Must(quiet().Build()), deps(), mcptest.Setup{})
+		for _, uri := range []string{"files://private/a", "files://absent", "files://unknown"} {
+			_, err := session.ReadResource(t.Context(), &mcp.ReadResourceParams{URI: uri})
+			coded, ok := errors.AsType[*jsonrpc.Error](err)
+			if !ok {
+				t.Fatalf("%s: got %v, want a protocol error", uri, err)
+			}
+			mcptest.Equal(t, uri, refusal(err)+" "+string(coded.Data), notFound+` {"uri":"`+uri+`"}`)
+		}
+		mcptest.Equal(t, "another failure", read(t, session, "files://locked"), "-32603 permission denied")
+	})
+}
+
 func TestAProgramsOwnHandlersNeverGetAHiddenURI(t *testing.T) {
 	var seen []string
 	server := mcptest.Must(mcptest.Must(quiet().Build()).NewServer(mcptest.Implementation, &mcp.ServerOptions{

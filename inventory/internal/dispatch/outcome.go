@@ -85,6 +85,9 @@ func (r *Request) logCrash(ctx context.Context, cause any) {
 // fail puts an error in the protocol's terms: a tool's is a result, unless it is itself a protocol error.
 func (r *Request) fail(cause error) (mcp.Result, error) {
 	r.cause = cause
+	if r.Method == protocol.ReadResource && isMiss(cause) {
+		return nil, mcp.ResourceNotFoundError(r.Name)
+	}
 	err := cause
 	//nolint:errorlint // As in the SDK: a wrapped one is some other server's error, not this call's.
 	if own, ok := cause.(*refusal); ok {

@@ -3,6 +3,7 @@ package defs
 import (
 	"context"
 	"fmt"
+	"io/fs"
 	"math"
 	"strconv"
 
@@ -119,6 +120,14 @@ func LastPage(context.Context, *mcp.ReadResourceRequest) (string, error) { retur
 func File(_ context.Context, in struct {
 	Path string `json:"path"`
 }) (string, error) {
+	switch in.Path {
+	case "absent":
+		return "", &fs.PathError{Op: "open", Path: "/srv/absent", Err: fs.ErrNotExist}
+	case "unknown":
+		return "", fmt.Errorf("looking it up: %w", mcp.ResourceNotFoundError(in.Path))
+	case "locked":
+		return "", fs.ErrPermission
+	}
 	return "file " + in.Path, nil
 }
 
