@@ -105,7 +105,10 @@ func TestABatchKeepsItsPlaceUntilItsLastMessageEnds(t *testing.T) {
 	defer hangUp()
 	server := httptest.NewServer(s)
 	defer server.Close()
-	answer := mcptest.Must(overLoopback(ctx, batch, server, http.MethodPost)) // it returns once the ping is answered
+	answer, err := overLoopback(ctx, batch, server, http.MethodPost) // it returns once the ping is answered
+	if err != nil {
+		t.Fatal(err)
+	}
 	defer answer.Body.Close()
 	<-s.store.Started
 	mcptest.Contains(t, "one more", list(newProtocol).Send(s).String(), "503")
@@ -142,7 +145,10 @@ func TestALargeAnswerHasADeadlineThatFitsItsSize(t *testing.T) {
 		defer server.Close()
 		sent := time.Now()
 		large := call(version, "echo", `{"text":"`+strings.Repeat("a", size)+`"}`)
-		answer := mcptest.Must(overLoopback(t.Context(), large, server, http.MethodPost))
+		answer, err := overLoopback(t.Context(), large, server, http.MethodPost)
+		if err != nil {
+			t.Fatal(err)
+		}
 		defer answer.Body.Close()
 		if deadline := <-deadlines; deadline.Before(sent.Add(allowed)) || deadline.After(time.Now().Add(allowed)) {
 			t.Errorf("the deadline is %v, want %v after the write began", deadline, allowed)

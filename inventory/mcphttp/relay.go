@@ -55,7 +55,8 @@ func (r *relay) finishOne() {
 func (r *relay) workIsDone() bool {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	return r.unfinished == 0 || !r.batch && len(r.seen) == 0
+	answersByItself := !r.batch && len(r.seen) == 0
+	return r.unfinished <= 0 || answersByItself
 }
 
 func (r *relay) seenIDs() []jsonrpc.ID {

@@ -46,14 +46,12 @@ func (b *binding) makeRouter() (err error) {
 
 func notFound(uri string) error { return &refusal{StatusUnknown, mcp.ResourceNotFoundError(uri)} }
 
-// sdkMiss is the SDK's error for a URI that nothing has.
-var sdkMiss = WireError(mcp.ResourceNotFoundError(""))
-
 // isMiss reports whether an error says that a resource does not exist. All those
 // get the same words, or a hidden URI would stand out among a template's own misses.
 func isMiss(err error) bool {
 	if coded, ok := errors.AsType[*jsonrpc.Error](err); ok {
-		return coded.Code == sdkMiss.Code && coded.Message == sdkMiss.Message
+		miss := WireError(mcp.ResourceNotFoundError(""))
+		return coded.Code == miss.Code && coded.Message == miss.Message
 	}
 	return errors.Is(err, fs.ErrNotExist)
 }
