@@ -150,6 +150,7 @@ func TestLimits(t *testing.T) {
 		return "//inv:resource r " + uri + "\nfunc R(context.Context, map[string]string) (out string, err error) { return }\n"
 	}
 	const recursive = `{"type":"object","properties":{"A":{"$ref":"#"},"B":{"$ref":"#"}},"additionalProperties":false}`
+	withLeaves := strings.NewReplacer("Leaf int", "A, B any") // since the schema names those at every level
 	withSchema, withIcon := tool("//inv:schema file.svg\n", "any", "string"), tool("//inv:icon file.svg\n", "any", "string")
 	for name, c := range map[string]struct{ source, file, want string }{
 		"deepest arguments":      {source: chain(63, nesting) + tool("", "T63", "string")},
@@ -166,7 +167,7 @@ func TestLimits(t *testing.T) {
 		"longest scope":          {source: scoped(256)},
 		"scope too long":         {source: scoped(257), want: "use 1 to 256"},
 		"too many variables":     {source: template(101), want: "more than 100 variables"},
-		"references that double": {source: chain(60, doubling) + tool("//inv:schema file.svg\n", "T60", "string"), file: recursive},
+		"references that double": {source: withLeaves.Replace(chain(60, doubling)) + tool("//inv:schema file.svg\n", "T60", "string"), file: recursive},
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()

@@ -30,6 +30,7 @@ var exactly = sync.OnceValue(func() jsonv2.Options {
 	return jsonv2.JoinOptions(
 		jsonv1.DefaultOptionsV1(),
 		jsonv1.ReportErrorsWithLegacySemantics(false),
+		jsonv1.UnmarshalArrayFromAnyLength(false),
 		jsonv2.MatchCaseInsensitiveNames(false),
 		jsonv2.WithUnmarshalers(jsonv2.JoinUnmarshalers(
 			unmarshaler(Any), unmarshaler[json.Number](Number), unmarshaler(Time), unmarshaler(Duration[time.Duration]),

@@ -1,6 +1,10 @@
 package diag
 
-import "slices"
+import (
+	"regexp"
+	"slices"
+	"strings"
+)
 
 // A Rule is the name of one kind of warning, as //inv:allow takes it.
 type Rule struct{ name, about string }
@@ -60,3 +64,8 @@ func (r Rule) String() string { return r.name }
 
 // About says in a sentence what the rule warns of.
 func (r Rule) About() string { return r.about }
+
+var todo = regexp.MustCompile(`\bTODO\b`)
+
+// HasTODO reports whether a text breaks the rule [TODO].
+func HasTODO(text string) bool { return strings.Contains(text, "TODO") && todo.MatchString(text) }

@@ -71,7 +71,7 @@ func (r *recognizer) nearMisses(comment *ast.Comment) []Directive {
 func (r *recognizer) intended(text string, beside bool) (Name, bool) {
 	line := strings.TrimLeftFunc(text, unicode.IsSpace)
 	tight := line == text
-	first, afterFirst := cutWord(strings.TrimLeft(line, "+@"))
+	first, afterFirst := cutWord(strings.TrimLeft(line, "+@:#!"))
 	if beside {
 		if name, ok := r.withoutPrefix(first, afterFirst, tight); ok {
 			return name, true
@@ -214,8 +214,10 @@ func (s *spec) couldTake(text string) bool {
 
 var (
 	// later matches a directive after other text, but not the host of a URL.
-	later     = regexp.MustCompile(`[^:/](//[\s\p{Z}]*inv:([a-z]+))`)
-	quotation = regexp.MustCompile("\"(?:[^\"\\\\]|\\\\.)*\"|`[^`]*`")
+	later = regexp.MustCompile(`[^:/](//[\s\p{Z}]*inv:([a-z]+))`)
+	// laterInProse needs no slashes. Among a directive's arguments, inv:tools may be a scope.
+	laterInProse = regexp.MustCompile(`[^\w/](inv:([a-z]+))`)
+	quotation    = regexp.MustCompile("\"(?:[^\"\\\\]|\\\\.)*\"|`[^`]*`")
 )
 
 // laterOnLine reports and returns the directives that follow other text on their line.
@@ -225,8 +227,12 @@ func laterOnLine(comment *ast.Comment, diags *diag.List) []Directive {
 	}
 	text := quotation.ReplaceAllStringFunc(comment.Text, func(s string) string { return strings.Repeat("_", len(s)) })
 	_, afterDirective := parseLine(comment)
+	matches := later.FindAllStringSubmatchIndex(text, -1)
+	if matches == nil && !afterDirective {
+		matches = laterInProse.FindAllStringSubmatchIndex(text, -1)
+	}
 	var meant []Directive
-	for _, at := range later.FindAllStringSubmatchIndex(text, -1) {
+	for _, at := range matches {
 		s := closest(text[at[4]:at[5]])
 		if s == nil {
 			continue

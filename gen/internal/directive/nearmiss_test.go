@@ -49,6 +49,12 @@ func TestSlipsBesideADirective(t *testing.T) {
 		"//inv:title Hi //inv:insiders":                Insiders,
 		"//inv:title Hi // inv:insiders":               Insiders,
 		"// Does it. //inv:insiders":                   Insiders,
+		"// Does it. inv:insiders":                     Insiders,
+		"// - inv:insiders":                            Insiders,
+		"//go:inv:insiders":                            Insiders,
+		"//#inv:insiders":                              Insiders,
+		"//!inv:insiders":                              Insiders,
+		"//:insiders":                                  Insiders,
 
 		"// Inventory tools are listed":         "",
 		"// Inventory: tools and prompts":       "",
@@ -76,6 +82,9 @@ func TestSlipsBesideADirective(t *testing.T) {
 		"// Write `//inv:insiders`":             "",
 		"// //inv:insiders":                     "",
 		`//inv:meta a "b //inv:insiders"`:       "",
+		"// # Features":                         "",
+		"// It needs the scope inv:tools":       "",
+		"//inv:scopes repo inv:insiders":        "",
 		"//nolint:revive":                       "",
 	} {
 		typed := []byte("package p\n\n// Does.\n//\n//inv:tool t\n" + line + "\nfunc T() {}\n")

@@ -33,7 +33,7 @@ func (b *builder) readFact(item *Item, line directive.Directive) {
 		item.Tool.Idempotent = item.Tool.Idempotent || line.Has("idempotent")
 		item.Tool.ClosedWorld = item.Tool.ClosedWorld || line.Has("closed-world")
 	case directive.Confirm:
-		item.Tool.Confirm, item.Tool.ConfirmText = true, line.Text()
+		item.Tool.Confirm, item.Tool.ConfirmText = true, b.question(line)
 	case directive.UI:
 		item.Tool.UI, item.pagePos = line.Text(), line.Args[0].Pos
 	case directive.MIME:
@@ -49,6 +49,15 @@ func (b *builder) readFact(item *Item, line directive.Directive) {
 	case directive.Modified:
 		item.Resource.Annotations.LastModified = b.timestamp(line.Args[0])
 	}
+}
+
+var switchWords = []string{"true", "false", "yes", "no", "on", "off"}
+
+func (b *builder) question(line directive.Directive) string {
+	if slices.Contains(switchWords, strings.ToLower(line.Text())) {
+		b.diags.Errorf(line.Pos, "%q would be the question that the user is asked; write the directive alone, or leave it out", line.Text())
+	}
+	return line.Text()
 }
 
 func (b *builder) timeout(word Word) time.Duration {

@@ -1,8 +1,10 @@
 package model
 
 import (
+	"cmp"
 	"go/token"
 	"go/types"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -54,11 +56,8 @@ func isRequest(t types.Type, name string) bool {
 
 // isProtocolType reports whether t is, or points to, one of the SDK's requests or results.
 func isProtocolType(t types.Type) bool {
-	if pointer, ok := types.Unalias(t).(*types.Pointer); ok {
-		t = pointer.Elem()
-	}
-	named, ok := types.Unalias(t).(*types.Named)
-	if !ok || !shape.IsNamed(t, SDKPath, named.Obj().Name()) {
+	named := namedBehind(t)
+	if named == nil || !shape.IsNamed(named, SDKPath, named.Obj().Name()) {
 		return false
 	}
 	return named.Obj().Name() == "ServerRequest" || strings.HasSuffix(named.Obj().Name(), "Result")
@@ -89,11 +88,8 @@ func isForeignResult(t types.Type) bool {
 
 // isOfLibrary reports whether t is, or points to, a type of that name in a package that is named for the protocol.
 func isOfLibrary(t types.Type, name string) bool {
-	if pointer, ok := types.Unalias(t).(*types.Pointer); ok {
-		t = pointer.Elem()
-	}
-	named, ok := types.Unalias(t).(*types.Named)
-	return ok && named.Obj().Name() == name && strings.HasPrefix(named.Obj().Pkg().Name(), "mcp")
+	named := namedBehind(t)
+	return named != nil && named.Obj().Name() == name && strings.HasPrefix(named.Obj().Pkg().Name(), "mcp")
 }
 
 func isContext(t types.Type) bool { return shape.IsNamed(t, "context", "Context") }
@@ -110,47 +106,61 @@ func typesOf(tuple *types.Tuple) []types.Type {
 
 // broken reports whether the type checker could not make out a signature, and has said so.
 func broken(f *types.Func) bool {
-	return f.Signature() == nil || strings.Contains(types.TypeString(f.Signature(), nil), "invalid type")
+	if f.Signature() == nil {
+		return true
+	}
+	const mark = "invalid type"
+	printed := types.TypeString(f.Signature(), nil)
+	return strings.Contains(printed, mark) && strings.Contains(printedTag.ReplaceAllString(printed, ""), mark)
 }
 
-// reach returns a function as generated code would call it, and reports if it could not.
-func (b *builder) reach(f *types.Func, pos token.Pos) (h Handler, ok bool) {
+// printedTag matches a struct's tag, which may say anything, in a printed type.
+var printedTag = regexp.MustCompile(`"(?:[^"\\]|\\.)*"`)
+
+// reach returns a function as generated code would call it, and reports if it
+// could not. A method that is promoted to owner, which may be nil, is called on that.
+func (b *builder) reach(f *types.Func, owner types.Type, pos token.Pos) (h Handler, ok bool) {
 	h.Func = f
 	if broken(f) {
 		return h, false
 	}
-	signature := f.Signature()
-	if recv := signature.Recv(); recv != nil {
-		t := types.Unalias(recv.Type())
-		if pointer, isPointer := t.(*types.Pointer); isPointer {
-			t = types.Unalias(pointer.Elem())
-		}
-		named, isNamed := t.(*types.Named)
-		if !isNamed {
+	home, generic := f.Pkg(), f.Signature().TypeParams().Len() > 0
+	if recv := f.Signature().Recv(); recv != nil {
+		named := cmp.Or(namedBehind(owner), namedBehind(recv.Type()))
+		if named == nil {
 			return h, false // the type checker has reported it
 		}
-		h.Receiver = named.Obj()
+		h.Receiver, home, generic = named.Obj(), named.Obj().Pkg(), named.TypeParams().Len() > 0
 	}
 	switch {
-	case f.Pkg().Name() == "main":
+	case home.Name() == "main":
 		b.diags.Errorf(pos, "%s is in package main, which generated code cannot import; move it to a package of its own", f.Name())
-	case !b.program.Importable(f.Pkg()):
-		b.diags.Errorf(pos, "%s is in %s, which the generated package %s may not import", f.Name(), f.Pkg().Path(), b.program.OutPath)
+	case !b.program.Importable(home):
+		b.diags.Errorf(pos, "%s is in %s, which the generated package %s may not import", f.Name(), home.Path(), b.program.OutPath)
 	case !f.Exported():
 		b.diags.Errorf(pos, "%s is unexported, so generated code cannot call it", f.Name())
 	case h.Receiver != nil && !h.Receiver.Exported():
 		b.diags.Errorf(pos, "%s is a method of the unexported type %s, which cannot be a field of Deps", f.Name(), h.Receiver.Name())
 	}
-	if signature.TypeParams().Len()+signature.RecvTypeParams().Len() > 0 {
+	if generic {
 		b.diags.Errorf(pos, "%s is generic, so generated code cannot tell which instance to call", f.Name())
 		return h, false
 	}
 	return h, true
 }
 
+// namedBehind returns the named type that t is or points to, or nil.
+func namedBehind(t types.Type) *types.Named {
+	if pointer, ok := types.Unalias(t).(*types.Pointer); ok {
+		t = pointer.Elem()
+	}
+	named, _ := types.Unalias(t).(*types.Named)
+	return named
+}
+
 // readHandler fills in an item's handler, and reports whether it has a known shape.
 func (b *builder) readHandler(item *Item, f *types.Func) bool {
-	h, ok := b.reach(f, f.Pos())
+	h, ok := b.reach(f, nil, f.Pos())
 	if ok {
 		form := handlerForms[item.Kind]
 		if fault := h.match(item.Kind, form); fault != "" {
@@ -205,7 +215,7 @@ func (h *Handler) match(kind inventory.Kind, form handlerForm) (fault string) {
 		h.Result = Text
 	case kind == inventory.KindPrompt:
 		return "returns a " + shape.TypeString(h.out)
-	case kind != inventory.KindTool && isBytes(h.out):
+	case kind != inventory.KindTool && isBlob(h.out):
 		h.Result = Blob
 	case isPointer:
 		h.Result = Pointer
@@ -216,10 +226,9 @@ func (h *Handler) match(kind inventory.Kind, form handlerForm) (fault string) {
 }
 
 // findFunc resolves a directive's FUNC: Type.Method, or else a method of the
-// handler's receiver or a function of its package.
-func (b *builder) findFunc(handler *types.Func, name Word) *types.Func {
+// handler's receiver or a function of its package. owner is the type that a method was found on.
+func (b *builder) findFunc(handler *types.Func, name Word) (f *types.Func, owner types.Type) {
 	pkg := handler.Pkg()
-	var owner types.Type
 	typeName, member, qualified := strings.Cut(name.Text, ".")
 	if qualified {
 		if object, ok := pkg.Scope().Lookup(typeName).(*types.TypeName); ok {
@@ -232,19 +241,19 @@ func (b *builder) findFunc(handler *types.Func, name Word) *types.Func {
 	if owner != nil {
 		found, _, _ := types.LookupFieldOrMethod(owner, true, pkg, member)
 		if f, ok := found.(*types.Func); ok {
-			return f
+			return f, owner
 		}
 	}
 	switch object := pkg.Scope().Lookup(name.Text).(type) {
 	case *types.Func:
-		return object
+		return object, nil
 	case nil:
 		candidates := functionNames(pkg, owner, strings.TrimSuffix(name.Text, member))
 		b.diags.Errorf(name.Pos, "package %s has no function %q%s", pkg.Name(), name.Text, suggest.Hint(name.Text, candidates))
 	default:
 		b.diags.Errorf(name.Pos, "%s is not a function", name.Text)
 	}
-	return nil
+	return nil, nil
 }
 
 // functionNames lists a package's functions and, after a prefix, the methods of owner, which may be nil.
@@ -265,11 +274,11 @@ func functionNames(pkg *types.Package, owner types.Type, prefix string) []string
 
 // namedFunc returns a directive's FUNC as generated code would call it.
 func (b *builder) namedFunc(handler *types.Func, name Word) (Handler, bool) {
-	f := b.findFunc(handler, name)
+	f, owner := b.findFunc(handler, name)
 	if f == nil {
 		return Handler{}, false
 	}
-	h, ok := b.reach(f, name.Pos)
+	h, ok := b.reach(f, owner, name.Pos)
 	if ok && h.Receiver != nil && types.IsInterface(h.Receiver.Type()) {
 		b.diags.Errorf(name.Pos, "%s is a method of an interface, which cannot be a field of Deps", f.Name())
 		return h, false

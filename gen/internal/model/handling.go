@@ -26,13 +26,13 @@ func (b *builder) describeHandling(item *Item) {
 	case item.Kind == inventory.KindPrompt || h.Result == Protocol:
 	case h.Result == Text:
 		item.Handling.Content = contract.Text
-	case h.Result == Blob || isBytes(h.out):
+	case h.Result == Blob || isBlob(h.out):
 		item.Handling.Content = contract.Blob
 	default:
 		item.Handling.Content = contract.JSON
 	}
 }
 
-func isBytes(t types.Type) bool {
+func isBlob(t types.Type) bool {
 	return !shape.Marshals(t) && types.Identical(t.Underlying(), types.NewSlice(types.Typ[types.Byte]))
 }

@@ -111,7 +111,7 @@ type Item struct {
 // A Handler is a function that generated code calls.
 type Handler struct {
 	Func *types.Func
-	// Receiver is the type that Func is a method of, or nil.
+	// Receiver is the type that Func is called on, or nil.
 	Receiver     *types.TypeName
 	TakesRequest bool
 	// In is the type of the arguments, or nil. Input is its shape, unless the schema is handwritten.
@@ -142,7 +142,7 @@ const (
 // Name returns the function's name with its package, and with its receiver if it has one.
 func (h *Handler) Name() string {
 	if h.Receiver != nil {
-		return h.Func.Pkg().Name() + "." + h.Receiver.Name() + "." + h.Func.Name()
+		return h.Receiver.Pkg().Name() + "." + h.Receiver.Name() + "." + h.Func.Name()
 	}
 	return h.Func.Pkg().Name() + "." + h.Func.Name()
 }

@@ -108,14 +108,12 @@ func (b *builder) checkVariables(item *Item) {
 	if h.In == nil && !h.TakesRequest {
 		b.diags.Errorf(h.Func.Pos(), "%s takes neither arguments nor the request, so it cannot see the variables of %s", h.Func.Name(), item.URI.Text)
 	}
-	if h.Input == nil || h.Input.Base().Object == nil {
+	fieldNames, known := b.shapes.FieldNames(h.Input)
+	if !known {
 		return
 	}
 
-	var fieldNames, accounted []string
-	for _, field := range h.fields() {
-		fieldNames = append(fieldNames, field.Name)
-	}
+	var accounted []string
 	for _, variable := range pattern.Variables {
 		accounted = append(accounted, variable.Name)
 		i := slices.Index(fieldNames, variable.Name)
@@ -124,25 +122,30 @@ func (b *builder) checkVariables(item *Item) {
 			if meant, ok := suggest.Nearest(variable.Name, fieldNames); ok {
 				accounted = append(accounted, meant)
 			}
-			continue
-		}
-		switch field := h.fields()[i]; field.Shape.Base().Kind {
-		case shape.Invalid, shape.Any, shape.JSON, shape.Described:
-		case shape.Slice, shape.Array:
-			if !variable.List {
-				b.diags.Errorf(field.Pos, "the field %q is a list, so its variable in %s must be written %[1]s*", field.Name, item.URI.Text)
-			}
-		case shape.Map, shape.Struct:
-			b.diags.Errorf(field.Pos, "the field %q is an object, which a URI's variable cannot hold", field.Name)
-		default:
-			if variable.List {
-				b.diags.Errorf(field.Pos, "the variable {%s*} of %s is a list, so its field must be a slice; for a whole path in a string write {+%[1]s}", field.Name, item.URI.Text)
-			}
+		} else if fields := h.fields(); fields != nil {
+			b.checkVariable(item, fields[i], variable.List)
 		}
 	}
 	for _, field := range h.fields() {
 		if !slices.Contains(accounted, field.Name) {
 			b.diags.Errorf(field.Pos, "the field %q is not a variable of %s, so nothing would set it", field.Name, item.URI.Text)
+		}
+	}
+}
+
+// checkVariable reports a field that cannot hold its variable.
+func (b *builder) checkVariable(item *Item, field *shape.Field, isList bool) {
+	switch field.Shape.Base().Kind {
+	case shape.Invalid, shape.Any, shape.JSON, shape.Described:
+	case shape.Slice, shape.Array:
+		if !isList {
+			b.diags.Errorf(field.Pos, "the field %q is a list, so its variable in %s must be written %[1]s*", field.Name, item.URI.Text)
+		}
+	case shape.Map, shape.Struct:
+		b.diags.Errorf(field.Pos, "the field %q is an object, which a URI's variable cannot hold", field.Name)
+	default:
+		if isList {
+			b.diags.Errorf(field.Pos, "the variable {%s*} of %s is a list, so its field must be a slice; for a whole path in a string write {+%[1]s}", field.Name, item.URI.Text)
 		}
 	}
 }

@@ -51,11 +51,17 @@ var constraintNames = []struct{ keyword, name string }{
 type flattener struct {
 	root     *schema.Node
 	expanded map[*schema.Node]string // the path at which each definition is listed
+	types    map[typeQuery]string    // or unions of references would take time by the power of their depth
 	list     []Argument
 }
 
+type typeQuery struct {
+	node  *schema.Node
+	depth int
+}
+
 func arguments(root *schema.Node) []Argument {
-	f := flattener{root: root, expanded: map[*schema.Node]string{root: ""}}
+	f := flattener{root: root, expanded: map[*schema.Node]string{root: ""}, types: map[typeQuery]string{}}
 	f.children(root, "", true)
 	return f.list
 }
@@ -122,6 +128,14 @@ func alternatives(node *schema.Node) []*schema.Node {
 const maxTypeDepth = 4
 
 func (f *flattener) typeOf(node *schema.Node, depth int) string {
+	query := typeQuery{node, depth}
+	if f.types[query] == "" {
+		f.types[query] = f.wordType(node, depth)
+	}
+	return f.types[query]
+}
+
+func (f *flattener) wordType(node *schema.Node, depth int) string {
 	if depth == 0 {
 		return "…"
 	}

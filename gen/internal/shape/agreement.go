@@ -49,20 +49,7 @@ func (a *Analyzer) checkStorage(described *TypeSchema) {
 }
 
 func (g *agreement) compare(t types.Type) {
-	if hasFields(pointee(t)) {
-		var names []string
-		for _, m := range g.membersOf(pointee(t)) {
-			names = append(names, m.name)
-		}
-		for _, properties := range valuesOf(g.parts(g.root), "properties") {
-			for _, property := range properties.Members() {
-				if !slices.Contains(names, property.Name) && !isFalse(property.Value) {
-					g.diags.Errorf(g.file.Pos, "the schema %s has the property %q, but %s has no such field, so its value would be lost%s",
-						g.file.Text, property.Name, TypeString(t), suggest.Hint(property.Name, names))
-				}
-			}
-		}
-	}
+	g.enums(t, "", func(holds claim) bool { return g.ensures(g.root, holds) })
 	g.value(g.root, t, false, "")
 }
 
@@ -112,24 +99,45 @@ func valuesOf(nodes []*schema.Node, keyword string) []*schema.Node {
 
 func isFalse(node *schema.Node) bool { return node.Kind() == 'f' }
 
+// object compares a struct's fields with the properties of its schema.
 func (g *agreement) object(node *schema.Node, t types.Type, path string) {
-	parts := g.parts(node)
-	properties := valuesOf(parts, "properties")
-	closed := slices.ContainsFunc(slices.Concat(valuesOf(parts, "additionalProperties"), valuesOf(parts, "unevaluatedProperties")), isFalse)
+	g.reportFieldless(node, t, path)
+	g.checkSkippedFields(t, func(_ *types.Var, embedded *TypeSchema) { g.repeats(node, embedded, path) })
+	properties := valuesOf(g.parts(node), "properties")
 	for _, m := range g.membersOf(t) {
+		g.checkSpelling(&m)
 		at, named := schema.Path(path, m.name), valuesOf(properties, m.name)
-		if named == nil && closed {
+		if forbidden := g.ensures(node, g.ofProperty(m.name, isFalse)); forbidden {
 			continue
 		}
-		if named == nil {
-			if path == "" || properties != nil {
-				g.diags.Warnf(diag.UncheckedField, g.file.Pos, `the schema %s does not name %q, but is open, so a caller can set that field unchecked; name it, or add "additionalProperties": false`, g.file.Text, at)
-			}
-			named = []*schema.Node{nil}
+		if describesFields := path == "" || properties != nil; named == nil && describesFields {
+			g.diags.Warnf(diag.UncheckedField, g.file.Pos, `the schema %s does not name %q, but is open, so a caller can set that field unchecked; name it, or add "additionalProperties": false`, g.file.Text, at)
+		}
+		if named == nil || !g.ensures(node, g.ofProperty(m.name, isGiven)) {
+			named = append(named, nil) // which takes anything
 		}
 		g.constraints(node, &m, at)
 		for _, property := range named {
 			g.value(property, m.field().Type(), m.quoted(), at)
+		}
+	}
+}
+
+// reportFieldless reports the properties that an object's schema names, and its struct lacks.
+func (g *agreement) reportFieldless(node *schema.Node, t types.Type, path string) {
+	fields := g.memberNames(t)
+	for _, part := range g.parts(node) {
+		names := part.Get("required").Strings()
+		for _, property := range part.Get("properties").Members() {
+			if !isFalse(property.Value) {
+				names = append(names, property.Name)
+			}
+		}
+		for _, name := range names {
+			if !slices.Contains(fields, name) {
+				g.diags.Errorf(g.file.Pos, "the schema %s has the property %q, but %s has no such field, so its value would be lost%s",
+					g.file.Text, schema.Path(path, name), TypeString(t), suggest.Hint(name, fields))
+			}
 		}
 	}
 }
@@ -144,8 +152,13 @@ func (g *agreement) value(node *schema.Node, t types.Type, quoted bool, path str
 	if other := g.SchemaOf(t); other != nil && other != g.own {
 		g.repeats(node, other, path)
 	}
+	if g.isDuration(t) && !IsNamed(t, "time", "Duration") && selfDecoding(t) == Invalid {
+		g.diags.Errorf(g.file.Pos, "the schema %s would store %s in %s as nanoseconds; use time.Duration itself", g.file.Text, describePath(path), TypeString(t))
+		return
+	}
+	g.checkUnmarshaler(t, g.file.Pos)
 	if takes := decodableTypes(t, quoted); takes != nil {
-		for _, name := range cmp.Or(node.Get("type"), g.target(node).Get("type")).Strings() {
+		for _, name := range g.keyword(node, "type").Strings() {
 			if name != "null" && !slices.Contains(takes, name) {
 				g.diags.Errorf(g.file.Pos, "the schema %s gives %s the type %s, which cannot be decoded into %s", g.file.Text, describePath(path), name, TypeString(t))
 				return
@@ -154,15 +167,43 @@ func (g *agreement) value(node *schema.Node, t types.Type, quoted bool, path str
 	}
 	if hasFields(t) {
 		g.object(node, t, path)
-	} else if element, keyword := elementOf(t); element != nil {
-		elements := valuesOf(g.parts(node), keyword)
-		if elements == nil && valuesOf(g.parts(node), "properties") == nil {
-			elements = []*schema.Node{nil}
-		}
-		for _, inner := range elements {
-			g.value(inner, element, false, schema.ElementPath(path))
-		}
+	} else {
+		g.elements(node, t, path)
 	}
+}
+
+// elements compares those of a slice, an array or a map with each schema that may describe one.
+func (g *agreement) elements(node *schema.Node, t types.Type, path string) {
+	element, keyword := elementOf(t)
+	if element == nil {
+		return
+	}
+	var schemas []*schema.Node
+	for _, part := range g.parts(node) {
+		schemas = append(schemas, elementSchemas(part, keyword)...)
+	}
+	if !g.ensures(node, func(node *schema.Node) bool { return node.Get(keyword) != nil }) {
+		schemas = append(schemas, nil) // which takes anything
+	}
+	for _, inner := range schemas {
+		g.value(inner, element, false, schema.ElementPath(path))
+	}
+	if key := keyOf(t); key != nil && g.SchemaOf(key) != nil {
+		g.repeats(g.keyword(node, "propertyNames"), g.SchemaOf(key), path)
+	}
+}
+
+// keyword looks in a schema, and then in the one that it refers to.
+func (c combiner) keyword(node *schema.Node, name string) *schema.Node {
+	return cmp.Or(node.Get(name), c.target(node).Get(name))
+}
+
+// keyOf returns the key type of a map, or nil.
+func keyOf(t types.Type) types.Type {
+	if m, ok := t.Underlying().(*types.Map); ok {
+		return m.Key()
+	}
+	return nil
 }
 
 func describePath(path string) string {

@@ -67,10 +67,8 @@ func (warn warner) ofName(name string) {
 	}
 }
 
-var todo = regexp.MustCompile(`\bTODO\b`)
-
 func (warn warner) ofDescription(description string) {
-	if strings.Contains(description, "TODO") && todo.MatchString(description) {
+	if diag.HasTODO(description) {
 		warn(diag.TODO, "has a TODO in its description, which every client shows to its model; move it out")
 	}
 }
@@ -144,11 +142,11 @@ func (warn warner) ofKeywords(node *schema.Node) {
 	if name := node.Get("format").Text(); slices.Contains(types, "string") && !isEnforced(name) {
 		warn(diag.UnenforcedFormat, fmt.Sprintf("has the format %q, which %s", name, unenforcedFormat))
 	}
-	warn.ofEnum(enumOf(node))
+	warn.ofEnum(listedIn(node))
 	warn.ofDescription(node.Get("description").Text())
 }
 
-func enumOf(node *schema.Node) (values []Value) {
+func listedIn(node *schema.Node) (values []Value) {
 	for _, value := range node.Get("enum").Elements() {
 		values = append(values, Value(value.JSON()))
 	}

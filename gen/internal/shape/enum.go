@@ -39,6 +39,15 @@ func (a *Analyzer) Enum(name *types.TypeName) []Value {
 	return values
 }
 
+// enumOf returns the name and the values of a type, if it is an enum.
+func (a *Analyzer) enumOf(t types.Type) (name string, values []Value) {
+	named, ok := types.Unalias(t).(*types.Named)
+	if !ok {
+		return "", nil
+	}
+	return named.Obj().Name(), a.Enum(named.Obj())
+}
+
 // reportLost reports the constants that look like values of an enum, and would not be.
 func (a *Analyzer) reportLost(name *types.TypeName, constants load.Constants) {
 	for _, c := range constants.Unknown {

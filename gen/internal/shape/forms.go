@@ -191,12 +191,12 @@ func (f *formFinder) bounds(path, tag string) {
 }
 
 func (f *formFinder) keys(key types.Type, path string) {
-	named, ok := types.Unalias(key).(*types.Named)
-	if !ok || !f.input || !f.encodings {
+	if !f.input || !f.encodings {
 		return
 	}
 	form := contract.Form{Path: path}
-	for _, value := range f.Enum(named.Obj()) {
+	_, values := f.enumOf(key)
+	for _, value := range values {
 		if node, err := schema.Parse([]byte(value)); err == nil {
 			form.Keys = append(form.Keys, node.Text())
 		}

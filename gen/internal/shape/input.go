@@ -36,6 +36,14 @@ func (a *Analyzer) Arguments(t types.Type, pos token.Pos) *Shape {
 	return s
 }
 
+// FieldNames returns the arguments that a shape, which may be nil, has fields for, and whether it is a struct's.
+func (a *Analyzer) FieldNames(s *Shape) (names []string, isStruct bool) {
+	if s == nil || s.Base().Kind == Invalid || !hasFields(s.Base().typ) {
+		return nil, false
+	}
+	return a.memberNames(s.Base().typ), true
+}
+
 // holdsObject reports whether some object can be unmarshaled into a type.
 func holdsObject(t types.Type) bool {
 	switch u := t.Underlying().(type) {
@@ -70,16 +78,18 @@ func (a *Analyzer) shapeOf(t types.Type, pos token.Pos) *Shape {
 		s.Format = format.DateTime
 	}
 	if s.Kind != Invalid {
+		a.checkUnmarshaler(t, pos)
 		return s
 	}
-	if named, ok := t.(*types.Named); ok {
+	switch t.(type) {
+	case *types.Named, *types.Struct: // one without a name can embed the type that holds it
 		if slices.ContainsFunc(a.inside, func(outer types.Type) bool { return types.Identical(outer, t) }) {
 			a.diags.Errorf(pos, "%s is recursive, which a schema without $ref cannot say%s", TypeString(t), useSchema)
 			return s
 		}
 		a.inside = append(a.inside, t)
 		defer func() { a.inside = a.inside[:len(a.inside)-1] }()
-		s.Enum = a.Enum(named.Obj())
+		_, s.Enum = a.enumOf(t)
 	}
 
 	switch u := t.Underlying().(type) {
@@ -105,7 +115,7 @@ func (a *Analyzer) shapeOf(t types.Type, pos token.Pos) *Shape {
 		}
 	case *types.Map:
 		if key, ok := u.Key().Underlying().(*types.Basic); ok && key.Kind() == types.String && method(u.Key(), "UnmarshalText") == nil {
-			s.Kind, s.Elem, s.Keys = Map, a.shapeOf(u.Elem(), pos), a.shapeOf(u.Key(), pos).Enum
+			s.Kind, s.Elem, s.Keys = Map, a.shapeOf(u.Elem(), pos), a.keysOf(u.Key(), pos)
 		}
 	case *types.Struct:
 		s.Kind, s.Object = Struct, a.objectOf(t, pos)
@@ -118,6 +128,15 @@ func (a *Analyzer) shapeOf(t types.Type, pos token.Pos) *Shape {
 		a.diags.Errorf(pos, "%s cannot be an argument%s", TypeString(t), useSchema)
 	}
 	return s
+}
+
+// keysOf returns the values of a map's key type, if it is an enum.
+func (a *Analyzer) keysOf(key types.Type, pos token.Pos) []Value {
+	s := a.shapeOf(key, pos)
+	if s.Kind == Described {
+		a.diags.Errorf(pos, `the schema %s would not be enforced on a map's keys; give the map's type a schema with "propertyNames", and use string for its keys`, s.Schema.file.Text)
+	}
+	return s.Enum
 }
 
 // isOpaque reports whether a struct has fields that hold something, and JSON sees none of them.
@@ -154,7 +173,9 @@ func (a *Analyzer) objectOf(t types.Type, pos token.Pos) *Object {
 		return known
 	}
 	object := &Object{Name: a.NameOf(t)}
-	a.checkSkippedFields(t)
+	a.checkSkippedFields(t, func(embedded *types.Var, _ *TypeSchema) {
+		a.diags.Errorf(a.blame(embedded, pos), "the schema of the embedded %s would not be enforced; name it in a json tag, or give %s a schema with a copy of it", embedded.Name(), TypeString(t))
+	})
 	for _, m := range a.membersOf(t) {
 		object.Fields = append(object.Fields, a.fieldOf(t, &m, a.blame(m.field(), pos)))
 	}

@@ -28,7 +28,11 @@ var (
 // findSlips finds what a validator would pass over: to it, a misspelt keyword is a comment.
 func findSlips(root *schema.Node) error {
 	var errs []error
+	refIsAll := schema.NewReferences(root).RefIsAll
 	for place := range root.Walk() {
+		if refIsAll && place.Node.Get("$ref") != nil {
+			errs = append(errs, checkBesideRef(place))
+		}
 		if place.Node.Kind() == 'n' {
 			errs = append(errs, fmt.Errorf("%s cannot be null", place.Pointer()))
 		}
@@ -38,6 +42,19 @@ func findSlips(root *schema.Node) error {
 	}
 	return errors.Join(errs...)
 }
+
+// checkBesideRef finds a constraint that draft-07 ignores. A type does no harm there, and the root must have one.
+func checkBesideRef(place *schema.Place) error {
+	for _, member := range place.Node.Members() {
+		harmless := strings.HasPrefix(member.Name, "$") || slices.Contains(besideRef, member.Name)
+		if !harmless && slices.Contains(keywords, member.Name) {
+			return fmt.Errorf(`draft-07 ignores %s/%s beside a $ref; put the $ref in an "allOf"`, place.Pointer(), member.Name)
+		}
+	}
+	return nil
+}
+
+var besideRef = slices.Concat(annotations, []string{"type", "definitions", "example", "readOnly", "writeOnly"})
 
 func checkKeyword(place *schema.Place, keyword string, value *schema.Node) error {
 	at := func() string { return place.Pointer() + "/" + keyword }
@@ -85,6 +102,9 @@ func checkPatternAt(text string, at func() string) error {
 
 // checkExtension allows an unknown keyword unless it looks like a slip.
 func checkExtension(keyword, at string) error {
+	if instead := abbreviations[folded(keyword)]; instead != "" {
+		return fmt.Errorf("unknown keyword at %s; %s", at, instead)
+	}
 	near := keywords
 	if strings.HasPrefix(keyword, "x-") {
 		near = []string{headerKeyword}

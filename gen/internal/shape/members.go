@@ -80,6 +80,13 @@ func (a *Analyzer) membersOf(t types.Type) []member {
 	return members
 }
 
+func (a *Analyzer) memberNames(t types.Type) (names []string) {
+	for _, m := range a.membersOf(t) {
+		names = append(names, m.name)
+	}
+	return names
+}
+
 func (m *member) rank() int {
 	if m.tagged {
 		return 2 * len(m.path)

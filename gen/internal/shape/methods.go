@@ -77,6 +77,18 @@ func (a *Analyzer) checkEmbeddedNumber(t types.Type, pos token.Pos) {
 	})
 }
 
+// checkUnmarshaler reports a struct whose unmarshaler is that of an embedded pointer or interface, which would be nil.
+func (a *Analyzer) checkUnmarshaler(t types.Type, pos token.Pos) {
+	name := map[Kind]string{JSON: "UnmarshalJSON", Text: "UnmarshalText"}[selfDecoding(t)]
+	if name == "" {
+		return
+	}
+	found, _, behindPointer := types.LookupFieldOrMethod(t, true, nil, name)
+	if behindPointer || types.IsInterface(found.(*types.Func).Signature().Recv().Type()) {
+		a.diags.Errorf(pos, "%s gets %s from an embedded field that would be nil; embed a value, or give the field a name", TypeString(t), name)
+	}
+}
+
 // isDuration reports whether t is time.Duration, or is defined as it.
 func (a *Analyzer) isDuration(t types.Type) bool {
 	named, ok := types.Unalias(t).(*types.Named)

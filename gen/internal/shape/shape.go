@@ -112,7 +112,7 @@ type Analyzer struct {
 	resources typeutil.Map // to the schema of a resource
 	enums     map[*types.TypeName][]Value
 	schemas   map[*types.TypeName]*TypeSchema
-	inside    []types.Type // the named types that are being looked into
+	inside    []types.Type // the named types and structs that are being looked into
 }
 
 // NewAnalyzer returns an analyzer that passes each field's comment through describe.

@@ -1,6 +1,7 @@
 package shape
 
 import (
+	"cmp"
 	"go/token"
 	"go/types"
 	"reflect"
@@ -22,15 +23,19 @@ var knownTags = append([]string{"json", "jsonschema"}, constraintTags...)
 // foreignTags belong to other libraries, though they are within two edits of ours.
 var foreignTags = []string{"bson", "env", "example", "form", "gson", "hjson", "ion", "json5", "jsonb", "leader", "reader"}
 
-// unenforcedTags look like constraints, but would constrain nothing. They
+// abbreviations look like constraints, but are neither tags nor keywords. They
 // are in lower case, without hyphens and underscores.
-var unenforcedTags = map[string]string{
-	"min":              `use minimum, minLength or minItems`,
-	"max":              `use maximum, maxLength or maxItems`,
-	"minlen":           `did you mean "minLength"?`,
-	"maxlen":           `did you mean "maxLength"?`,
-	"regex":            `did you mean "pattern"?`,
-	"regexp":           `did you mean "pattern"?`,
+var abbreviations = map[string]string{
+	"min":    `use minimum, minLength or minItems`,
+	"max":    `use maximum, maxLength or maxItems`,
+	"minlen": `did you mean "minLength"?`,
+	"maxlen": `did you mean "maxLength"?`,
+	"regex":  `did you mean "pattern"?`,
+	"regexp": `did you mean "pattern"?`,
+}
+
+// untaggedKeywords are keywords that no tag stands for, spelt in the same way.
+var untaggedKeywords = map[string]string{
 	"exclusiveminimum": `use minimum, or //inv:schema`,
 	"exclusivemaximum": `use maximum, or //inv:schema`,
 	"const":            `use enum with one value`,
@@ -41,7 +46,9 @@ var unenforcedTags = map[string]string{
 	"maxproperties":    `use //inv:schema`,
 }
 
-var tagSeparators = strings.NewReplacer("_", "", "-", "")
+var separators = strings.NewReplacer("_", "", "-", "")
+
+func folded(key string) string { return separators.Replace(strings.ToLower(key)) }
 
 func tagValue(tag, key string) string { return reflect.StructTag(tag).Get(key) }
 
@@ -71,10 +78,8 @@ func constraintsIn(tag string) (present []string) {
 }
 
 func (a *Analyzer) applyTags(f *Field, m *member) {
+	a.checkSpelling(m)
 	if a.program.Owns(m.field().Pkg()) {
-		a.checkTagKeys(m.tag, f.Pos)
-		a.checkJSONName(m.tag, f.Pos)
-		a.checkJSONOptions(m, f.Pos)
 		a.checkDescriptionTag(m.field(), m.tag, ofArguments)
 	}
 	if f.Shape.Base().Kind == Invalid {
@@ -90,6 +95,17 @@ func (a *Analyzer) applyTags(f *Field, m *member) {
 	}
 }
 
+// checkSpelling reports the slips in an argument's tags, if the user can mend them.
+func (a *Analyzer) checkSpelling(m *member) {
+	if m.tag == "" || !a.program.Owns(m.field().Pkg()) {
+		return
+	}
+	pos := a.program.Pos(m.field())
+	a.checkTagKeys(m.tag, pos)
+	a.checkJSONName(m.tag, pos)
+	a.checkJSONOptions(m, pos)
+}
+
 func (a *Analyzer) checkTagKeys(tag string, pos token.Pos) {
 	keys, malformed := tagKeys(tag)
 	if malformed != "" {
@@ -103,7 +119,7 @@ func (a *Analyzer) checkTagKeys(tag string, pos token.Pos) {
 		if known || slices.Contains(foreignTags, key) {
 			continue
 		}
-		instead := unenforcedTags[tagSeparators.Replace(strings.ToLower(key))]
+		instead := cmp.Or(abbreviations[folded(key)], untaggedKeywords[folded(key)])
 		switch hint := suggest.Hint(key, knownTags); {
 		case instead != "":
 			a.diags.Errorf(pos, "the tag %q would not be enforced; %s", key, instead)
@@ -139,8 +155,14 @@ func (a *Analyzer) checkJSONOptions(m *member, pos token.Pos) {
 }
 
 // checkSkippedFields reports tags that have no effect, because their field is not an argument.
-func (a *Analyzer) checkSkippedFields(t types.Type) {
+// An embedded struct's own schema has none either, so lost is told of each.
+func (a *Analyzer) checkSkippedFields(t types.Type, lost func(embedded *types.Var, described *TypeSchema)) {
 	eachField(t, func(field *types.Var, tag string, inlined bool) {
+		if inlined {
+			if described := a.SchemaOf(pointee(field.Type())); described != nil {
+				lost(field, described)
+			}
+		}
 		if tag == "" || !a.program.Owns(field.Pkg()) {
 			return
 		}

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/invgen/invgen/internal/pattern"
 	"github.com/invgen/invgen/internal/schema"
 )
 
@@ -35,41 +36,110 @@ func (g *agreement) ensures(node *schema.Node, holds claim) bool {
 	return ensures(node)
 }
 
+func (g *agreement) allEnsure(nodes []*schema.Node, holds claim) bool {
+	return !slices.ContainsFunc(nodes, func(node *schema.Node) bool { return !g.ensures(node, holds) })
+}
+
+// isGiven claims nothing but that there is a schema.
+func isGiven(*schema.Node) bool { return true }
+
 // ofProperty turns a claim about a property into one about its object.
 func (g *agreement) ofProperty(name string, holds claim) claim {
 	return func(object *schema.Node) bool {
-		if property := object.Get("properties").Get(name); property != nil {
-			return g.ensures(property, holds)
+		if own := propertySchemas(object, name); own != nil {
+			return slices.ContainsFunc(own, func(node *schema.Node) bool { return g.ensures(node, holds) })
 		}
-		return isFalse(object.Get("additionalProperties")) || isFalse(object.Get("unevaluatedProperties"))
+		if !g.ensures(object.Get("unevaluatedProperties"), holds) {
+			return false
+		}
+		// That keyword passes over a property that any part of the schema takes.
+		return !slices.ContainsFunc(g.parts(object), func(part *schema.Node) bool { return !g.allEnsure(propertySchemas(part, name), holds) })
 	}
 }
 
-// ofElements turns a claim about the innermost elements of a type into one about the type.
-func (g *agreement) ofElements(t types.Type, holds claim) claim {
-	keywords, _ := nesting(t)
+// propertySchemas returns the schemas that an object's own keywords all hold a property to.
+func propertySchemas(object *schema.Node, name string) (all []*schema.Node) {
+	if named := object.Get("properties").Get(name); named != nil {
+		all = append(all, named)
+	}
+	for _, member := range object.Get("patternProperties").Members() {
+		if names, err := pattern.Compile(member.Name); err == nil && names.MatchString(name) {
+			all = append(all, member.Value)
+		}
+	}
+	if others := object.Get("additionalProperties"); all == nil && others != nil {
+		return []*schema.Node{others}
+	}
+	return all
+}
+
+// elementSchemas returns the schemas that a schema's own keywords hold some
+// element to. keyword is the one for the elements that no other describes.
+func elementSchemas(node *schema.Node, keyword string) []*schema.Node {
+	all := valuesOf([]*schema.Node{node}, keyword)
+	if keyword == "items" {
+		return append(all, node.Get("prefixItems").Elements()...)
+	}
+	for _, member := range slices.Concat(node.Get("properties").Members(), node.Get("patternProperties").Members()) {
+		all = append(all, member.Value)
+	}
+	return all
+}
+
+// ofElements turns a claim about the elements that some keywords lead to into one about the whole.
+func (g *agreement) ofElements(keywords []string, holds claim) claim {
 	for _, keyword := range slices.Backward(keywords) {
 		ofElement := holds
-		holds = func(node *schema.Node) bool { return g.ensures(node.Get(keyword), ofElement) }
+		holds = func(node *schema.Node) bool {
+			return node.Get(keyword) != nil && g.allEnsure(elementSchemas(node, keyword), ofElement)
+		}
 	}
 	return holds
 }
 
-// nesting returns the keywords that lead to a type's innermost elements, and their type.
-func nesting(t types.Type) (keywords []string, innermost types.Type) {
+// ofKeys claims that an object's keys are among some values.
+func (g *agreement) ofKeys(values []Value) claim {
+	isOther := func(property schema.Member) bool { return !slices.Contains(values, quote(property.Name)) }
+	return func(object *schema.Node) bool {
+		closed := isFalse(object.Get("additionalProperties")) && object.Get("patternProperties") == nil
+		if closed && !slices.ContainsFunc(object.Get("properties").Members(), isOther) {
+			return true
+		}
+		return g.ensures(object.Get("propertyNames"), isAmong(values))
+	}
+}
+
+// nesting returns a type and those of its elements, down to the innermost, and the keywords that lead from each to the next.
+func nesting(t types.Type) (levels []types.Type, keywords []string) {
+	levels = []types.Type{pointee(t)}
 	for len(keywords) < maxSchemaDepth { // a type may be its own element
-		element, keyword := elementOf(pointee(t))
+		element, keyword := elementOf(levels[len(keywords)])
 		if element == nil {
 			break
 		}
-		t, keywords = element, append(keywords, keyword)
+		levels, keywords = append(levels, pointee(element)), append(keywords, keyword)
 	}
-	return keywords, pointee(t)
+	return levels, keywords
+}
+
+// enums reports each enum among a type, its elements and their keys that a
+// value is not held to. ensured says whether a claim holds of that value.
+func (g *agreement) enums(t types.Type, path string, ensured func(claim) bool) {
+	levels, keywords := nesting(t)
+	for depth, level := range levels {
+		if name, values := g.enumOf(level); values != nil && !ensured(g.ofElements(keywords[:depth], isAmong(values))) {
+			g.diags.Errorf(g.file.Pos, `the schema %s lets %s have values that are not in the enum %s; give it an "enum" of those`, g.file.Text, describePath(path), name)
+		}
+		if name, values := g.enumOf(keyOf(level)); values != nil && !ensured(g.ofElements(keywords[:depth], g.ofKeys(values))) {
+			g.diags.Errorf(g.file.Pos, `the schema %s lets %s have keys that are not in the enum %s; name those as its "properties", and add "additionalProperties": false`, g.file.Text, describePath(path), name)
+		}
+	}
 }
 
 // constraints reports what a field's tags and type ask for, and an object's schema does not.
 func (g *agreement) constraints(object *schema.Node, m *member, path string) {
 	t := m.field().Type()
+	ensured := func(holds claim) bool { return g.ensures(object, g.ofProperty(m.name, holds)) }
 	field := &Field{Shape: g.outline(t, true)}
 	field.Shape.asString = m.quoted()
 	for _, key := range constraintsIn(m.tag) {
@@ -82,19 +152,15 @@ func (g *agreement) constraints(object *schema.Node, m *member, path string) {
 			holds = field.claim(key)
 		}
 		if key == "enum" {
-			holds = g.ofElements(t, holds)
+			_, keywords := nesting(t)
+			holds = g.ofElements(keywords, holds)
 		}
-		if !g.ensures(object, g.ofProperty(m.name, holds)) {
+		if !ensured(holds) {
 			g.diags.Errorf(g.file.Pos, "the schema %s does not hold %q to %s:%q, so that tag on %s would not be enforced; say the same in the schema, or drop the tag",
 				g.file.Text, path, key, text, m.field().Name())
 		}
 	}
-	_, innermost := nesting(t)
-	if named, ok := types.Unalias(innermost).(*types.Named); ok && g.Enum(named.Obj()) != nil {
-		if !g.ensures(object, g.ofProperty(m.name, g.ofElements(t, isAmong(g.Enum(named.Obj()))))) {
-			g.diags.Errorf(g.file.Pos, `the schema %s lets %q have values that are not in the enum %s; give it an "enum" of those`, g.file.Text, path, named.Obj().Name())
-		}
-	}
+	g.enums(t, path, ensured)
 }
 
 // repeats reports a type's schema that the one which takes its place does not say again.
@@ -147,7 +213,7 @@ func (g *agreement) outline(t types.Type, withElements bool) *Shape {
 func (f *Field) claim(key string) claim {
 	s := f.Shape
 	same := func(keyword string, value Value) claim {
-		return func(node *schema.Node) bool { return node.Get(keyword).Key() == keyOf(value) }
+		return func(node *schema.Node) bool { return node.Get(keyword).Key() == canonical(value) }
 	}
 	switch key {
 	case "enum":
@@ -170,21 +236,22 @@ func (f *Field) claim(key string) claim {
 	return isWithin(key, bounds[key])
 }
 
-func keyOf(value Value) string {
+func canonical(value Value) string {
 	node, _ := schema.Parse([]byte(value)) // a tag's value is valid JSON
 	return node.Key()
 }
 
 func isAmong(values []Value) claim {
+	allowed := map[string]bool{"null": true} // which stores nothing
+	for _, value := range values {
+		allowed[canonical(value)] = true
+	}
 	return func(node *schema.Node) bool {
 		listed := node.Get("enum").Elements()
 		if only := node.Get("const"); only != nil {
 			listed = []*schema.Node{only}
 		}
-		isOther := func(n *schema.Node) bool {
-			return n.Kind() != 'n' && !slices.ContainsFunc(values, func(v Value) bool { return keyOf(v) == n.Key() })
-		}
-		return listed != nil && !slices.ContainsFunc(listed, isOther)
+		return listed != nil && !slices.ContainsFunc(listed, func(n *schema.Node) bool { return !allowed[n.Key()] })
 	}
 }
 

@@ -2,7 +2,6 @@ package validate
 
 import (
 	"go/token"
-	"regexp"
 	"strings"
 	"unicode/utf8"
 
@@ -55,10 +54,8 @@ func (c *checker) checkInstructions() {
 	}
 }
 
-var todo = regexp.MustCompile(`\bTODO\b`)
-
 func (c *checker) checkRemarks(pos token.Pos, text string) {
-	if strings.Contains(text, "TODO") && todo.MatchString(text) {
+	if diag.HasTODO(text) {
 		c.diags.Warnf(diag.TODO, pos, "every client would pass this TODO on to the model or the user; move it out of the text, into a comment of its own")
 	}
 }
