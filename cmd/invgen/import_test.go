@@ -48,6 +48,7 @@ func TestImportedServer(t *testing.T) {
 
 		// What a client has mangled is sent as the document says.
 		{"edit_job", `{"id":"1","body":{"price":"9007199254740993"}}`, edit + `{"price":9007199254740993}`},
+		{"edit_job", `{"id":"1","body":{"count":"null","title":"null"}}`, edit + `{"count":null,"title":"null"}`},
 		{"edit_job", `{"id":1,"body":"{\"count\":\"42\",\"tags\":\"a\",\"price\":\"\",\"due\":null}"}`, edit + `{"count":42,"tags":["a"],"due":null}`},
 
 		{"edit_job", `{"id":"1","body":{"id":"2"}}`, "invalid arguments:\n- body.id: is not a known name"},

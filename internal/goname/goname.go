@@ -27,3 +27,10 @@ func Identifier(name string) string {
 	}
 	return b.String()
 }
+
+// IsJSONName reports whether encoding/json takes a text as the name in a field's tag.
+func IsJSONName(name string) bool {
+	return name != "" && !strings.ContainsFunc(name, func(r rune) bool {
+		return !unicode.IsLetter(r) && !unicode.IsDigit(r) && !strings.ContainsRune("!#$%&()*+-./:;<=>?@[]^_{|}~ ", r)
+	})
+}

@@ -51,10 +51,26 @@ const MaxBatch = 32
 // NameRule says in words what [IsName] accepts.
 const NameRule = "1 to 128 ASCII letters, digits, underscores, hyphens and dots"
 
+// MaxName is the protocol's limit on a tool's name. MaxPortableName is the longest
+// name, of a tool or of an argument, that every major client takes.
+const (
+	MaxName         = 128
+	MaxPortableName = 64
+)
+
+const alphanumerics = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789"
+
 // IsName reports whether the protocol allows a tool that name.
 func IsName(name string) bool {
-	const allowed = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789_.-"
-	return name != "" && len(name) <= 128 && strings.Trim(name, allowed) == ""
+	return name != "" && len(name) <= MaxName && strings.Trim(name, alphanumerics+"_.-") == ""
+}
+
+// IsPortableArgument reports whether every major client allows an argument that name.
+func IsPortableArgument(name string) bool { return IsName(name) && len(name) <= MaxPortableName }
+
+// IsToken reports whether a text is a token of RFC 9110, and so can name a header, a cookie or a method.
+func IsToken(text string) bool {
+	return text != "" && strings.Trim(text, alphanumerics+"!#$%&'*+.^_`|~-") == ""
 }
 
 // ParseResource reads the URL that names a server in OAuth. RFC 9728 allows it no fragment.

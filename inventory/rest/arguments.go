@@ -109,8 +109,8 @@ func (r restorer) object(decoded, sent, described *schema.Node) *schema.Node {
 		inner := memberSchema(described, member.Name)
 		if value := decoded.Get(member.Name); value != nil {
 			members = append(members, schema.Member{Name: member.Name, Value: r.value(value, member.Value, inner)})
-		} else if r.inBody && clears(member.Value, inner) {
-			members = append(members, member)
+		} else if cleared := clearing(member.Value, inner); r.inBody && cleared != nil {
+			members = append(members, schema.Member{Name: member.Name, Value: cleared})
 		}
 	}
 	for _, member := range decoded.Members() {
@@ -131,14 +131,19 @@ func memberSchema(object *schema.Node, name string) *schema.Node {
 	return object.Get("additionalProperties")
 }
 
-// clears reports whether a value that the decoder read as absent means something
-// to the API. For a number or a list, "" is only a client's way to say nothing.
-func clears(sent, described *schema.Node) bool {
+// clearing returns what a value that the decoder read as absent means to the
+// API, or nil. For a number or a list, "" is only a client's way to say nothing.
+func clearing(sent, described *schema.Node) *schema.Node {
 	if sent.Kind() == '"' && sent.Text() == "" {
-		types := described.Get("type").Strings()
-		return types == nil || slices.Contains(types, "string")
+		if types := described.Get("type").Strings(); types == nil || slices.Contains(types, "string") {
+			return sent
+		}
+		return nil
 	}
-	return sent.Kind() == 'n'
+	if meant := unquoted(sent); meant.Kind() == 'n' {
+		return meant
+	}
+	return nil
 }
 
 // elementsOf returns the elements of a list, and any other value as a list of one.

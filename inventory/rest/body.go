@@ -28,13 +28,30 @@ func (b *Body) encode(value *schema.Node) (content []byte, mediaType string, err
 		content, err = decodeBase64(value)
 		return content, b.MediaType, err
 	}
-	if value.Kind() != '{' {
-		return nil, "", fmt.Errorf("must be an object, since it is sent as %s", b.MediaType)
+	if err := b.checkForm(value); err != nil {
+		return nil, "", err
 	}
 	if b.Format == FormBody {
 		return b.form(value), b.MediaType, nil
 	}
 	return b.multipart(value)
+}
+
+// checkForm refuses a value that cannot be sent as pairs or parts.
+func (b *Body) checkForm(value *schema.Node) error {
+	if value.Kind() != '{' {
+		return fmt.Errorf("must be an object, since it is sent as %s", b.MediaType)
+	}
+	for _, member := range value.Members() {
+		isDeclared := func(f Field) bool { return f.Name == member.Name }
+		if OverridesMethod(Query, member.Name) && !slices.ContainsFunc(b.Fields, isDeclared) {
+			return errOverride(member.Name)
+		}
+	}
+	if b.nameBytes(value) > maxNameBytes {
+		return errRepeatedNames
+	}
+	return nil
 }
 
 func decodeBase64(value *schema.Node) ([]byte, error) {
@@ -54,6 +71,14 @@ func (b *Body) field(name string) Field {
 
 func (f *Field) parameter() *Parameter {
 	return &Parameter{Name: f.Name, Style: f.Style, Explode: f.Explode, AllowReserved: f.AllowReserved}
+}
+
+// fileName returns the name that an object gives the field's file, or "".
+func (f *Field) fileName(object *schema.Node) string {
+	if f.FileName == "" {
+		return ""
+	}
+	return textOf(object.Get(f.FileName))
 }
 
 // texts returns what a field without a style sends, one text for each pair or part.
@@ -115,10 +140,10 @@ func (b *Body) multipart(object *schema.Node) (content []byte, mediaType string,
 // parts returns the parts for a field's value, which is a member of the object.
 func (f *Field) parts(value, object *schema.Node) ([]part, error) {
 	var parts []part
-	switch {
-	case value.Kind() == 'n' && f.File:
-	case f.File:
-		fileName := cmp.Or(textOf(object.Get(f.FileName)), f.Name)
+	switch isFile := f.File || f.fileName(object) != ""; {
+	case isFile && value.Kind() == 'n':
+	case isFile:
+		fileName := cmp.Or(f.fileName(object), f.Name)
 		mediaType := cmp.Or(f.MediaType, mime.TypeByExtension(path.Ext(fileName)), mediatype.Binary)
 		for _, element := range elementsOf(value) {
 			content, err := decodeBase64(element)

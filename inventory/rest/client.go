@@ -104,7 +104,7 @@ func (c *Client) Call(ctx context.Context, op *Operation, arguments any) (*mcp.C
 
 	server := cmp.Or(c.options.BaseURL, op.Server)
 	if checkBaseURL(server) != nil {
-		return nil, fmt.Errorf("the API's document gives no full URL for its server, only %q; this MCP server must be started with a base URL", server)
+		return nil, errors.New("the API's document gives no full URL for its server; this MCP server must be started with a base URL")
 	}
 	values, err := c.argumentValues(ctx, op, arguments)
 	if err != nil {

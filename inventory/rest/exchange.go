@@ -65,7 +65,7 @@ func (e *exchange) follow(request *http.Request) (*http.Response, error) {
 			return nil, err
 		}
 		target := e.location(response)
-		if target == nil || !e.follows(response.StatusCode) {
+		if target == nil || !e.follows(response.StatusCode, request) {
 			return response, nil
 		}
 		response.Body.Close()
@@ -88,12 +88,14 @@ func (e *exchange) location(response *http.Response) *url.URL {
 }
 
 // follows says no for a write, unless the redirect is to its outcome: any other would repeat it, or lose it.
-func (e *exchange) follows(status int) bool {
+// It says the same for a read with a body, which is not sent on, and without which the read would be another.
+func (e *exchange) follows(status int, request *http.Request) bool {
 	switch status {
 	case http.StatusSeeOther:
 		return true
 	case http.StatusMovedPermanently, http.StatusFound, http.StatusTemporaryRedirect, http.StatusPermanentRedirect:
-		return !e.op.isWrite() || e.redirected
+		isPlainRead := !e.op.isWrite() && request.ContentLength == 0
+		return isPlainRead || e.redirected
 	}
 	return false
 }

@@ -71,9 +71,9 @@ type Parameter struct {
 	// AllowReserved leaves characters such as "/" and ":" unescaped in a query.
 	// Those that would end the value are escaped all the same.
 	AllowReserved bool
-	// Required refuses an empty list or object in the query of a write, also as a
-	// member. That would be sent as nothing, which an API may take to mean everything.
-	Required bool
+	// NonEmpty refuses an empty list or object in the query of a write, at any
+	// depth. That would be sent as nothing, which an API may take to mean everything.
+	NonEmpty bool
 }
 
 func (p *Parameter) argument() string { return cmp.Or(p.Argument, p.Name) }
@@ -99,6 +99,7 @@ type Body struct {
 	Format    Format
 	// Fields holds the members of a form or multipart body that need more than the
 	// usual: a pair or a part for each element of a list, and JSON text for an object.
+	// A member that [OverridesMethod] is refused unless it is among them.
 	Fields []Field
 }
 
@@ -114,7 +115,8 @@ type Field struct {
 	MediaType string
 	// File says that the value is a file's content in base64, or a list of such.
 	File bool
-	// FileName names the member that holds the file's name. That member is not sent itself.
+	// FileName names the member that holds the file's name. That member is not sent
+	// itself. If File is not set, the value is a file only when it has such a name.
 	FileName string
 }
 

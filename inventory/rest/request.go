@@ -2,6 +2,7 @@ package rest
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -73,6 +74,9 @@ type requestParts struct {
 }
 
 func (r *requestParts) add(p *Parameter, value *schema.Node) error {
+	if p.nameBytes(value) > maxNameBytes {
+		return errRepeatedNames
+	}
 	switch {
 	case p.In == Path:
 		if text := p.joined(value, verbatim); text == "" || hasDotSegment(text) {
@@ -80,8 +84,8 @@ func (r *requestParts) add(p *Parameter, value *schema.Node) error {
 		}
 		r.variables = append(r.variables, "{"+p.Name+"}", p.inPath(value))
 	case !isGiven(value):
-	case p.Required && r.op.isWrite() && vanishes(value):
-		return errors.New("cannot be empty or hold an empty list, since the request would then lack that")
+	case p.NonEmpty && r.op.isWrite() && vanishes(value):
+		return errors.New("cannot be empty or hold an empty list, since the request would then lack that, and might apply to everything")
 	case p.In == Header:
 		return r.addHeader(p.Name, p.joined(value, verbatim))
 	case p.In == Cookie:
@@ -92,15 +96,14 @@ func (r *requestParts) add(p *Parameter, value *schema.Node) error {
 	return nil
 }
 
-// vanishes reports whether a value, or one of its members, would be sent in a query as nothing.
+// vanishes reports whether a value, or one inside it, is [] or {}, which a query has no way to say.
 func vanishes(value *schema.Node) bool {
-	return isEmpty(value) || slices.ContainsFunc(value.Members(), func(m schema.Member) bool { return isEmpty(m.Value) })
-}
-
-// isEmpty reports whether a value is [] or {}.
-func isEmpty(value *schema.Node) bool {
 	isContainer := value.Kind() == '[' || value.Kind() == '{'
-	return isContainer && len(value.Elements())+len(value.Members()) == 0
+	if isContainer && len(value.Elements())+len(value.Members()) == 0 {
+		return true
+	}
+	return slices.ContainsFunc(value.Elements(), vanishes) ||
+		slices.ContainsFunc(value.Members(), func(m schema.Member) bool { return vanishes(m.Value) })
 }
 
 // dotSegment allows for what stands between a client and an API: some proxies undo escapes
@@ -152,14 +155,14 @@ func (r *requestParts) addToQuery(p *Parameter, pairs []pair) error {
 // place. The names in an exploded object are the caller's choice.
 func (r *requestParts) checkName(p *Parameter, name string) error {
 	stem, _, _ := strings.Cut(name, "[")
-	if err := r.checkNotCredential(p.In, stem); err != nil {
+	if err := cmp.Or(r.checkNotCredential(p.In, stem), r.checkNotCredential(p.In, name)); err != nil {
 		return err
 	}
 	if name == p.Name || stem == p.Name {
 		return nil
 	}
 	if OverridesMethod(p.In, stem) {
-		return fmt.Errorf("cannot set %q, which would change the request's method", name)
+		return errOverride(name)
 	}
 	for _, other := range r.op.Parameters {
 		isOthers := other.Name == name || other.Name == stem
@@ -178,6 +181,10 @@ var methodOverrides = map[Location][]string{
 // OverridesMethod reports whether web frameworks take the value under a name as the request's real method.
 func OverridesMethod(in Location, name string) bool {
 	return slices.Contains(methodOverrides[in], strings.ToLower(name))
+}
+
+func errOverride(name string) error {
+	return fmt.Errorf("cannot set %q, which would change the request's method", name)
 }
 
 func (r *requestParts) checkNotCredential(in Location, name string) error {

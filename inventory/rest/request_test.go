@@ -5,6 +5,7 @@ import (
 	"io"
 	"mime"
 	"mime/multipart"
+	"net/http"
 	"net/url"
 	"strings"
 	"testing"
@@ -126,9 +127,13 @@ func TestRefusedArguments(t *testing.T) {
 		{with(get, rawCookies), `{" session":1}`, "no name for a cookie"},
 		{path, `[]`, "another path"},
 		{path, `null`, "another path"},
-		{with(post, rest.Parameter{Name: "v", In: rest.Query, Explode: true, Required: true}), `[]`, "cannot be empty"},
-		{with(post, rest.Parameter{Name: "v", In: rest.Query, Explode: true, Required: true}), `{}`, "cannot be empty"},
-		{with(post, rest.Parameter{Name: "v", In: rest.Query, Explode: true, Required: true}), `{"ids":[],"force":true}`, "hold an empty list"},
+		{with(post, rest.Parameter{Name: "v", In: rest.Query, Explode: true, NonEmpty: true}), `[]`, "cannot be empty"},
+		{with(post, rest.Parameter{Name: "v", In: rest.Query, Explode: true, NonEmpty: true}), `{}`, "cannot be empty"},
+		{with(post, rest.Parameter{Name: "v", In: rest.Query, Explode: true, NonEmpty: true}), `{"ids":[],"force":true}`, "hold an empty list"},
+		{with(post, rest.Parameter{Name: "v", In: rest.Query, Style: rest.DeepObject, NonEmpty: true}), `{"or":[{"id":{"in":[]}}]}`, "hold an empty list"},
+		{with(get, rest.Parameter{Name: "v", In: rest.Query, Explode: true}), repeatedName, "limit of 4 MiB"},
+		{with(get, rest.Parameter{Name: "v", In: rest.Query, Style: rest.DeepObject}), `{"a":{"b":` + repeatedName + `}}`, "limit of 4 MiB"},
+		{exploded(rest.Query, rest.Scheme{In: rest.Query, Key: "auth[token]"}), `{"auth[token]":"mine"}`, "holds the credential"},
 		{action, `{"Action":"Delete"}`, `is always "List"`},
 		{action, `{"_METHOD":"DELETE"}`, "change the request's method"},
 		{action, `{"limit":1000}`, "give it as the argument limit"},
@@ -144,6 +149,39 @@ func TestRefusedArguments(t *testing.T) {
 	}
 	if len(a.seen()) > 0 {
 		t.Errorf("%s was sent", a.seen()[0].RequestURI)
+	}
+}
+
+// repeatedName takes 24 KB as JSON, and 64 MB as pairs.
+var repeatedName = `{"` + strings.Repeat("k", 8000) + `":[` + strings.Repeat("1,", 8000) + `1]}`
+
+func TestRefusedForms(t *testing.T) {
+	a := newAPI(t, nil)
+	op := post
+	for _, format := range []rest.Format{rest.FormBody, rest.MultipartBody} {
+		op.Body = &rest.Body{MediaType: "a/b", Format: format, Fields: []rest.Field{{Name: "f", File: true, FileName: "name"}}}
+		for value, want := range map[string]string{
+			repeatedName:           "limit of 4 MiB",
+			`{"_method":"DELETE"}`: "change the request's method",
+			`{"name":"` + strings.Repeat("k", 8000) + `","f":[` + strings.Repeat(`"",`, 8000) + `""]}`: "limit of 4 MiB",
+		} {
+			if got := shown(a.call(rest.Options{}, op, `{"body":`+value+`}`)); !strings.Contains(got, want) {
+				t.Errorf("%.40s: got %q, want %q", value, got, want)
+			}
+		}
+	}
+	op.Body = &rest.Body{MediaType: "a/b", Format: rest.FormBody, Fields: []rest.Field{{Name: "_method"}}}
+	if r := a.send(rest.Options{}, op, `{"body":{"_method":"PUT"}}`); r.body != "_method=PUT" || len(a.seen()) != 1 {
+		t.Errorf("got %q, among %d requests", r.body, len(a.seen()))
+	}
+}
+
+func TestReadWithABodyIsNotRedirected(t *testing.T) {
+	a := newAPI(t, answer(http.StatusTemporaryRedirect, "", "Location", "/elsewhere"))
+	op := get
+	op.Body = &rest.Body{MediaType: "application/json"}
+	if got := shown(a.call(rest.Options{}, op, `{"body":{"filter":1}}`)); !strings.Contains(got, "307") || len(a.seen()) != 1 {
+		t.Errorf("got %q, after %d requests", got, len(a.seen()))
 	}
 }
 
@@ -206,9 +244,11 @@ func TestMultipart(t *testing.T) {
 	op.Body = &rest.Body{MediaType: "multipart/form-data", Format: rest.MultipartBody, Fields: []rest.Field{
 		{Name: "photo", File: true, FileName: "photo_filename"},
 		{Name: "more", File: true, MediaType: "application/pdf"},
+		{Name: "named", FileName: "named_filename"},
+		{Name: "unnamed", FileName: "unnamed_filename"},
 	}}
 	a := newAPI(t, nil)
-	r := a.send(rest.Options{}, op, `{"body":{"photo":"AP8=","photo_filename":"a\r\nX: \".png","more":["YQ==","Yg=="],"meta":{"k":1},"tags":["x",2]}}`)
+	r := a.send(rest.Options{}, op, `{"body":{"photo":"AP8=","photo_filename":"a\r\nX: \".png","more":["YQ==","Yg=="],"meta":{"k":1},"tags":["x",2],"named":"YQ==","named_filename":"a.png","unnamed":"YQ=="}}`)
 	_, parameters, _ := mime.ParseMediaType(r.Header.Get("Content-Type"))
 	var got [][4]string
 	for parts := multipart.NewReader(strings.NewReader(r.body), parameters["boundary"]); ; {
@@ -226,6 +266,8 @@ func TestMultipart(t *testing.T) {
 		{"meta", "", "application/json", `{"k":1}`},
 		{"tags", "", "", "x"},
 		{"tags", "", "", "2"},
+		{"named", "a.png", "image/png", "a"},
+		{"unnamed", "", "", "YQ=="},
 	}
 	if diff := cmp.Diff(want, got); diff != "" {
 		t.Error(diff)

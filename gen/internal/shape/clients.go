@@ -3,12 +3,12 @@ package shape
 import (
 	"cmp"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/invgen/invgen/gen/internal/diag"
 	"github.com/invgen/invgen/internal/format"
+	"github.com/invgen/invgen/internal/protocol"
 	"github.com/invgen/invgen/internal/schema"
 )
 
@@ -59,10 +59,8 @@ func (a *Analyzer) warnOfField(f *Field) {
 
 const noType = "has no type, so Claude Code sends it as a string, and Vertex refuses it"
 
-var portableName = regexp.MustCompile(`^[A-Za-z0-9_.-]{1,64}$`)
-
 func (warn warner) ofName(name string) {
-	if !portableName.MatchString(name) {
+	if !protocol.IsPortableArgument(name) {
 		warn(diag.ArgumentName, "has a name for which Claude refuses the whole request; use at most 64 of A-Z, a-z, 0-9 and _.-")
 	}
 }

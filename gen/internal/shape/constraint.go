@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"math/big"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -12,6 +11,7 @@ import (
 
 	"github.com/invgen/invgen/internal/format"
 	"github.com/invgen/invgen/internal/pattern"
+	"github.com/invgen/invgen/internal/protocol"
 	"github.com/invgen/invgen/internal/suggest"
 )
 
@@ -57,16 +57,13 @@ func (f *Field) constrain(key, text string) (err error) {
 		if kind := s.jsonType(); kind != "string" && kind != "integer" && kind != "boolean" {
 			return s.onlyFor("strings, integers and booleans")
 		}
-		if !headerName.MatchString(text) {
+		if !protocol.IsToken(text) {
 			return errors.New("it is not a valid name for an HTTP header")
 		}
 		f.header = text
 	}
 	return err
 }
-
-// headerName is RFC 9110's token.
-var headerName = regexp.MustCompile("^[0-9A-Za-z!#$%&'*+.^_`|~-]+$")
 
 func (s *Shape) onlyFor(what string) error {
 	if s.Kind == Described {

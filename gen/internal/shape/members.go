@@ -6,9 +6,9 @@ import (
 	"reflect"
 	"slices"
 	"strings"
-	"unicode"
 
 	"github.com/invgen/invgen/gen/internal/diag"
+	"github.com/invgen/invgen/internal/goname"
 )
 
 // A member is a struct field that encoding/json reads and writes.
@@ -151,7 +151,7 @@ func candidate(fields *types.Struct, i int, parent member) (m member, inner type
 		path:    append(slices.Clip(parent.path), field),
 		index:   append(slices.Clip(parent.index), i),
 	}
-	if validJSONName(options[0]) {
+	if goname.IsJSONName(options[0]) {
 		m.name, m.tagged = options[0], true
 	} else if embedsStruct {
 		inner = pointee(field.Type())
@@ -176,12 +176,6 @@ func eachField(root types.Type, visit func(field *types.Var, tag string, inlined
 			}
 		}
 	}
-}
-
-func validJSONName(name string) bool {
-	return name != "" && !strings.ContainsFunc(name, func(r rune) bool {
-		return !unicode.IsLetter(r) && !unicode.IsDigit(r) && !strings.ContainsRune("!#$%&()*+-./:;<=>?@[]^_{|}~ ", r)
-	})
 }
 
 // selectors returns the shortest way for another package to reach a member of t, or nil if there is none.

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/invgen/invgen/gen/internal/diag"
+	"github.com/invgen/invgen/internal/goname"
 	"github.com/invgen/invgen/internal/suggest"
 )
 
@@ -134,7 +135,7 @@ var jsonOptions = []string{"omitempty", "omitzero", "string"}
 // jsonName returns the name in a json tag, and whether encoding/json would use it or none is given.
 func jsonName(tag string) (name string, ok bool) {
 	name, _, _ = strings.Cut(tagValue(tag, "json"), ",")
-	return name, name == "" || validJSONName(name)
+	return name, name == "" || goname.IsJSONName(name)
 }
 
 func (a *Analyzer) checkJSONName(tag string, pos token.Pos) {

@@ -79,9 +79,6 @@ func (c *checker) checkName(kind string, rule nameRule, name model.Word) bool {
 	return false
 }
 
-// maxPortableName is the longest tool name that all the major clients take.
-const maxPortableName = 64
-
 func (c *checker) checkItemNames() {
 	claims := map[inventory.Kind][]claim{}
 	for _, item := range c.Items {
@@ -91,8 +88,8 @@ func (c *checker) checkItemNames() {
 			if item.Kind == inventory.KindTool && strings.Contains(name.Text, ".") {
 				c.diags.Warnf(diag.ToolName, name.Pos, "some clients reject a tool name with a dot, such as %q", name.Text)
 			}
-			if item.Kind == inventory.KindTool && len(name.Text) > maxPortableName {
-				c.diags.Warnf(diag.ToolName, name.Pos, "some clients reject a tool name of more than %d characters, and this has %d", maxPortableName, len(name.Text))
+			if item.Kind == inventory.KindTool && len(name.Text) > protocol.MaxPortableName {
+				c.diags.Warnf(diag.ToolName, name.Pos, "some clients reject a tool name of more than %d characters, and this has %d", protocol.MaxPortableName, len(name.Text))
 			}
 		}
 		for _, alias := range item.Aliases {

@@ -9,15 +9,12 @@ import (
 	"os"
 	"path"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/invgen/invgen/cmd/invgen/internal/importer/convert"
-	"github.com/invgen/invgen/cmd/invgen/internal/importer/document"
 	"github.com/invgen/invgen/cmd/invgen/internal/importer/naming"
 	"github.com/invgen/invgen/cmd/invgen/internal/importer/openapi"
-	"github.com/invgen/invgen/cmd/invgen/internal/importer/overlay"
 	"github.com/invgen/invgen/cmd/invgen/internal/importer/project"
 	"github.com/invgen/invgen/cmd/invgen/internal/importer/source"
 	"github.com/invgen/invgen/cmd/invgen/internal/output"
@@ -55,7 +52,7 @@ func (i *importer) importAPI() error {
 	if err != nil {
 		return err
 	}
-	if err := i.addTools(pkg, api, i.project.Names(existing)); err != nil {
+	if err := i.addTools(pkg, api, existing); err != nil {
 		return err
 	}
 	files, err := pkg.Write()
@@ -65,46 +62,9 @@ func (i *importer) importAPI() error {
 	return i.planGenerated(existing, files)
 }
 
-func (i *importer) applyOverlays(names []string) error {
-	for _, name := range names {
-		if err := openapi.Inline(i.doc); err != nil {
-			return err
-		}
-		content, err := document.ReadFile(name)
-		if err != nil {
-			return err
-		}
-		idle, err := overlay.Apply(i.doc, name, content)
-		if err != nil {
-			return err
-		}
-		for _, action := range idle {
-			// To pass over this one would leave a tool with the access that it was not to have.
-			if strings.Contains(action.Get("update").JSON(), `"`+openapi.AccessExtension+`"`) {
-				return i.doc.Problemf(action.Get("target"), "the target matches nothing, so no access is corrected")
-			}
-			if action.Get("update").Get("security") != nil {
-				return i.doc.Problemf(action.Get("target"), "the target matches nothing, so no security is corrected")
-			}
-			if removesOperations(action) {
-				return i.doc.Problemf(action.Get("target"), "the target matches nothing, so no operation is removed")
-			}
-			i.remarkf(action.Get("target"), "the target matches nothing, so the action has no effect")
-		}
-	}
-	return nil
-}
-
-// operationTarget matches the JSONPath of a path or of an operation, and not of something inside one.
-var operationTarget = regexp.MustCompile(`(?i)^\$(\.paths|\[.paths.\])(\.[^.\[]+|\.?\[('[^']*'|"[^"]*"|\*)\])(\.additionalOperations|\[.additionalOperations.\])?(\.[\w-]+|\.?\[.[\w-]+.\])?$`)
-
-// removesOperations reports whether an action names operations to remove. If it has a slip, they would be served.
-func removesOperations(action *schema.Node) bool {
-	return action.Get("remove").Kind() == 't' && operationTarget.MatchString(action.Get("target").Text())
-}
-
-func (i *importer) addTools(pkg *source.Package, api *openapi.API, neighbors project.Declarations) error {
-	names := nameOperations(api.Operations, pkg.Name, neighbors)
+func (i *importer) addTools(pkg *source.Package, api *openapi.API, existing *project.Package) error {
+	neighbors := i.project.Names(existing)
+	names := nameOperations(api.Operations, pkg.Name, neighbors, existing.Generated)
 	chosen, err := choose(api.Operations, names, i.Only, i.Skip)
 	if err != nil && i.plan.Kept != nil {
 		return fmt.Errorf("%w (%s kept from the last import; --reset drops that)", err, strings.Join(i.plan.Kept, " and "))
@@ -120,6 +80,7 @@ func (i *importer) addTools(pkg *source.Package, api *openapi.API, neighbors pro
 		Report:   func(at *schema.Node, message string) { i.remarkf(at, "%s", message) },
 	})
 	methods, scopes := &naming.Set{}, newScopeNames(i, api, neighbors.Scopes)
+	methods.Add(existing.Handwritten.Methods...)
 	for _, op := range chosen {
 		described, err := api.Describe(op)
 		if err != nil {
@@ -145,7 +106,8 @@ func (i *importer) addTools(pkg *source.Package, api *openapi.API, neighbors pro
 		i.plan.NeedsBaseURL = i.plan.NeedsBaseURL || !strings.Contains(tool.Request.Server, "://")
 	}
 	i.plan.Added = len(pkg.Tools)
-	pkg.Toolsets, pkg.Scopes = names.toolsetConstants(api, chosen), scopes.constants
+	scopes.keep(existing.Generated.Scopes, neighbors.NeededScopes)
+	pkg.Toolsets, pkg.Scopes = names.toolsetConstants(api, chosen, i.remarkf), scopes.constants
 	return nil
 }
 

@@ -18,6 +18,9 @@ func choose(operations []*openapi.Operation, names *operationNames, only, skip [
 		labels[n] = slices.Concat(op.Tags, names.toolsetsOf(op), []string{names.tools[op], op.ID, op.Path, op.Method + " " + op.Path})
 	}
 	wanted, onlyErr := match("--only", only, labels)
+	for n, op := range operations {
+		labels[n] = append(labels[n], names.own(op)) // or a skipped tool would come back once another takes its name
+	}
 	skipped, skipErr := match("--skip", skip, labels)
 	if err := errors.Join(onlyErr, skipErr); err != nil {
 		return nil, err

@@ -123,12 +123,12 @@ func isVersionOf(outline openapi.Outline, earlier project.Declarations) bool {
 	if hostOf(outline.Server) != hostOf(earlier.Strings[source.ServerConstant]) {
 		return false
 	}
-	paths := slices.Compact(slices.Sorted(slices.Values(earlier.Paths)))
-	kept := 0
-	for _, path := range paths {
-		if outline.Paths[path] {
+	paths, kept := map[string]bool{}, 0
+	for _, route := range earlier.Routes {
+		if !paths[route.Path] && outline.Paths[route.Path] {
 			kept++
 		}
+		paths[route.Path] = true
 	}
 	return 2*kept > len(paths)
 }

@@ -77,7 +77,9 @@ type importer struct {
 	Options
 	project *project.Project
 	doc     *document.Document
-	plan    Plan
+	// copies are those that have been inlined for overlays.
+	copies []openapi.Copy
+	plan   Plan
 }
 
 // Import plans the definitions for a document.

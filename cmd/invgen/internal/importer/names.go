@@ -11,65 +11,122 @@ import (
 	"github.com/invgen/invgen/cmd/invgen/internal/importer/openapi"
 	"github.com/invgen/invgen/cmd/invgen/internal/importer/project"
 	"github.com/invgen/invgen/cmd/invgen/internal/importer/source"
+	"github.com/invgen/invgen/internal/protocol"
+	"github.com/invgen/invgen/internal/schema"
 )
-
-// maxToolName is the longest name that every major client takes.
-const maxToolName = 64
 
 // operationNames holds the names of a whole document, so that none depends on which operations are chosen.
 type operationNames struct {
-	tools map[*openapi.Operation]string
+	// prefix goes before a name that the module already has.
+	prefix string
+	tools  map[*openapi.Operation]string
 	// changed says why, for each tool whose name is not simply its operation's.
 	changed map[*openapi.Operation]string
 	// toolsets is by tag, in lower case. An operation with no tags counts as having the empty one.
 	toolsets map[string]string
 }
 
-// nameOperations names the tools and toolsets. One that the module already has gets the package's name before it.
-func nameOperations(operations []*openapi.Operation, pkg string, neighbors project.Declarations) *operationNames {
-	names := &operationNames{map[*openapi.Operation]string{}, map[*openapi.Operation]string{}, map[string]string{}}
-	names.nameTools(operations, pkg, neighbors.Tools)
-	names.nameToolsets(operations, pkg, neighbors.Toolsets)
+// nameOperations names the tools and toolsets. Clients and configurations hold on to a name, so none
+// is numbered by its place in the document, and none that an earlier import gave passes to another.
+func nameOperations(operations []*openapi.Operation, pkg string, neighbors, earlier project.Declarations) *operationNames {
+	names := &operationNames{
+		prefix:   naming.Snake(pkg) + "_",
+		tools:    map[*openapi.Operation]string{},
+		changed:  map[*openapi.Operation]string{},
+		toolsets: map[string]string{},
+	}
+	names.nameTools(operations, neighbors.Tools, earlier.Routes)
+	names.nameToolsets(operations, neighbors.Toolsets, earlier.Toolsets)
 	return names
 }
 
-func (n *operationNames) nameTools(operations []*openapi.Operation, pkg string, neighbors []string) {
-	theirs, taken := naming.WireNames(maxToolName), naming.WireNames(maxToolName)
+// A toolName is a way to make a name for an operation's tool.
+type toolName struct {
+	op *openapi.Operation
+	// prefixed is for a name that the module has, and repeated for one that another operation has.
+	prefixed, repeated bool
+}
+
+func (n *operationNames) spell(t toolName) string {
+	name := cmp.Or(naming.Snake(t.op.ID), naming.Snake(t.op.Method+" "+t.op.Path))
+	if t.prefixed {
+		name = n.prefix + name
+	}
+	if t.repeated {
+		name += checksum(t.op.Method + " " + t.op.Path)
+	}
+	return name
+}
+
+// own returns the name that an operation's tool has where nothing clashes with it.
+func (n *operationNames) own(op *openapi.Operation) string { return shorten(n.spell(toolName{op: op})) }
+
+func (n *operationNames) nameTools(operations []*openapi.Operation, neighbors []string, earlier map[string]project.Route) {
+	theirs, taken := naming.WireNames(protocol.MaxPortableName), naming.WireNames(protocol.MaxPortableName)
 	theirs.Add(neighbors...)
 	taken.Add(neighbors...)
-	wanted := map[*openapi.Operation]string{}
+	isFree := func(t toolName) bool { return n.tools[t.op] == "" && !taken.Has(shorten(n.spell(t))) }
+	usual := func(op *openapi.Operation) toolName {
+		return toolName{op: op, prefixed: theirs.Has(n.own(op))}
+	}
 	for _, op := range operations {
-		name := cmp.Or(naming.Snake(op.ID), naming.Snake(op.Method+" "+op.Path))
-		if theirs.Has(shorten(name)) {
-			n.changed[op] = "the module already has " + shorten(name)
-			name = naming.Snake(pkg) + "_" + name
-		}
-		if wanted[op] = shorten(name); wanted[op] != name {
-			n.changed[op] = fmt.Sprintf("clients take no more than %d characters", maxToolName)
+		if t, ok := n.earlierName(op, earlier); ok && isFree(t) {
+			n.claim(t, taken)
 		}
 	}
-	// An ID goes before a name that was made up, and either before one that needs a number.
+	// An ID goes before a name that was made up, and either before a repeat.
 	for _, hasID := range []bool{true, false} {
 		for _, op := range operations {
-			if (op.ID != "") == hasID && !taken.Has(wanted[op]) {
-				n.tools[op] = taken.Claim(wanted[op])
+			if (op.ID != "") == hasID && n.tools[op] == "" && isFree(usual(op)) {
+				n.claim(usual(op), taken)
 			}
 		}
 	}
 	for _, op := range operations {
 		if n.tools[op] == "" {
-			n.tools[op], n.changed[op] = taken.Claim(wanted[op]), "another operation is "+wanted[op]
+			n.claim(toolName{op: op, prefixed: usual(op).prefixed, repeated: true}, taken)
 		}
 	}
 }
 
-// shorten ends a long name with a checksum, which unlike a number does not change when other operations come and go.
+// earlierName returns the name that the last import gave an operation, unless its ID has changed.
+func (n *operationNames) earlierName(op *openapi.Operation, earlier map[string]project.Route) (toolName, bool) {
+	for _, repeated := range []bool{false, true} {
+		for _, prefixed := range []bool{false, true} {
+			t := toolName{op, prefixed, repeated}
+			route := earlier[shorten(n.spell(t))]
+			if path, _, _ := strings.Cut(route.Path, "?"); route.Method == op.Method && path == op.SentPath() {
+				return t, true
+			}
+		}
+	}
+	return toolName{}, false
+}
+
+func (n *operationNames) claim(t toolName, taken *naming.Set) {
+	name, own := n.spell(t), n.own(t.op)
+	n.tools[t.op] = taken.Claim(shorten(name))
+	switch {
+	case t.repeated:
+		n.changed[t.op] = "another operation has or had " + own
+	case t.prefixed:
+		n.changed[t.op] = "the module has or had " + own
+	case own != name:
+		n.changed[t.op] = fmt.Sprintf("clients take no more than %d characters", protocol.MaxPortableName)
+	}
+}
+
+// checksum returns an ending for a name which, unlike a number, does not change when others come and go.
+func checksum(text string) string {
+	return fmt.Sprintf("_%04x", uint16(crc32.ChecksumIEEE([]byte(text))))
+}
+
 func shorten(name string) string {
-	if len(name) <= maxToolName {
+	if len(name) <= protocol.MaxPortableName {
 		return name
 	}
-	checksum := fmt.Sprintf("_%04x", uint16(crc32.ChecksumIEEE([]byte(name))))
-	return strings.TrimRight(name[:maxToolName-len(checksum)], "_") + checksum
+	ending := checksum(name)
+	return strings.TrimRight(name[:protocol.MaxPortableName-len(ending)], "_") + ending
 }
 
 func tagsOf(op *openapi.Operation) []string {
@@ -79,26 +136,41 @@ func tagsOf(op *openapi.Operation) []string {
 	return op.Tags
 }
 
-func (n *operationNames) nameToolsets(operations []*openapi.Operation, pkg string, neighbors []string) {
-	theirs, taken := naming.WireNames(maxListedName), naming.WireNames(maxListedName)
+func (n *operationNames) nameToolsets(operations []*openapi.Operation, neighbors, earlier []string) {
+	theirs, taken := naming.WireNames(protocol.MaxName), naming.WireNames(protocol.MaxName)
 	reserved := append([]string{"all", "default"}, neighbors...)
 	theirs.Add(reserved...)
 	taken.Add(reserved...)
+	var tags []string
+	usual := map[string]bool{}
 	for _, op := range operations {
 		for _, tag := range tagsOf(op) {
-			if n.toolsets[strings.ToLower(tag)] != "" {
-				continue
-			}
-			name := tag
-			if !isValidName(name) {
-				name = cmp.Or(naming.Snake(tag), naming.Snake(pkg))
-			}
-			if theirs.Has(name) {
-				name = naming.Snake(pkg) + "_" + name
-			}
-			n.toolsets[strings.ToLower(tag)] = taken.Claim(name[:min(len(name), maxListedName)])
+			tags, usual[n.usualToolset(tag)] = append(tags, tag), true
 		}
 	}
+	for _, tag := range tags {
+		if n.toolsets[strings.ToLower(tag)] != "" {
+			continue
+		}
+		name := n.usualToolset(tag)
+		hadPrefix := slices.Contains(earlier, n.prefix+name) && !usual[n.prefix+name]
+		if theirs.Has(name) || hadPrefix {
+			name = n.prefix + name
+		}
+		n.toolsets[strings.ToLower(tag)] = taken.Claim(name[:min(len(name), protocol.MaxName)])
+	}
+}
+
+// usualToolset returns a tag's name where nothing clashes with it.
+func (n *operationNames) usualToolset(tag string) string {
+	pkg := strings.TrimSuffix(n.prefix, "_")
+	switch {
+	case tag == "":
+		return pkg
+	case isValidName(tag):
+		return tag
+	}
+	return cmp.Or(naming.Snake(tag), pkg+checksum(tag))
 }
 
 func (n *operationNames) toolsetsOf(op *openapi.Operation) []string {
@@ -111,8 +183,8 @@ func (n *operationNames) toolsetsOf(op *openapi.Operation) []string {
 	return toolsets
 }
 
-// toolsetConstants returns the toolsets that some operations are in, sorted.
-func (n *operationNames) toolsetConstants(api *openapi.API, operations []*openapi.Operation) []source.Constant {
+// toolsetConstants returns the toolsets that some operations are in, sorted. It remarks on those that are not named after their tags.
+func (n *operationNames) toolsetConstants(api *openapi.API, operations []*openapi.Operation, remarkf func(*schema.Node, string, ...any)) []source.Constant {
 	var constants []source.Constant
 	declared := map[string]bool{}
 	for _, op := range operations {
@@ -125,6 +197,9 @@ func (n *operationNames) toolsetConstants(api *openapi.API, operations []*openap
 			description := "The operations that have no tag."
 			if tag != "" {
 				description = cmp.Or(api.TagDescription(tag), "The operations tagged "+tag+".")
+			}
+			if tag != "" && naming.Snake(name) != naming.Snake(tag) {
+				remarkf(op.Source, "the toolset of the tag %q is named %s", tag, name)
 			}
 			constants = append(constants, source.Constant{Name: name, Description: description})
 		}

@@ -20,7 +20,7 @@ var documents = []struct {
   /a/{id}: {get: {operationId: getHTTPStatus}, put: {operationId: get-http-status}, delete: {}}
   /b: {post: {operationId: ` + strings.Repeat("long/", 20) + `, tags: [Pet Store, default, pet store]}}`, []string{
 		`tool get_http_status //inv:toolsets shop //inv:access read`,
-		`tool get_http_status_2 //inv:toolsets shop //inv:access write`,
+		`tool get_http_status_0aa7 //inv:toolsets shop //inv:access write`,
 		`// DELETE /a/{id} // //inv:tool delete_a_id //inv:toolsets shop //inv:access destructive`,
 		`tool ` + strings.Repeat("long_", 12), `!` + strings.Repeat("long_", 13), `//inv:toolsets pet_store shop_default //`,
 		`no parameter describes {id}`,
@@ -76,7 +76,32 @@ paths: {/a: {
 	{"a query in the path", "3.0.3", `paths:
   "/a?v=1&q={q}": {get: {parameters: [{name: q, in: query}]}}
   "/b{?ids}": {delete: {parameters: [{name: ids, in: query, required: true, schema: {type: array}}]}}`,
-		[]string{`Path: "/a?v=1",`, `Path: "/b",`, `!rest.Path`, `{Name: "ids", In: rest.Query, Explode: true, Required: true}`}},
+		[]string{`Path: "/a?v=1",`, `Path: "/b",`, `!rest.Path`, `{Name: "ids", In: rest.Query, Explode: true, NonEmpty: true}`}},
+	{"filters that may be empty", "3.1.0", `paths: {/a: {
+  delete: {parameters: [{name: optional, in: query, schema: {type: array}}, {name: n, in: query, schema: {type: integer}}]},
+  patch: {parameters: [
+    {name: union, in: query, required: true, schema: {anyOf: [{type: array}, {type: integer}]}},
+    {name: nullable, in: query, required: true, schema: {anyOf: [{type: array}, {type: "null"}]}},
+    {name: extra, in: query, schema: {type: array}}]}}}`, []string{
+		`"optional", In: rest.Query, Explode: true, NonEmpty: true}`, `"n", In: rest.Query}`, `"union", In: rest.Query, Explode: true, NonEmpty: true}`,
+		`'json:"nullable"'`, `"extra", In: rest.Query, Explode: true}`,
+	}},
+	{"bytes that nothing decodes", "3.1.0", `paths: {/a: {put: {requestBody: {content: {application/json: {schema: {properties: {
+  raw: {type: string, format: binary, maxLength: 9}, xml: {type: string, contentMediaType: application/xml}}}}}}}}}`, []string{`!base64`, `maxLength:"9"`}},
+	{"a body of bytes", "3.1.0", `paths: {/a: {put: {requestBody: {content: {application/pdf: {schema: {type: string, format: binary}}}}}}}`, []string{`in base64`, `rest.BinaryBody`}},
+	{"files", "3.1.0", `paths: {/a: {put: {requestBody: {content: {multipart/form-data: {schema: {properties: {
+  union: {anyOf: [{format: binary}, {type: array, items: {format: binary}}]}, mixed: {anyOf: [{format: binary}, {type: string}]},
+  untyped: {type: array, items: {}}, png: {contentMediaType: image/png}, csv: {type: string, contentMediaType: text/csv}}}}}}}}}`, []string{
+		`{Name: "union", File: true, FileName: "union_filename"}`, `{Name: "mixed", FileName: "mixed_filename"}`, `{Name: "untyped", FileName: "untyped_filename"}`,
+		`{Name: "png", MediaType: "image/png", File: true,`, `{Name: "csv", MediaType: "text/csv"}`, `To send untyped as a file`,
+	}},
+	{"a form that changes the method", "3.1.0", `paths: {/a: {post: {requestBody: {content: {application/x-www-form-urlencoded: {schema: {properties: {_method: {type: string}}}}}}}}}`,
+		[]string{`access destructive`, `{Name: "_method"}`}},
+	{"a password in a server's URL", "3.1.0", "servers: [{url: 'https://bob:hunter2@example.test'}]\npaths: {/a: {get: {}}}", []string{`!hunter2`, `api.yaml:3: the server's URL has a user`}},
+	{"a variable with a pattern", "2.0", `paths: {"/v1/{name=shelves/*}:move": {post: {parameters: [{name: name, in: path, type: string}]}}}`,
+		[]string{`Path: "/v1/{name}:move"`, `{Name: "name", In: rest.Path}`}},
+	{"what is renamed", "3.1.0", `paths: {/a: {get: {tags: [用户, Pet Store], parameters: [{name: "f[x]", in: query, description: "Give ''."}]}}}`,
+		[]string{`the toolset of the tag "用户" is named shop_`, `!tag "Pet Store"`, `"f[x]" is the argument f_x`, `// Give ''.`}},
 	{"subtypes", "3.0.3", `paths: {/a: {put: {requestBody: {content: {application/json: {schema: {properties: {any: {$ref: "#/Pet"}, cat: {$ref: "#/Cat"}}}}}}}}}
 Pet: {discriminator: {propertyName: kind}, properties: {kind: {type: string}}}
 Cat: {allOf: [{$ref: "#/Pet"}, {properties: {lives: {type: integer}}}]}`, []string{`"additionalProperties": true`, `schemas/pet_schema.json type Pet`, `type Cat struct { Kind`}},
@@ -99,7 +124,7 @@ components:
 	{"a whole query that is required, and named as the credential is", "3.2.0", `security: [{"./api.yaml#/components/securitySchemes/k": []}]
 paths: {/a: {delete: {parameters: [{name: q, in: querystring, required: true, content: {application/x-www-form-urlencoded: {schema: {type: object}}}}]}}}
 components: {securitySchemes: {k: {type: apiKey, in: query, name: q}}}`,
-		[]string{`{Name: "k", In: rest.Query, Key: "q"}`, `{Name: "q_query", In: rest.Query, Explode: true, Required: true}`}},
+		[]string{`{Name: "k", In: rest.Query, Key: "q"}`, `{Name: "q_query", In: rest.Query, Explode: true, NonEmpty: true}`}},
 	{"a whole query that is no form", "3.2.0", `paths: {/a: {delete: {parameters: [{name: q, in: querystring, content: {application/json: {}}}]}}}`,
 		[]string{`api.yaml:3: a whole query can be sent only as a form`}},
 	{"a method that is no token", "3.2.0", `paths: {/a: {additionalOperations: {"GET /b": {}}}}`, []string{`no request can have the method`}},

@@ -144,9 +144,6 @@ func (i *importer) join(pkg *source.Package, neighbors project.Declarations) {
 	}
 }
 
-// maxListedName is the protocol's limit on a tool's name.
-const maxListedName = 128
-
 var notInAName = regexp.MustCompile(`[^A-Za-z0-9_.-]+`)
 
 func isValidName(name string) bool {
@@ -156,7 +153,7 @@ func isValidName(name string) bool {
 // listedNames returns the name of each tool: its own, unless the generator would refuse
 // that. A name that already exists is taken to be the same tool, from an earlier run.
 func listedNames(tools []contract.Item, existing []string) []string {
-	taken := naming.WireNames(maxListedName)
+	taken := naming.WireNames(protocol.MaxName)
 	taken.Add(existing...)
 	unmatched := map[string]bool{}
 	for _, name := range existing {
@@ -173,7 +170,7 @@ func listedNames(tools []contract.Item, existing []string) []string {
 	}
 	for n, tool := range tools {
 		stem := strings.Trim(notInAName.ReplaceAllString(tool.Name, "_"), "_")
-		if stem = stem[:min(len(stem), maxListedName-len("_99999"))]; !isValidName(stem) {
+		if stem = stem[:min(len(stem), protocol.MaxName-len("_99999"))]; !isValidName(stem) {
 			stem = "tool"
 		}
 		for number, name := 2, stem; names[n] == ""; number, name = number+1, stem+"_"+strconv.Itoa(number) {

@@ -12,7 +12,7 @@ import (
 	"github.com/invgen/invgen/cmd/invgen/internal/output"
 )
 
-// An outcome is what an import into an empty module writes and says.
+// An outcome is what a module holds after an import, and what that says.
 type outcome struct {
 	files map[string]string // by name
 	// text is all the files, the remarks and the error, with each run of white space as one space.
@@ -22,8 +22,13 @@ type outcome struct {
 
 func run(t *testing.T, content string, options importer.Options) outcome {
 	t.Helper()
-	root := t.TempDir()
-	options.File, options.Content = filepath.Join(root, "api.yaml"), []byte(content)
+	return runIn(t, t.TempDir(), "api.yaml", content, options)
+}
+
+// runIn imports a file of that name into the module at root.
+func runIn(t *testing.T, root, name, content string, options importer.Options) outcome {
+	t.Helper()
+	options.File, options.Content = filepath.Join(root, name), []byte(content)
 	plan, err := importer.Import(project.Scan(root, "example.test/app", root, []string{"tooldefs/..."}), options)
 	if err != nil {
 		return outcome{text: err.Error(), err: err}

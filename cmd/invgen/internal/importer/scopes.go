@@ -31,6 +31,15 @@ func newScopeNames(i *importer, api *openapi.API, neighbors []string) *scopeName
 	return s
 }
 
+// keep goes on declaring the scopes of the last import that other definitions have come to need.
+func (s *scopeNames) keep(earlier, needed []string) {
+	for _, scope := range earlier {
+		if slices.Contains(needed, scope) && !s.taken.Has(scope) {
+			s.constants = append(s.constants, source.Constant{Name: s.taken.Claim(scope), Description: s.api.ScopeDescription(scope)})
+		}
+	}
+}
+
 // noScope says that none is needed, in //inv:scopes and in some documents too.
 const noScope = "none"
 

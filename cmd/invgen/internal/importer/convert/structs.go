@@ -2,20 +2,18 @@ package convert
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/invgen/invgen/cmd/invgen/internal/importer/naming"
 	"github.com/invgen/invgen/cmd/invgen/internal/importer/schemas"
+	"github.com/invgen/invgen/internal/goname"
+	"github.com/invgen/invgen/internal/protocol"
 	"github.com/invgen/invgen/internal/schema"
 )
 
-// fieldName matches what encoding/json takes as a name in a tag.
-var fieldName = regexp.MustCompile(`^[\pL\p{Nd}!#$%&()*+\-./:;<=>?@\[\]^_{|}~ ]+$`)
-
 func isFieldName(name string) bool {
-	return fieldName.MatchString(name) && !slices.Contains([]string{"-", "omitempty", "omitzero"}, name)
+	return goname.IsJSONName(name) && !slices.Contains([]string{"-", "omitempty", "omitzero"}, name)
 }
 
 // structType declares a struct. The types of its fields are named after the prefix.
@@ -43,7 +41,7 @@ func (c conversion) structType(name, prefix string, s *schemas.Schema, depth int
 }
 
 func canMirror(property schemas.Property, t goType) bool {
-	return naming.IsToken(property.Header) && slices.Contains([]string{"string", "int64", "bool"}, t.expression)
+	return protocol.IsToken(property.Header) && slices.Contains([]string{"string", "int64", "bool"}, t.expression)
 }
 
 // isOptional counts a property that may be null, since a decoder reads null as absent.

@@ -196,6 +196,9 @@ func (d *Document) Derive(value, from *schema.Node) *schema.Node {
 	return value
 }
 
+// Forget drops the place of a derived value that is no longer needed, so that its memory can go.
+func (d *Document) Forget(value *schema.Node) { delete(d.origins, value) }
+
 // Admit counts one more use of a value against [maxValues]. A refusal is reported at the value that asks for it.
 func (d *Document) Admit(at, value *schema.Node) error {
 	if d.values += count(value); d.values > maxValues {

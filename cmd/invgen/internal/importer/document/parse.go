@@ -11,6 +11,8 @@ import (
 	"strings"
 
 	"github.com/go-json-experiment/json/jsontext"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
 
 	"github.com/invgen/invgen/internal/schema"
 )
@@ -32,7 +34,9 @@ func (d *Document) parse(f *file, content []byte) (err error) {
 	if d.bytes += len(content); d.bytes > maxBytes {
 		return b.problemf(1, "the document is larger than the limit of %d MiB", maxBytes>>20)
 	}
-	content = bytes.TrimPrefix(content, []byte("\uFEFF"))
+	if content, _, err = transform.Bytes(unicode.BOMOverride(transform.Nop), content); err != nil {
+		return b.problemf(1, "%v", err)
+	}
 	inJSON := isJSON(f.name, content)
 	if d.values+valueMarks(content, inJSON) > maxValues {
 		return b.problemf(1, "the document has more than the limit of %d values, counted by its commas, brackets and lines of YAML", maxValues)

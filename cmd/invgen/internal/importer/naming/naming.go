@@ -69,11 +69,6 @@ func Exported(text, noun string) string {
 	return name
 }
 
-var token = regexp.MustCompile("^[0-9A-Za-z!#$%&'*+.^_`|~-]+$")
-
-// IsToken reports whether a text can name a header or a cookie.
-func IsToken(text string) bool { return token.MatchString(text) }
-
 // A Set holds names that must stay apart.
 type Set struct {
 	// Keys returns the forms under which a name clashes with others. If it is nil, that is the name itself.

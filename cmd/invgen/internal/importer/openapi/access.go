@@ -17,7 +17,7 @@ const extensionPrefix = "x-invgen"
 var accesses = map[string]inventory.Access{"read": inventory.Read, "write": inventory.Write, "destructive": inventory.Destructive}
 
 // access refuses a slip in the extension, which would leave a tool with less care than it needs.
-func (a *API) access(op *Operation) (access inventory.Access, err error) {
+func (a *API) access(op *Operation, request *rest.Operation) (access inventory.Access, err error) {
 	for _, member := range op.Source.Members() {
 		hasOurPrefix := strings.HasPrefix(strings.ToLower(member.Name), extensionPrefix)
 		looksOurs := hasOurPrefix || suggest.Hint(member.Name, []string{AccessExtension}) != ""
@@ -32,24 +32,29 @@ func (a *API) access(op *Operation) (access inventory.Access, err error) {
 		}
 		return access, nil
 	}
-	parameters, err := a.parameters(op)
-	if err != nil {
-		return access, err
-	}
-	for _, p := range parameters {
-		if p.overridesMethod() && op.Method != http.MethodDelete {
-			a.reportf(p.Node, "the parameter %q can change the method, so the tool is destructive unless %s says otherwise", p.name, AccessExtension)
-			return inventory.Destructive, nil
-		}
+	if name := methodOverride(request); name != "" && op.Method != http.MethodDelete {
+		a.reportf(op.Source, "the parameter %q can change the method, so the tool is destructive unless %s says otherwise", name, AccessExtension)
+		return inventory.Destructive, nil
 	}
 	return accessOf(op.Method), nil
 }
 
-func (p parameter) overridesMethod() bool {
-	if p.in == inForm {
-		return rest.OverridesMethod(rest.Query, p.name)
+// methodOverride returns the name of a parameter, or of a form's member, that can change a request's method, or "".
+func methodOverride(request *rest.Operation) string {
+	for _, p := range request.Parameters {
+		if rest.OverridesMethod(p.In, p.Name) {
+			return p.Name
+		}
 	}
-	return rest.OverridesMethod(p.in, p.name)
+	if request.Body == nil {
+		return ""
+	}
+	for _, field := range request.Body.Fields {
+		if rest.OverridesMethod(rest.Query, field.Name) {
+			return field.Name
+		}
+	}
+	return ""
 }
 
 // accessOf takes a method that it does not know, such as PURGE or MOVE, to be destructive.

@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"github.com/invgen/invgen/cmd/invgen/internal/importer/document"
-	"github.com/invgen/invgen/cmd/invgen/internal/importer/naming"
 	"github.com/invgen/invgen/cmd/invgen/internal/importer/schemas"
 	"github.com/invgen/invgen/internal/mediatype"
 	"github.com/invgen/invgen/internal/schema"
@@ -72,7 +71,7 @@ func rank(mediaType string) int {
 		return 3
 	case essence == multipartForm:
 		return 4
-	case !strings.Contains(essence, "*"):
+	case !isRange(essence):
 		return 5
 	}
 	return 6
@@ -80,7 +79,7 @@ func rank(mediaType string) int {
 
 // bodyOf reads the body that a request describes, in one media type. The media holds its schema.
 func (a *API) bodyOf(request *schema.Node, mediaType string, media *schema.Node) (*body, error) {
-	use, err := a.schemas.Read(media.Get("schema"))
+	use, err := a.bodySchema(media.Get("schema"), mediaType)
 	if err != nil {
 		return nil, err
 	}
@@ -99,21 +98,36 @@ func (a *API) bodyOf(request *schema.Node, mediaType string, media *schema.Node)
 	case essence == mediatype.Form && !isText:
 		b.Format = rest.FormBody
 		b.Fields = a.encodings(media.Get("encoding"))
-	case strings.HasPrefix(essence, "multipart/") && !isText:
+	case isMultipart(essence) && !isText:
 		b.Format = rest.MultipartBody
 		b.Fields = a.encodings(media.Get("encoding"))
-		b.addFiles()
+		b.addFiles(a.version)
 	default:
 		b.makeRaw()
 	}
 	return b, nil
 }
 
+// bodySchema reads strings as files only where they are sent as bytes: in the parts of a body, or as all of one.
+func (a *API) bodySchema(node *schema.Node, mediaType string) (*schemas.Use, error) {
+	if isMultipart(mediaType) {
+		return a.files.Read(node)
+	}
+	use, err := a.schemas.Read(node)
+	if err != nil || len(use.Inner()) > 0 {
+		return use, err
+	}
+	return a.files.Read(node)
+}
+
+func isMultipart(mediaType string) bool {
+	return strings.HasPrefix(mediatype.Essence(mediaType), "multipart/")
+}
+
 // concrete returns a media type that a request can state, in place of a range such as */*.
 func (a *API) concrete(at *schema.Node, mediaType string, s *schemas.Schema) string {
 	isValid := isMediaType(mediaType)
-	isRange := strings.Contains(mediatype.Essence(mediaType), "*")
-	if isValid && !isRange {
+	if isValid && !isRange(mediaType) {
 		return strings.TrimSpace(mediaType)
 	}
 	stated := mediatype.Binary
@@ -135,6 +149,8 @@ func isMediaType(text string) bool {
 	essence, _, err := mime.ParseMediaType(text)
 	return err == nil && strings.Contains(essence, "/") && !strings.ContainsAny(text, "\r\n")
 }
+
+func isRange(mediaType string) bool { return strings.Contains(mediatype.Essence(mediaType), "*") }
 
 // makeRaw makes the argument a string that holds the whole body: as it is for text, and otherwise in base64.
 func (b *body) makeRaw() {
@@ -161,7 +177,7 @@ func (a *API) encodings(encoding *schema.Node) []rest.Field {
 			field = styledField(member.Name, a.style(node, rest.Query))
 		}
 		// Of several types, or a range, only the content can tell which it is.
-		if mediaType := document.Text(node.Get("contentType")); isMediaType(mediaType) && !strings.Contains(mediaType, "*") {
+		if mediaType := document.Text(node.Get("contentType")); isMediaType(mediaType) && !isRange(mediaType) {
 			field.MediaType = mediaType
 		}
 		if field != (rest.Field{Name: member.Name}) {
@@ -184,41 +200,18 @@ func (b *body) field(name string) *rest.Field {
 	return &b.Fields[i]
 }
 
-// addFiles marks the members of a multipart body that are files, and adds a member for each one's name.
-func (b *body) addFiles() {
-	object := *b.use.Schema
-	object.Properties = nil
-	names := naming.Set{Separator: "_"}
-	for _, property := range b.use.Properties {
-		names.Add(property.Name)
+// declareOverrides lets through the members of a form that the document itself has for changing the method.
+func (b *body) declareOverrides() {
+	if b.Format != rest.FormBody && b.Format != rest.MultipartBody {
+		return
 	}
-	for _, property := range b.use.Properties {
-		object.Properties = append(object.Properties, property)
-		if !holdsFiles(property.Schema) {
-			continue
-		}
-		field := b.field(property.Name)
-		field.File, field.FileName = true, names.Claim(property.Name+"_filename")
-		object.Properties = append(object.Properties, schemas.Property{Name: field.FileName, Use: &schemas.Use{
-			Schema:      &schemas.Schema{Types: []schemas.Type{schemas.String}},
-			Description: "The file's name, such as notes.txt, for " + property.Name + ".",
-		}})
-	}
-	for _, branch := range b.use.InPlace() {
-		for _, property := range branch.Properties {
-			if holdsFiles(property.Schema) {
-				b.field(property.Name).File = true
+	for _, object := range append(b.use.InPlace(), b.use) {
+		for _, property := range object.Properties {
+			if rest.OverridesMethod(rest.Query, property.Name) {
+				b.field(property.Name)
 			}
 		}
 	}
-	b.use.Schema = &object
-}
-
-func holdsFiles(s *schemas.Schema) bool {
-	if s.Items != nil {
-		return s.Items.Binary
-	}
-	return s.Binary
 }
 
 // swaggerForm makes one body of OpenAPI 2.0's formData parameters.
@@ -245,7 +238,7 @@ func (a *API) swaggerForm(op *Operation, fields []parameter) (*body, error) {
 	onlyMultipart := consumes(multipartForm) && !consumes(mediatype.Form)
 	if hasFile || onlyMultipart {
 		b.MediaType, b.Format = multipartForm, rest.MultipartBody
-		b.addFiles()
+		b.addFiles(a.version)
 	}
 	return b, nil
 }
@@ -260,7 +253,7 @@ func (a *API) accept(op *Operation) string {
 		}
 	}
 	offered = slices.DeleteFunc(offered, func(mediaType string) bool { return !isMediaType(mediaType) })
-	if best := preferred(offered); mediatype.IsJSON(best) && !strings.Contains(best, "*") {
+	if best := preferred(offered); mediatype.IsJSON(best) && !isRange(best) {
 		return best
 	}
 	slices.Sort(offered)

@@ -10,8 +10,8 @@ import (
 	"strings"
 
 	"github.com/invgen/invgen/cmd/invgen/internal/importer/document"
-	"github.com/invgen/invgen/cmd/invgen/internal/importer/naming"
 	"github.com/invgen/invgen/cmd/invgen/internal/importer/schemas"
+	"github.com/invgen/invgen/internal/protocol"
 	"github.com/invgen/invgen/internal/schema"
 	"github.com/invgen/invgen/inventory"
 	"github.com/invgen/invgen/inventory/rest"
@@ -25,8 +25,9 @@ type API struct {
 
 	doc     *document.Document
 	version version
-	schemas *schemas.Reader
-	report  func(*document.Problem)
+	// files reads the schemas of the bodies that can carry bytes, and schemas the rest.
+	schemas, files *schemas.Reader
+	report         func(*document.Problem)
 	// statesSecurity is set if some operation says how to authenticate.
 	statesSecurity bool
 }
@@ -77,7 +78,10 @@ func Read(doc *document.Document, report func(*document.Problem)) (*API, error) 
 	if err := api.readVersion(); err != nil {
 		return nil, err
 	}
-	api.schemas = schemas.NewReader(doc, schemas.Options{Request: true, BareReferences: api.version < openAPI31, Report: report})
+	options := schemas.Options{Request: true, BareReferences: api.version < openAPI31, Report: report}
+	api.schemas = schemas.NewReader(doc, options)
+	options.Files = true
+	api.files = schemas.NewReader(doc, options)
 	for _, key := range pathKeys {
 		for _, path := range doc.Root.Get(key).Members() {
 			if err := api.readPath(path.Name, path.Value); err != nil {
@@ -131,58 +135,6 @@ func isMethod(key string) bool { return slices.Contains(methods, strings.ToUpper
 
 func isExtension(key string) bool { return strings.HasPrefix(key, "x-") }
 
-// Inline replaces the references to paths and operations with what they lead to,
-// so that an overlay finds an operation in one place however the files are split.
-func Inline(doc *document.Document) error {
-	for _, key := range pathKeys {
-		if doc.Root.Get(key) == nil {
-			continue
-		}
-		paths, err := inline(doc, doc.Root.Get(key), func(name string) bool { return !isExtension(name) }, func(item *schema.Node) (*schema.Node, error) {
-			return inlineOperations(doc, item)
-		})
-		if err != nil {
-			return err
-		}
-		doc.Root = doc.With(doc.Root, key, paths)
-	}
-	return nil
-}
-
-func inlineOperations(doc *document.Document, item *schema.Node) (*schema.Node, error) {
-	item, err := inline(doc, item, isMethod, nil)
-	if err != nil || item.Get(otherOperations) == nil {
-		return item, err
-	}
-	others, err := inline(doc, item.Get(otherOperations), func(string) bool { return true }, nil)
-	if err != nil {
-		return nil, err
-	}
-	return doc.With(item, otherOperations, others), nil
-}
-
-// inline follows an object and some of its members, and passes each of those through then, if that is set.
-func inline(doc *document.Document, object *schema.Node, wanted func(string) bool, then func(*schema.Node) (*schema.Node, error)) (*schema.Node, error) {
-	object, err := doc.Follow(object)
-	if err != nil || object.Kind() != '{' {
-		return object, err
-	}
-	members := slices.Clone(object.Members())
-	for i, member := range members {
-		switch {
-		case !wanted(member.Name):
-		case then != nil:
-			members[i].Value, err = then(member.Value)
-		default:
-			members[i].Value, err = doc.Follow(member.Value)
-		}
-		if err != nil {
-			return nil, err
-		}
-	}
-	return doc.Derive(schema.Object(members...), object), nil
-}
-
 var pathItemKeys = []string{"summary", "description", "servers", "parameters"}
 
 func (a *API) readPath(path string, item *schema.Node) error {
@@ -221,7 +173,7 @@ func (a *API) addOperation(method, path string, node, item *schema.Node) error {
 		return err
 	case node.Kind() != '{':
 		return a.doc.Problemf(node, "the operation %s %s must be an object", method, path)
-	case !naming.IsToken(method):
+	case !protocol.IsToken(method):
 		return a.doc.Problemf(node, "no request can have the method %q", method)
 	}
 	a.statesSecurity = a.statesSecurity || len(node.Get("security").Elements()) > 0
@@ -244,24 +196,41 @@ func (a *API) Describe(op *Operation) (*Description, error) {
 		Input:      &schemas.Schema{Source: op.Source, Closed: true},
 		Request:    rest.Operation{Method: op.Method, Server: a.server(op), Path: sentPath(op.Path), Accept: a.accept(op)},
 	}
-	var err error
-	if d.Access, err = a.access(op); err != nil {
-		return nil, err
+	if mayHoldSecret.MatchString(d.Request.Server) {
+		a.reportf(cmp.Or(op.Source.Get("servers"), op.item.Get("servers"), a.doc.Root.Get("servers"), a.doc.Root),
+			"the server's URL has a user or a query, so it is left out")
+		d.Request.Server = ""
 	}
-	d.Request.Writes = d.Access != inventory.Read && accessOf(op.Method) == inventory.Read
+	var err error
 	if d.Request.Security, d.Scopes, err = a.security(op); err != nil {
 		return nil, err
 	}
-	return d, a.readArguments(op, d)
+	if err := a.readArguments(op, d); err != nil {
+		return nil, err
+	}
+	d.Access, err = a.access(op, &d.Request)
+	d.Request.Writes = d.Access != inventory.Read && accessOf(op.Method) == inventory.Read
+	return d, err
 }
+
+var mayHoldSecret = regexp.MustCompile(`^[^/]*//[^/]*@|\?`)
+
+// segmentPattern is the {name=shelves/*} of gRPC's HTTP rules, which says what the variable's values look like.
+var segmentPattern = regexp.MustCompile(`\{([^{}/=]+)=[^{}]*\}`)
 
 // queryExpansion is RFC 6570's {?a,b}, which only repeats the names of parameters.
 var queryExpansion = regexp.MustCompile(`\{[?&][^{}]*\}`)
 
-// sentPath drops what some documents tell operations of one path apart by: a fragment, or the query's names.
+// sentPath drops what some documents tell operations of one path apart by: a fragment, the query's names, or a variable's pattern.
 func sentPath(path string) string {
 	path, _, _ = strings.Cut(path, "#")
-	return queryExpansion.ReplaceAllString(path, "")
+	return segmentPattern.ReplaceAllString(queryExpansion.ReplaceAllString(path, ""), "{$1}")
+}
+
+// SentPath returns the path of the operation's requests, without a query.
+func (op *Operation) SentPath() string {
+	path, _, _ := strings.Cut(sentPath(op.Path), "?")
+	return path
 }
 
 func describe(op *Operation) string {
@@ -274,7 +243,7 @@ func describe(op *Operation) string {
 	if strings.HasPrefix(details, summary) {
 		description = details
 	}
-	if op.Source.Get("deprecated").Kind() == 't' {
+	if isTrue(op.Source.Get("deprecated")) {
 		return "Deprecated. " + description
 	}
 	return description

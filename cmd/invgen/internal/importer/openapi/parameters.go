@@ -2,6 +2,7 @@ package openapi
 
 import (
 	"cmp"
+	"net/http"
 	"regexp"
 	"slices"
 	"strings"
@@ -10,6 +11,7 @@ import (
 	"github.com/invgen/invgen/cmd/invgen/internal/importer/naming"
 	"github.com/invgen/invgen/cmd/invgen/internal/importer/schemas"
 	"github.com/invgen/invgen/internal/mediatype"
+	"github.com/invgen/invgen/internal/protocol"
 	"github.com/invgen/invgen/internal/schema"
 	"github.com/invgen/invgen/inventory/rest"
 )
@@ -128,14 +130,16 @@ func (a *API) readArguments(op *Operation, d *Description) error {
 		if err != nil {
 			return err
 		}
-		wire := a.wireParameter(sent[i], use.Schema)
+		wire := a.wireParameter(op, sent[i], use.Schema)
 		if name != wire.Name {
 			wire.Argument = name
+			a.reportf(sent[i].Node, "the parameter %q is the argument %s, since clients would refuse its name or another has it", wire.Name, name)
 		}
 		d.Request.Parameters = append(d.Request.Parameters, wire)
 		d.Input.Properties = append(d.Input.Properties, schemas.Property{Name: name, Use: use, Required: sent[i].isRequired()})
 	}
 	if body != nil {
+		body.declareOverrides()
 		d.Request.Body = &body.Body
 		d.Input.Properties = append(d.Input.Properties, schemas.Property{Name: rest.BodyArgument, Use: body.use, Required: body.required})
 	}
@@ -167,7 +171,7 @@ func (a *API) sentParameters(op *Operation, d *Description, declared []parameter
 		variable := parameter{name: match[1], in: rest.Path}
 		if !slices.ContainsFunc(declared, variable.isSame) && !slices.ContainsFunc(sent, variable.isSame) {
 			a.reportf(op.Source, "no parameter describes %s in the path, so it takes any string", match[0])
-			variable.Node = schema.Object(schema.Member{Name: "type", Value: schema.String("string")})
+			variable.Node = a.doc.Derive(schema.Object(schema.Member{Name: "type", Value: schema.String("string")}), op.Source)
 			sent = append(sent, variable)
 		}
 	}
@@ -192,9 +196,6 @@ func (a *API) sentParameters(op *Operation, d *Description, declared []parameter
 	return sent
 }
 
-// maxArgumentName and its characters are what every major client takes.
-const maxArgumentName = 64
-
 var (
 	unportable  = regexp.MustCompile(`[^A-Za-z0-9_.-]+`)
 	comparisons = strings.NewReplacer("<=", " lte ", ">=", " gte ", "!=", " ne ", "<", " lt ", ">", " gt ")
@@ -203,7 +204,7 @@ var (
 // argumentNames returns a name for each parameter. Those that can keep their own choose first.
 func argumentNames(parameters []parameter, hasBody bool) []string {
 	// A struct tag cannot hold the first three.
-	taken := naming.Set{Separator: "_", MaxLength: maxArgumentName}
+	taken := naming.Set{Separator: "_", MaxLength: protocol.MaxPortableName}
 	taken.Add("-", "omitempty", "omitzero")
 	if hasBody {
 		taken.Add(rest.BodyArgument)
@@ -211,8 +212,7 @@ func argumentNames(parameters []parameter, hasBody bool) []string {
 	names := make([]string, len(parameters))
 	for _, in := range []rest.Location{rest.Path, rest.Query, rest.Header, rest.Cookie} {
 		for i, p := range parameters {
-			isPortable := len(p.name) <= maxArgumentName && !unportable.MatchString(p.name)
-			if p.in == in && isPortable && !taken.Has(p.name) {
+			if p.in == in && protocol.IsPortableArgument(p.name) && !taken.Has(p.name) {
 				names[i] = taken.Claim(p.name)
 			}
 		}
@@ -225,7 +225,7 @@ func argumentNames(parameters []parameter, hasBody bool) []string {
 		if name == "" || taken.Has(name) {
 			name = strings.TrimPrefix(name+"_"+string(p.in), "_")
 		}
-		names[i] = taken.Claim(name[:min(len(name), maxArgumentName)])
+		names[i] = taken.Claim(name[:min(len(name), protocol.MaxPortableName)])
 	}
 	return names
 }
@@ -238,17 +238,22 @@ func (a *API) parameterSchema(p parameter) (*schemas.Use, error) {
 	} else if node == nil {
 		node = a.doc.With(p.Node, "required", schema.Bool(false))
 	}
-	use, err := a.schemas.Read(node)
+	reader := a.schemas
+	if p.in == inForm {
+		reader = a.files
+	}
+	use, err := reader.Read(node)
 	if err != nil {
 		return nil, err
 	}
 	use.Description = cmp.Or(document.Text(p.Get("description")), use.Description)
 	use.Deprecated = use.Deprecated || isTrue(p.Get("deprecated"))
-	use.Nullable = use.Nullable && p.in != rest.Path
+	// A parameter that is null is not sent, so one that must be sent cannot be.
+	use.Nullable = use.Nullable && !p.isRequired()
 	return use, nil
 }
 
-func (a *API) wireParameter(p parameter, s *schemas.Schema) rest.Parameter {
+func (a *API) wireParameter(op *Operation, p parameter, s *schemas.Schema) rest.Parameter {
 	wire := a.style(p.Node, p.in)
 	wire.Name, wire.In = p.name, p.in
 	if content := p.Get("content").Members(); len(content) > 0 && mediatype.IsJSON(content[0].Name) {
@@ -256,9 +261,10 @@ func (a *API) wireParameter(p parameter, s *schemas.Schema) rest.Parameter {
 	}
 	if t := s.Type(); t != "" && t != schemas.Array && t != schemas.Object {
 		wire.Explode = false // it makes no difference
+		return wire
 	}
-	canBeEmpty := s.Type() == schemas.Array || s.Type() == schemas.Object || s.Properties != nil
-	wire.Required = p.in == rest.Query && p.isRequired() && canBeEmpty && wire.Style != rest.JSON
+	isFilter := p.isRequired() || op.Method == http.MethodDelete
+	wire.NonEmpty = p.in == rest.Query && isFilter && wire.Style != rest.JSON
 	return wire
 }
 

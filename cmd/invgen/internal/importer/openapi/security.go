@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"github.com/invgen/invgen/cmd/invgen/internal/importer/document"
-	"github.com/invgen/invgen/cmd/invgen/internal/importer/naming"
+	"github.com/invgen/invgen/internal/protocol"
 	"github.com/invgen/invgen/internal/schema"
 	"github.com/invgen/invgen/inventory/rest"
 )
@@ -119,7 +119,7 @@ func (a *API) scheme(name string, declared *schema.Node) (scheme *rest.Scheme, i
 		return &rest.Scheme{Name: name, In: in, Key: key}, false, nil
 	case strings.EqualFold(http, rest.Bearer):
 		return &rest.Scheme{Name: name, HTTP: rest.Bearer}, false, nil
-	case kind == "http" && naming.IsToken(http):
+	case kind == "http" && protocol.IsToken(http):
 		return &rest.Scheme{Name: name, HTTP: http}, false, nil
 	}
 	a.reportf(declared, "no credential is sent for the security scheme %q; give the client a Transport that meets it", name)
@@ -129,7 +129,7 @@ func (a *API) scheme(name string, declared *schema.Node) (scheme *rest.Scheme, i
 // canName reports whether a part of a request can hold a value under a name.
 func canName(in rest.Location, name string) bool {
 	if in == rest.Header || in == rest.Cookie {
-		return naming.IsToken(name)
+		return protocol.IsToken(name)
 	}
 	return name != ""
 }

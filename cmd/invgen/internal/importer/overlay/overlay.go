@@ -13,61 +13,85 @@ import (
 	"github.com/invgen/invgen/internal/suggest"
 )
 
+// An Outcome is what one action did.
+type Outcome struct {
+	Action *schema.Node
+	// Before and After are the document's root. They are the same if the target matched nothing, which the standard allows.
+	Before, After *schema.Node
+}
+
 // Apply reads an overlay, and applies its actions to the document in order.
-// It returns the actions whose target matched nothing, which the standard allows.
-func Apply(doc *document.Document, name string, content []byte) (idle []*schema.Node, err error) {
+// It passes the outcome of each to check, and stops at the first error.
+func Apply(doc *document.Document, name string, content []byte, check func(Outcome) error) error {
 	overlay, err := doc.Attach(name, content)
 	if err != nil {
-		return nil, err
+		return err
 	}
 	if !strings.HasPrefix(overlay.Get("overlay").Text(), "1.") {
-		return nil, doc.Problemf(overlay, `this is not an OpenAPI Overlay, which has a line such as "overlay: 1.0.0"`)
+		return doc.Problemf(overlay, `this is not an OpenAPI Overlay, which has a line such as "overlay: 1.0.0"`)
 	}
 	actions := overlay.Get("actions").Elements()
 	if len(actions) == 0 {
-		return nil, doc.Problemf(overlay, `the overlay has no list of "actions"`)
+		return doc.Problemf(overlay, `the overlay has no list of "actions"`)
 	}
-	converted := plainValues{}
+	shared := &editor{doc: doc, plain: plainValues{}, made: map[*schema.Node]bool{}}
 	for _, node := range actions {
-		a := action{doc: doc, node: node, plain: converted.of(doc.Root)}
-		matched, err := a.apply()
-		if err != nil {
-			return nil, err
+		a, before := action{editor: shared, node: node}, doc.Root
+		if err := a.apply(); err != nil {
+			return err
 		}
-		if !matched {
-			idle = append(idle, node)
+		if err := check(Outcome{node, before, doc.Root}); err != nil {
+			return err
 		}
 	}
-	return idle, nil
+	return nil
+}
+
+// An editor is what the actions of one overlay share.
+type editor struct {
+	doc *document.Document
+	// plain holds the document as JSONPath takes it.
+	plain plainValues
+	made  map[*schema.Node]bool
+}
+
+// replace puts a new object or array in the place of an old one. Each action copies
+// all that lie above its targets, so nothing may hold on to the earlier copies.
+func (e *editor) replace(old, value *schema.Node) *schema.Node {
+	e.made[e.doc.Derive(value, old)] = true
+	if e.made[old] {
+		e.doc.Forget(old)
+	}
+	delete(e.made, old)
+	delete(e.plain, old)
+	return value
 }
 
 // An action is one change to a document.
 type action struct {
-	doc  *document.Document
+	*editor
 	node *schema.Node
-	// plain is the document as JSONPath takes it.
-	plain any
 	// update is merged into each target. If it is nil, the targets are removed.
 	update *schema.Node
 }
 
-func (a *action) apply() (matched bool, err error) {
+func (a *action) apply() error {
 	if err := a.readChange(); err != nil {
-		return false, err
+		return err
 	}
 	paths, err := a.find("target")
 	if err != nil || len(paths) == 0 {
-		return false, err
+		return err
 	}
 	root, err := a.rewrite(a.doc.Root, paths)
 	if err != nil {
-		return false, err
+		return err
 	}
 	if root == nil {
-		return false, a.doc.Problemf(a.node, "the action would remove the whole document")
+		return a.doc.Problemf(a.node, "the action would remove the whole document")
 	}
 	a.doc.Root = root
-	return true, nil
+	return nil
 }
 
 var actionKeys = []string{"target", "description", "update", "copy", "remove"}
@@ -109,7 +133,7 @@ func (a *action) find(key string) ([]spec.NormalizedPath, error) {
 		return nil, a.doc.Problemf(expression, "%v; a name with a slash or a hyphen is written as in $.paths['/pets']", err)
 	}
 	// The order of members is lost on the way, so sorting keeps errors the same on every run.
-	located := query.SelectLocated(a.plain)
+	located := query.SelectLocated(a.plain.of(a.doc.Root))
 	located.Sort()
 	return slices.Collect(located.Paths()), nil
 }
@@ -203,31 +227,39 @@ func (a *action) rewriteChildren(parent *schema.Node, below map[spec.NormalSelec
 		}
 	}
 	if parent.Kind() == '[' {
-		return a.doc.Derive(schema.Array(elements...), parent), nil
+		return a.replace(parent, schema.Array(elements...)), nil
 	}
-	return a.doc.Derive(schema.Object(members...), parent), nil
+	return a.replace(parent, schema.Object(members...)), nil
 }
 
 // merge joins objects member by member, appends to an array, and replaces a scalar.
 func (a *action) merge(target, update *schema.Node) (*schema.Node, error) {
 	switch {
-	case target.Kind() == 0 || target.Kind() == 'n':
+	case target.Kind() == 'n':
 		return update, nil
 	case kindOf(target) != kindOf(update):
 		return nil, a.doc.Problemf(update, "%s cannot be merged into %s", kindOf(update), kindOf(target))
 	case target.Kind() == '[':
-		return a.doc.Derive(schema.Array(slices.Concat(target.Elements(), update.Elements())...), target), nil
+		return a.replace(target, schema.Array(slices.Concat(target.Elements(), update.Elements())...)), nil
 	case target.Kind() != '{':
 		return update, nil
 	}
-	for _, member := range update.Members() {
-		merged, err := a.merge(target.Get(member.Name), member.Value)
-		if err != nil {
-			return nil, err
+	members := slices.Clone(target.Members())
+	for i, member := range members {
+		if change := update.Get(member.Name); change != nil {
+			merged, err := a.merge(member.Value, change)
+			if err != nil {
+				return nil, err
+			}
+			members[i].Value = merged
 		}
-		target = a.doc.With(target, member.Name, merged)
 	}
-	return target, nil
+	for _, member := range update.Members() {
+		if target.Get(member.Name) == nil {
+			members = append(members, member)
+		}
+	}
+	return a.replace(target, schema.Object(members...)), nil
 }
 
 func kindOf(value *schema.Node) string {

@@ -2,6 +2,8 @@ package overlay_test
 
 import (
 	"errors"
+	"fmt"
+	"runtime"
 	"strings"
 	"testing"
 
@@ -34,8 +36,14 @@ func apply(t *testing.T, actions string) (*document.Document, int, error) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	idle, err := overlay.Apply(doc, "fix.yaml", []byte("overlay: 1.1.0\nactions: ["+actions+"]"))
-	return doc, len(idle), err
+	idle := 0
+	err = overlay.Apply(doc, "fix.yaml", []byte("overlay: 1.1.0\nactions: ["+actions+"]"), func(outcome overlay.Outcome) error {
+		if outcome.Before == outcome.After {
+			idle++
+		}
+		return nil
+	})
+	return doc, idle, err
 }
 
 func TestApply(t *testing.T) {
@@ -53,6 +61,29 @@ func TestApply(t *testing.T) {
 		if !strings.Contains(got, want) {
 			t.Errorf("%.80s: got %.200s, want %s", actions, got, want)
 		}
+	}
+}
+
+func TestManyActionsKeepOneCopyOfTheDocument(t *testing.T) {
+	var paths, actions []string
+	for i := range 1000 {
+		paths = append(paths, fmt.Sprintf("p%d: {}", i))
+		actions = append(actions, fmt.Sprintf("{target: $.p%d, update: {a: 1}}", i))
+	}
+	doc, err := document.Parse("api.yaml", []byte("{"+strings.Join(paths, ",")+"}"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	var last runtime.MemStats
+	err = overlay.Apply(doc, "fix.yaml", []byte("overlay: 1.1.0\nactions: ["+strings.Join(actions, ",")+"]"), func(outcome overlay.Outcome) error {
+		if outcome.After.Get("p999").Get("a") != nil {
+			runtime.GC()
+			runtime.ReadMemStats(&last)
+		}
+		return nil
+	})
+	if err != nil || last.HeapAlloc == 0 || last.HeapAlloc > 20<<20 {
+		t.Errorf("got %v, with %d MiB in use at the end", err, last.HeapAlloc>>20)
 	}
 }
 

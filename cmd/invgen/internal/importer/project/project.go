@@ -11,6 +11,7 @@ import (
 	"go/types"
 	"io/fs"
 	"os"
+	"path"
 	"path/filepath"
 	"slices"
 	"strconv"
@@ -45,14 +46,21 @@ type Declarations struct {
 	Files []string
 	// Tools holds the names of tools, and their aliases.
 	Tools, Toolsets, Scopes []string
-	// Identifiers holds every name that it declares, and Strings the values of its string constants.
+	// NeededScopes holds those that //inv:scopes lines name.
+	NeededScopes []string
+	// Methods holds the names of the methods, of any type.
+	Methods []string
+	// Identifiers holds every other name that it declares, and Strings the values of its string constants.
 	Identifiers []string
 	Strings     map[string]string
 	// Schemas holds the files that //inv:schema lines name.
 	Schemas []string
-	// Paths holds the Path of each variable that describes an operation.
-	Paths []string
+	// Routes holds that of each variable that describes an operation, by the name of its tool.
+	Routes map[string]Route
 }
+
+// A Route is the method and the path, with any fixed query, of an operation's requests.
+type Route struct{ Method, Path string }
 
 // A pattern is a folder, and perhaps all those below it.
 type pattern struct {
@@ -155,19 +163,27 @@ func (d *Declarations) add(more Declarations) {
 	d.Tools = append(d.Tools, more.Tools...)
 	d.Toolsets = append(d.Toolsets, more.Toolsets...)
 	d.Scopes = append(d.Scopes, more.Scopes...)
+	d.NeededScopes = append(d.NeededScopes, more.NeededScopes...)
 }
 
 func (d *Declarations) read(name string, file *ast.File) {
 	if d.Strings == nil {
-		d.Strings = map[string]string{}
+		d.Strings, d.Routes = map[string]string{}, map[string]Route{}
 	}
 	d.Files = append(d.Files, name)
-	d.Schemas = append(d.Schemas, words("schema", file.Comments...)...)
+	for _, schema := range words("schema", file.Comments...) {
+		d.Schemas = append(d.Schemas, path.Clean(strings.Trim(schema, `"`)))
+	}
+	for _, group := range words("scopes", file.Comments...) {
+		d.NeededScopes = append(d.NeededScopes, strings.Split(group, "|")...)
+	}
 	for _, decl := range file.Decls {
 		switch decl := decl.(type) {
 		case *ast.FuncDecl:
 			if decl.Recv == nil {
 				d.Identifiers = append(d.Identifiers, decl.Name.Name)
+			} else {
+				d.Methods = append(d.Methods, decl.Name.Name)
 			}
 			d.Tools = append(d.Tools, words("tool", decl.Doc)...)
 			d.Tools = append(d.Tools, words("alias", decl.Doc)...)
@@ -193,8 +209,12 @@ func (d *Declarations) readSpec(decl *ast.GenDecl, spec ast.Spec) {
 	if len(values.Values) != 1 {
 		return
 	}
-	if path, ok := stringOf(fieldOf(values.Values[0], "Path")); ok {
-		d.Paths = append(d.Paths, path)
+	field := func(name string) string {
+		value, _ := stringOf(fieldOf(values.Values[0], name))
+		return value
+	}
+	if tool := field("Tool"); tool != "" {
+		d.Routes[tool] = Route{field("Method"), field("Path")}
 	}
 	value, ok := stringOf(values.Values[0])
 	if !ok {

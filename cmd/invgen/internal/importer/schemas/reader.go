@@ -23,6 +23,8 @@ type Options struct {
 	BareReferences bool
 	// Request leaves out the properties that are read-only.
 	Request bool
+	// Files makes a string that stands for bytes [Schema.Binary]. Otherwise it is text like any other.
+	Files bool
 	// Report is told of each keyword that is loosened.
 	Report func(*document.Problem)
 }

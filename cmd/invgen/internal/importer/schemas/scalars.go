@@ -88,7 +88,7 @@ func (m merger) readTypes(value *schema.Node) []Type {
 	for _, name := range value.Strings() {
 		t := Type(strings.ToLower(name))
 		if t == "file" { // OpenAPI 2.0
-			t, m.Binary = String, true
+			t, m.Binary = String, m.options.Files
 		}
 		if !slices.Contains(allTypes, t) {
 			m.loosen(value, "%q is not a type of JSON Schema; any type is taken", name)
@@ -194,11 +194,13 @@ func (m merger) mergeStrings() {
 	for _, value := range slices.Concat(m.values("contentEncoding"), m.values("format")) {
 		m.Format = document.Text(value)
 	}
+	for _, value := range m.values("contentMediaType") {
+		m.MediaType = document.Text(value)
+	}
 	// OpenAPI 3.1 marks a file by a media type with no encoding.
-	isFile := m.Format == "" && slices.ContainsFunc(m.values("contentMediaType"), func(value *schema.Node) bool {
-		return !strings.HasPrefix(document.Text(value), "text/") && !strings.HasSuffix(document.Text(value), "json")
-	})
-	if isFile || m.Format == "binary" {
+	isText := m.MediaType == "" || strings.HasPrefix(m.MediaType, "text/") || strings.HasSuffix(m.MediaType, "json")
+	isFile := m.Format == "" && !isText
+	if isBytes := isFile || m.Format == "binary"; isBytes && m.options.Files {
 		m.Types, m.Format, m.Binary = []Type{String}, "", true
 		return
 	}

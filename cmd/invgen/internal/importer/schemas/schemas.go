@@ -58,8 +58,10 @@ type Schema struct {
 	Legend string
 	Format string
 	// Binary is set for a string that stands for a file's bytes.
-	Binary  bool
-	Pattern string
+	Binary bool
+	// MediaType is that of a string's content, if the schema names one.
+	MediaType string
+	Pattern   string
 	// Limits holds the keywords whose value is a number, such as minimum, and uniqueItems.
 	Limits []schema.Member
 

@@ -172,7 +172,7 @@ func (w *writer) operationLiteral(t *Tool) string {
 		one.text("Argument", p.Argument)
 		one.constant("In", string(p.In))
 		one.style(p.Style, p.Explode, p.AllowReserved)
-		one.flag("Required", p.Required)
+		one.flag("NonEmpty", p.NonEmpty)
 		parameters = append(parameters, one.inline())
 	}
 	if parameters != nil {

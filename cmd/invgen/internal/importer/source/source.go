@@ -163,7 +163,7 @@ func (w *writer) head() {
 func (w *writer) constant(f *file, kind, directive string, c Constant) {
 	name := w.Names.Claim(kind + naming.Go(c.Name))
 	if description := bestComment(c.Description); description != "" {
-		f.comment(description)
+		f.comment("", description)
 		f.printf("//\n")
 	}
 	f.printf("//inv:%s\nconst %s = %q\n\n", directive, name, c.Name)

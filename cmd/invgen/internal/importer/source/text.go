@@ -55,10 +55,10 @@ func bestComment(text string) string {
 	return ""
 }
 
-// comment writes a text that is known to be safe in one.
-func (f *file) comment(text string) {
+// comment writes a text that is known to be safe in one. gofmt rewrites only those with no indent.
+func (f *file) comment(indent, text string) {
 	for line := range strings.SplitSeq(text, "\n") {
-		f.printf("%s\n", strings.TrimSpace("// "+line))
+		f.printf("%s%s\n", indent, strings.TrimSpace("// "+line))
 	}
 }
 

@@ -21,7 +21,7 @@ func (w *writer) tool(t *Tool) {
 	case strings.TrimSpace(description) == "":
 	// The generator drops a handler's own name from the start of its comment.
 	case description == tidy(description) && isDocComment(description) && !strings.HasPrefix(description, t.GoName):
-		f.comment(description)
+		f.comment("", description)
 		f.printf("//\n")
 	default:
 		constant = w.Names.Claim(unexported(t.GoName) + "Description")

@@ -33,7 +33,7 @@ func (w *writer) declaration(f *file, d *convert.Declaration) {
 		directive = w.schema(d.Name, d.Schema)
 	}
 	if description := bestComment(d.Description); description != "" {
-		f.comment(description)
+		f.comment("", description)
 		if directive != "" {
 			f.printf("//\n")
 		}
@@ -72,7 +72,7 @@ func (f *file) field(field convert.Field) {
 	switch description := tidy(field.Description); {
 	case description == "":
 	case isComment(description):
-		f.comment(description)
+		f.comment("\t", description)
 	case looksLikeSettings.MatchString(description):
 		tags = append(slices.Clip(tags), convert.Tag{Key: "jsonschema", Value: "Note: " + description})
 	default:

@@ -1,0 +1,97 @@
+package openapi
+
+import (
+	"net/url"
+	"slices"
+	"strings"
+
+	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/invgen/invgen/cmd/invgen/internal/importer/document"
+	"github.com/invgen/invgen/internal/schema"
+)
+
+// Inline replaces the references to paths and operations with what they lead to,
+// so that an overlay finds an operation in one place however the files are split.
+func Inline(doc *document.Document) error {
+	for _, key := range pathKeys {
+		if doc.Root.Get(key) == nil {
+			continue
+		}
+		paths, err := inline(doc, doc.Root.Get(key), func(name string) bool { return !isExtension(name) }, func(item *schema.Node) (*schema.Node, error) {
+			return inlineOperations(doc, item)
+		})
+		if err != nil {
+			return err
+		}
+		doc.Root = doc.With(doc.Root, key, paths)
+	}
+	return nil
+}
+
+func inlineOperations(doc *document.Document, item *schema.Node) (*schema.Node, error) {
+	item, err := inline(doc, item, isMethod, nil)
+	if err != nil || item.Get(otherOperations) == nil {
+		return item, err
+	}
+	others, err := inline(doc, item.Get(otherOperations), func(string) bool { return true }, nil)
+	if err != nil {
+		return nil, err
+	}
+	return doc.With(item, otherOperations, others), nil
+}
+
+// inline follows an object and some of its members, and passes each of those through then, if that is set.
+func inline(doc *document.Document, object *schema.Node, wanted func(string) bool, then func(*schema.Node) (*schema.Node, error)) (*schema.Node, error) {
+	object, err := doc.Follow(object)
+	if err != nil || object.Kind() != '{' {
+		return object, err
+	}
+	members := slices.Clone(object.Members())
+	for i, member := range members {
+		switch {
+		case !wanted(member.Name):
+		case then != nil:
+			members[i].Value, err = then(member.Value)
+		default:
+			members[i].Value, err = doc.Follow(member.Value)
+		}
+		if err != nil {
+			return nil, err
+		}
+	}
+	return doc.Derive(schema.Object(members...), object), nil
+}
+
+// A Copy is a path's item, or one of its operations, that [Inline] takes from elsewhere in the first file.
+type Copy struct {
+	Path string
+	// Place and Source are references, such as "#/components/pathItems/Pet".
+	Place, Source string
+}
+
+// Copies returns those that [Inline] would make.
+func Copies(doc *document.Document) (copies []Copy) {
+	add := func(path string, place jsontext.Pointer, value *schema.Node) {
+		for range document.MaxDepth { // Inline reports a cycle
+			source := value.Get("$ref").Text()
+			if !strings.HasPrefix(source, "#") {
+				return
+			}
+			copies = append(copies, Copy{path, "#" + (&url.URL{Fragment: string(place)}).EscapedFragment(), source})
+			value = doc.Root.Resolve(source)
+		}
+	}
+	for _, key := range pathKeys {
+		for _, item := range doc.Root.Get(key).Members() {
+			place := jsontext.Pointer("").AppendToken(key).AppendToken(item.Name)
+			add(item.Name, place, item.Value)
+			for _, member := range item.Value.Members() {
+				if isMethod(member.Name) {
+					add(item.Name, place.AppendToken(member.Name), member.Value)
+				}
+			}
+		}
+	}
+	return copies
+}
