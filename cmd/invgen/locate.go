@@ -94,10 +94,18 @@ func (s *sourceFlags) generation(here gen.Layout) (*generation, error) {
 	default:
 		found = s.generations(generateline.Under(here.Root), here)
 	}
+	if s.Out != "" && !slices.ContainsFunc(found, writesTo(here)) {
+		// Or the definitions at hand would be written over another catalog, or checked against it.
+		if elsewhere := s.generations(generateline.Under(here.Root), here); slices.ContainsFunc(elsewhere, writesTo(here)) {
+			found = elsewhere
+		}
+	}
 
-	switch {
+	switch own := slices.IndexFunc(found, writesTo(here)); {
 	case len(found) == 1:
 		return found[0], nil
+	case usual && own >= 0:
+		return found[own], nil
 	case len(found) == 0 || usual:
 		return nil, nil
 	}
@@ -118,7 +126,7 @@ func (s *sourceFlags) generations(lines []generateline.Line, here gen.Layout) []
 			continue
 		}
 		all = append(all, g)
-		if layout, err := g.Resolve(); err == nil && layout.OutDir == here.OutDir {
+		if writesTo(here)(g) {
 			chosen = append(chosen, g)
 		}
 	}
@@ -126,6 +134,14 @@ func (s *sourceFlags) generations(lines []generateline.Line, here gen.Layout) []
 		return chosen
 	}
 	return all
+}
+
+// writesTo returns the test of whether a line has the output folder of a layout.
+func writesTo(here gen.Layout) func(*generation) bool {
+	return func(g *generation) bool {
+		layout, err := g.Resolve()
+		return err == nil && layout.OutDir == here.OutDir
+	}
 }
 
 // parseGeneration reads a line's arguments as generate would. It fails for a line that runs another command.

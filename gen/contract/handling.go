@@ -42,7 +42,9 @@ type Form struct {
 // The types of a [Form], beside those of numbers.
 const (
 	Base64      = "base64"      // a string that stands for bytes
-	Parsed      = "parsed"      // a string that Go code may refuse
+	Parsed      = "parsed"      // a value that Go code may refuse
+	Written     = "written"     // a value of any JSON type, which Go code chooses
+	Duration    = "duration"    // a string that is a length of time
 	Nanoseconds = "nanoseconds" // an integer that is a length of time
 	AnyNumber   = "number"      // of any size and precision
 )

@@ -84,7 +84,8 @@ func isURI(text string) bool {
 	if _, err := url.PathUnescape(text); err != nil {
 		return false
 	}
-	parsed, err := url.Parse(text)
+	// net/url refuses most escapes in a host, where they are allowed. An underscore is allowed wherever they are.
+	parsed, err := url.Parse(strings.ReplaceAll(text, "%", "_"))
 	return err == nil && parsed.IsAbs()
 }
 

@@ -11,6 +11,7 @@ import (
 	"strconv"
 	"strings"
 	"sync"
+	"unicode/utf16"
 )
 
 // A Respelling is the error for a pattern that would do if it were written otherwise.
@@ -52,11 +53,15 @@ func onFirstUse(expression string) func() *regexp.Regexp {
 	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expression) })
 }
 
-// unicodeEscape matches JavaScript's \uXXXX, or an escaped backslash, which cannot start one.
-var unicodeEscape = onFirstUse(`\\\\|\\u([0-9A-Fa-f]{4}|\{[0-9A-Fa-f]+\})`)
+// unicodeEscape matches JavaScript's \uXXXX, two that are one character, or an escaped backslash, which cannot start one.
+var unicodeEscape = onFirstUse(`\\\\|\\u[Dd][89ABab][0-9A-Fa-f]{2}\\u[Dd][C-Fc-f][0-9A-Fa-f]{2}|\\u([0-9A-Fa-f]{4}|\{[0-9A-Fa-f]+\})`)
 
 func forGo(pattern string) string {
 	return unicodeEscape().ReplaceAllStringFunc(pattern, func(escape string) string {
+		var high, low rune
+		if _, err := fmt.Sscanf(escape, `\u%4x\u%4x`, &high, &low); err == nil {
+			return fmt.Sprintf(`\x{%x}`, utf16.DecodeRune(high, low))
+		}
 		if code, isUnicode := strings.CutPrefix(escape, `\u`); isUnicode {
 			return `\x{` + strings.Trim(code, "{}") + "}"
 		}

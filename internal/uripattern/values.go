@@ -19,12 +19,6 @@ var ErrMismatch = errors.New("the URI does not match the template")
 // about a URI that has the template's form.
 func (p *Pattern) Read(uri string) (Values, error) { return p.read(uri, false) }
 
-// Matches reports whether a URI has the template's form.
-func (p *Pattern) Matches(uri string) bool {
-	_, err := p.Read(uri)
-	return !errors.Is(err, ErrMismatch)
-}
-
 // ReadLeniently is [Pattern.Read] for a URI that a person wrote, who may have
 // left characters such as @ and é unescaped.
 func (p *Pattern) ReadLeniently(uri string) (Values, error) { return p.read(uri, true) }

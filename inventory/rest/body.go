@@ -47,6 +47,14 @@ func (b *Body) checkForm(value *schema.Node) error {
 		if OverridesMethod(Query, member.Name) && !slices.ContainsFunc(b.Fields, isDeclared) {
 			return errOverride(member.Name)
 		}
+		if field := b.field(member.Name); !field.Explode || field.Style == DeepObject {
+			continue
+		}
+		for _, spread := range member.Value.Members() {
+			if OverridesMethod(Query, spread.Name) {
+				return errOverride(spread.Name)
+			}
+		}
 	}
 	if b.nameBytes(value) > maxNameBytes {
 		return errRepeatedNames

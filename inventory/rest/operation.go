@@ -69,10 +69,10 @@ type Parameter struct {
 	// Explode writes each element of a list, or member of an object, as a pair of its own.
 	Explode bool
 	// AllowReserved leaves characters such as "/" and ":" unescaped in a query.
-	// Those that would end the value are escaped all the same.
+	// Those that would end the value are escaped all the same. In a path it leaves only "/".
 	AllowReserved bool
 	// NonEmpty refuses an empty list or object in the query of a write, at any
-	// depth. That would be sent as nothing, which an API may take to mean everything.
+	// depth, and null. That would be sent as nothing, which an API may take to mean everything.
 	NonEmpty bool
 }
 

@@ -77,15 +77,15 @@ func (r *requestParts) add(p *Parameter, value *schema.Node) error {
 	if p.nameBytes(value) > maxNameBytes {
 		return errRepeatedNames
 	}
-	switch {
+	switch sendsNothing := value.Kind() == 'n' || vanishes(value); {
 	case p.In == Path:
 		if text := p.joined(value, verbatim); text == "" || hasDotSegment(text) {
 			return fmt.Errorf("cannot be %q, which would lead to another path", text)
 		}
 		r.variables = append(r.variables, "{"+p.Name+"}", p.inPath(value))
-	case !isGiven(value):
-	case p.NonEmpty && r.op.isWrite() && vanishes(value):
+	case p.NonEmpty && r.op.isWrite() && sendsNothing:
 		return errors.New("cannot be empty or hold an empty list, since the request would then lack that, and might apply to everything")
+	case !isGiven(value):
 	case p.In == Header:
 		return r.addHeader(p.Name, p.joined(value, verbatim))
 	case p.In == Cookie:

@@ -74,6 +74,13 @@ func TestTarget(t *testing.T) {
 	}
 }
 
+func TestVariableOfSeveralSegments(t *testing.T) {
+	op := rest.Operation{Method: "GET", Path: "/v1/{name}:move", Parameters: []rest.Parameter{{Name: "name", In: rest.Path, AllowReserved: true}}}
+	if r := newAPI(t, nil).send(rest.Options{}, op, `{"name":"shelves/a%2Fb?c"}`); r.RequestURI != "/v1/shelves/a%252Fb%3Fc:move" {
+		t.Errorf("got %s", r.RequestURI)
+	}
+}
+
 func TestFixedValueIsSentOnce(t *testing.T) {
 	op := rest.Operation{Method: "GET", Path: "/?comp=list", Parameters: []rest.Parameter{{Name: "comp", In: rest.Query}}}
 	if r := newAPI(t, nil).send(rest.Options{}, op, `{"comp":"list"}`); r.RequestURI != "/?comp=list" {
@@ -134,6 +141,7 @@ func TestRefusedArguments(t *testing.T) {
 		{with(get, rest.Parameter{Name: "v", In: rest.Query, Explode: true}), repeatedName, "limit of 4 MiB"},
 		{with(get, rest.Parameter{Name: "v", In: rest.Query, Style: rest.DeepObject}), `{"a":{"b":` + repeatedName + `}}`, "limit of 4 MiB"},
 		{exploded(rest.Query, rest.Scheme{In: rest.Query, Key: "auth[token]"}), `{"auth[token]":"mine"}`, "holds the credential"},
+		{with(post, rest.Parameter{Name: "v", In: rest.Query, NonEmpty: true}), `null`, "cannot be empty"},
 		{action, `{"Action":"Delete"}`, `is always "List"`},
 		{action, `{"_METHOD":"DELETE"}`, "change the request's method"},
 		{action, `{"limit":1000}`, "give it as the argument limit"},
@@ -159,10 +167,11 @@ func TestRefusedForms(t *testing.T) {
 	a := newAPI(t, nil)
 	op := post
 	for _, format := range []rest.Format{rest.FormBody, rest.MultipartBody} {
-		op.Body = &rest.Body{MediaType: "a/b", Format: format, Fields: []rest.Field{{Name: "f", File: true, FileName: "name"}}}
+		op.Body = &rest.Body{MediaType: "a/b", Format: format, Fields: []rest.Field{{Name: "f", File: true, FileName: "name"}, {Name: "spread", Styled: true, Explode: true}}}
 		for value, want := range map[string]string{
-			repeatedName:           "limit of 4 MiB",
-			`{"_method":"DELETE"}`: "change the request's method",
+			repeatedName:                      "limit of 4 MiB",
+			`{"spread":{"_method":"DELETE"}}`: "change the request's method",
+			`{"_method":"DELETE"}`:            "change the request's method",
 			`{"name":"` + strings.Repeat("k", 8000) + `","f":[` + strings.Repeat(`"",`, 8000) + `""]}`: "limit of 4 MiB",
 		} {
 			if got := shown(a.call(rest.Options{}, op, `{"body":`+value+`}`)); !strings.Contains(got, want) {

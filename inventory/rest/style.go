@@ -136,6 +136,9 @@ func (p *Parameter) inPath(value *schema.Node) string {
 		}
 		return text.String()
 	}
+	if p.AllowReserved {
+		return strings.ReplaceAll(p.joined(value, escape), "%2F", "/")
+	}
 	return p.joined(value, escape)
 }
 

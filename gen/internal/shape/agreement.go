@@ -49,7 +49,7 @@ func (a *Analyzer) checkStorage(described *TypeSchema) {
 }
 
 func (g *agreement) compare(t types.Type) {
-	g.enums(t, "", func(holds claim) bool { return g.ensures(g.root, holds) })
+	g.enums(t, "", g.of(g.root))
 	g.value(g.root, t, false, "")
 }
 
@@ -102,7 +102,7 @@ func isFalse(node *schema.Node) bool { return node.Kind() == 'f' }
 // object compares a struct's fields with the properties of its schema.
 func (g *agreement) object(node *schema.Node, t types.Type, path string) {
 	g.reportFieldless(node, t, path)
-	g.checkSkippedFields(t, func(_ *types.Var, embedded *TypeSchema) { g.repeats(node, embedded, path) })
+	g.checkSkippedFields(t, func(_ *types.Var, embedded *TypeSchema) { g.repeats(embedded, path, g.of(node)) })
 	properties := valuesOf(g.parts(node), "properties")
 	for _, m := range g.membersOf(t) {
 		g.checkSpelling(&m)
@@ -150,7 +150,7 @@ func (g *agreement) value(node *schema.Node, t types.Type, quoted bool, path str
 	}
 	g.seen[pairing{node, t}] = true
 	if other := g.SchemaOf(t); other != nil && other != g.own {
-		g.repeats(node, other, path)
+		g.repeats(other, path, g.of(node))
 	}
 	if g.isDuration(t) && !IsNamed(t, "time", "Duration") && selfDecoding(t) == Invalid {
 		g.diags.Errorf(g.file.Pos, "the schema %s would store %s in %s as nanoseconds; use time.Duration itself", g.file.Text, describePath(path), TypeString(t))
@@ -158,7 +158,7 @@ func (g *agreement) value(node *schema.Node, t types.Type, quoted bool, path str
 	}
 	g.checkUnmarshaler(t, g.file.Pos)
 	if takes := decodableTypes(t, quoted); takes != nil {
-		for _, name := range g.keyword(node, "type").Strings() {
+		for _, name := range cmp.Or(node.Get("type"), g.target(node).Get("type")).Strings() {
 			if name != "null" && !slices.Contains(takes, name) {
 				g.diags.Errorf(g.file.Pos, "the schema %s gives %s the type %s, which cannot be decoded into %s", g.file.Text, describePath(path), name, TypeString(t))
 				return
@@ -180,22 +180,19 @@ func (g *agreement) elements(node *schema.Node, t types.Type, path string) {
 	}
 	var schemas []*schema.Node
 	for _, part := range g.parts(node) {
-		schemas = append(schemas, elementSchemas(part, keyword)...)
+		schemas = append(schemas, g.elementSchemas(part, keyword)...)
 	}
-	if !g.ensures(node, func(node *schema.Node) bool { return node.Get(keyword) != nil }) {
+	if !g.ensures(node, func(node *schema.Node) bool { return g.rest(node, keyword) != nil }) {
 		schemas = append(schemas, nil) // which takes anything
 	}
 	for _, inner := range schemas {
 		g.value(inner, element, false, schema.ElementPath(path))
 	}
 	if key := keyOf(t); key != nil && g.SchemaOf(key) != nil {
-		g.repeats(g.keyword(node, "propertyNames"), g.SchemaOf(key), path)
+		g.repeats(g.SchemaOf(key), path, func(holds claim) bool {
+			return g.ensures(node, func(object *schema.Node) bool { return g.ensures(object.Get("propertyNames"), holds) })
+		})
 	}
-}
-
-// keyword looks in a schema, and then in the one that it refers to.
-func (c combiner) keyword(node *schema.Node, name string) *schema.Node {
-	return cmp.Or(node.Get(name), c.target(node).Get(name))
 }
 
 // keyOf returns the key type of a map, or nil.

@@ -94,7 +94,7 @@ func (f *formFinder) walk(t types.Type, nodes []*schema.Node, path, tag string) 
 		t = pointee(t)
 	}
 	if f.input && f.isDuration(t) {
-		f.bounds(path, tag)
+		f.duration(path, tag)
 		return
 	}
 	if name, final := f.typeName(t); final {
@@ -142,8 +142,12 @@ func (f *formFinder) typeName(t types.Type) (name string, final bool) {
 		return when(f.numbers, contract.AnyNumber)
 	case f.isDuration(t):
 		return contract.Nanoseconds, true
-	case f.input && kind == Text:
+	case isRawMessage(t):
+		return "", true
+	case f.input && kind == Text, f.input && kind == JSON:
 		return when(f.encodings, contract.Parsed)
+	case !f.input && marshalsJSON(t) && !fromTime(t, "MarshalJSON"):
+		return contract.Written, true
 	case f.input && kind != Invalid, !f.input && Marshals(t):
 		return "", true
 	}
@@ -175,8 +179,8 @@ func numberName(basic *types.Basic) string {
 	return ""
 }
 
-// bounds records those of a duration, which is a string, so that its schema has no keyword for them.
-func (f *formFinder) bounds(path, tag string) {
+// duration records one with its bounds. It is a string, so its schema has no keyword for those.
+func (f *formFinder) duration(path, tag string) {
 	bound := func(key string) string {
 		duration, err := time.ParseDuration(strings.TrimSpace(tagValue(tag, key)))
 		if err != nil {
@@ -184,10 +188,7 @@ func (f *formFinder) bounds(path, tag string) {
 		}
 		return duration.String()
 	}
-	form := contract.Form{Path: path, Minimum: bound("minimum"), Maximum: bound("maximum")}
-	if form.Minimum != "" || form.Maximum != "" {
-		f.found = append(f.found, form)
-	}
+	f.found = append(f.found, contract.Form{Path: path, Type: contract.Duration, Minimum: bound("minimum"), Maximum: bound("maximum")})
 }
 
 func (f *formFinder) keys(key types.Type, path string) {

@@ -174,7 +174,7 @@ func (a *Analyzer) objectOf(t types.Type, pos token.Pos) *Object {
 	}
 	object := &Object{Name: a.NameOf(t)}
 	a.checkSkippedFields(t, func(embedded *types.Var, _ *TypeSchema) {
-		a.diags.Errorf(a.blame(embedded, pos), "the schema of the embedded %s would not be enforced; name it in a json tag, or give %s a schema with a copy of it", embedded.Name(), TypeString(t))
+		a.diags.Errorf(a.blame(embedded, pos), "the schema of the embedded %s would not be enforced; name it in a json tag, or write its rules as tags", embedded.Name())
 	})
 	for _, m := range a.membersOf(t) {
 		object.Fields = append(object.Fields, a.fieldOf(t, &m, a.blame(m.field(), pos)))

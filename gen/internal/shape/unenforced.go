@@ -1,6 +1,7 @@
 package shape
 
 import (
+	"cmp"
 	"go/types"
 	"net/url"
 	"slices"
@@ -27,13 +28,25 @@ func (g *agreement) ensures(node *schema.Node, holds claim) bool {
 		if answer, seen := known[node]; seen {
 			return answer
 		}
-		storesNothing := isFalse(node) || node.Get("type").Text() == "null"
-		known[node] = storesNothing || holds(node) || ensures(g.target(node)) ||
+		holdsEitherWay := node.Get("if") != nil && ensures(node.Get("then")) && ensures(node.Get("else"))
+		known[node] = storesNothing(node) || holds(node) || ensures(g.target(node)) || holdsEitherWay ||
 			slices.ContainsFunc(node.Get("allOf").Elements(), ensures) ||
 			allEnsure(node.Get("anyOf").Elements()) || allEnsure(node.Get("oneOf").Elements())
 		return known[node]
 	}
 	return ensures(node)
+}
+
+// storesNothing reports whether a schema takes no value but null.
+func storesNothing(node *schema.Node) bool {
+	takesNone := isFalse(node) || node.Get("not").JSON() == "{}"
+	takesNull := slices.Equal(node.Get("type").Strings(), []string{"null"}) || node.Get("const").Kind() == 'n' || node.Get("enum").JSON() == "[null]"
+	return takesNone || takesNull
+}
+
+// of returns the test of whether a claim holds of every value that fits a schema.
+func (g *agreement) of(node *schema.Node) func(claim) bool {
+	return func(holds claim) bool { return g.ensures(node, holds) }
 }
 
 func (g *agreement) allEnsure(nodes []*schema.Node, holds claim) bool {
@@ -53,8 +66,41 @@ func (g *agreement) ofProperty(name string, holds claim) claim {
 			return false
 		}
 		// That keyword passes over a property that any part of the schema takes.
-		return !slices.ContainsFunc(g.parts(object), func(part *schema.Node) bool { return !g.allEnsure(propertySchemas(part, name), holds) })
+		return !slices.ContainsFunc(g.evaluators(object), func(part *schema.Node) bool { return !g.allEnsure(propertySchemas(part, name), holds) })
 	}
+}
+
+// evaluators returns the parts of a schema, and those that it applies only in some cases.
+func (g *agreement) evaluators(node *schema.Node) []*schema.Node {
+	parts := g.parts(node)
+	for known := 0; known < len(parts); {
+		known = len(parts)
+		more := valuesOf(parts, "if")
+		for _, dependents := range valuesOf(parts, "dependentSchemas") {
+			more = append(more, memberValues(dependents)...)
+		}
+		parts = g.parts(append(parts, more...)...)
+	}
+	return parts
+}
+
+func memberValues(object *schema.Node) (values []*schema.Node) {
+	for _, member := range object.Members() {
+		values = append(values, member.Value)
+	}
+	return values
+}
+
+// rest returns the schema of the elements that a schema's other keywords do not describe, or nil.
+func (g *agreement) rest(node *schema.Node, keyword string) *schema.Node {
+	unevaluated := node.Get("unevaluatedProperties")
+	if keyword == "items" {
+		unevaluated = node.Get("unevaluatedItems")
+	}
+	if unevaluated == nil || len(g.evaluators(node)) > 1 {
+		return node.Get(keyword)
+	}
+	return cmp.Or(node.Get(keyword), unevaluated)
 }
 
 // propertySchemas returns the schemas that an object's own keywords all hold a property to.
@@ -75,23 +121,26 @@ func propertySchemas(object *schema.Node, name string) (all []*schema.Node) {
 
 // elementSchemas returns the schemas that a schema's own keywords hold some
 // element to. keyword is the one for the elements that no other describes.
-func elementSchemas(node *schema.Node, keyword string) []*schema.Node {
-	all := valuesOf([]*schema.Node{node}, keyword)
+func (g *agreement) elementSchemas(node *schema.Node, keyword string) (all []*schema.Node) {
+	if rest := g.rest(node, keyword); rest != nil {
+		all = append(all, rest)
+	}
 	if keyword == "items" {
 		return append(all, node.Get("prefixItems").Elements()...)
 	}
-	for _, member := range slices.Concat(node.Get("properties").Members(), node.Get("patternProperties").Members()) {
-		all = append(all, member.Value)
-	}
-	return all
+	return slices.Concat(all, memberValues(node.Get("properties")), memberValues(node.Get("patternProperties")))
 }
 
 // ofElements turns a claim about the elements that some keywords lead to into one about the whole.
 func (g *agreement) ofElements(keywords []string, holds claim) claim {
 	for _, keyword := range slices.Backward(keywords) {
-		ofElement := holds
+		// In a recursive schema, each level leads to the next in several ways.
+		ofElement, known := holds, map[*schema.Node]bool{}
 		holds = func(node *schema.Node) bool {
-			return node.Get(keyword) != nil && g.allEnsure(elementSchemas(node, keyword), ofElement)
+			if _, asked := known[node]; !asked {
+				known[node] = g.rest(node, keyword) != nil && g.allEnsure(g.elementSchemas(node, keyword), ofElement)
+			}
+			return known[node]
 		}
 	}
 	return holds
@@ -101,7 +150,7 @@ func (g *agreement) ofElements(keywords []string, holds claim) claim {
 func (g *agreement) ofKeys(values []Value) claim {
 	isOther := func(property schema.Member) bool { return !slices.Contains(values, quote(property.Name)) }
 	return func(object *schema.Node) bool {
-		closed := isFalse(object.Get("additionalProperties")) && object.Get("patternProperties") == nil
+		closed := isFalse(g.rest(object, "additionalProperties")) && object.Get("patternProperties") == nil
 		if closed && !slices.ContainsFunc(object.Get("properties").Members(), isOther) {
 			return true
 		}
@@ -164,11 +213,12 @@ func (g *agreement) constraints(object *schema.Node, m *member, path string) {
 }
 
 // repeats reports a type's schema that the one which takes its place does not say again.
-func (g *agreement) repeats(node *schema.Node, inner *TypeSchema, path string) {
+// ensured says whether a claim holds of the value that has the type.
+func (g *agreement) repeats(inner *TypeSchema, path string, ensured func(claim) bool) {
 	if inner.JSON == "" {
 		return // it has been reported
 	}
-	repeated := g.ensures(node, func(node *schema.Node) bool { return limitsOf(node) == limitsOf(inner.root) })
+	repeated := ensured(func(node *schema.Node) bool { return limitsOf(node) == limitsOf(inner.root) })
 	for _, target := range inner.refs {
 		fragment := "#" + (&url.URL{Fragment: string(target)}).EscapedFragment()
 		ours := g.root.Resolve(fragment)

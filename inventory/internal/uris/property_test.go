@@ -2,6 +2,7 @@ package uris_test
 
 import (
 	"encoding/json"
+	"errors"
 	"fmt"
 	"math/rand/v2"
 	"slices"
@@ -101,7 +102,7 @@ func FuzzRoute(f *testing.F) {
 				continue
 			}
 			pattern, _ := uripattern.Parse(entry.Text)
-			if pattern.Matches(uri) && route.Variants == nil {
+			if _, err := pattern.Read(uri); !errors.Is(err, uripattern.ErrMismatch) && route.Variants == nil {
 				t.Errorf("%s matches, but nothing serves the URI", entry.Text)
 			}
 		}

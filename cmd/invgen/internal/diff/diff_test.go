@@ -143,6 +143,16 @@ func TestCatalogChanges(t *testing.T) {
 		"stronger variant added": {nil, stronger, []string{
 			"notable tool get read: a variant with access write now serves those who may see it", "compatible tool get read input save: added",
 		}},
+		"stronger variant shown to more": {stronger, func(c *catalog, get *item) {
+			stronger(c, get)
+			c.Tools[1].Toolsets = []string{"extra", "main"}
+		}, []string{
+			"notable tool get read: a variant with access write now serves those who may see it",
+			"compatible tool get read input save: added", `compatible tool get write: now in the toolset "extra"`,
+		}},
+		"optional variable added": {nil, func(c *catalog, _ *item) { c.Templates[0].URI += "{?line}" }, []string{
+			`notable resource template note: URI extended from "n://{id}" to "n://{id}{?line}"`,
+		}},
 		"stronger variant lost": {stronger, nil, []string{
 			"breaking tool get write input save: removed",
 			`notable tool get write: weaker scope requirement: a token with only "read" could not use it and now can`,

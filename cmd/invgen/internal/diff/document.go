@@ -158,6 +158,9 @@ func mergeValues(union []shape) []shape {
 
 // disjoint reports whether it is certain that no value fits two of the branches.
 func (d *document) disjoint(branches [][]shape) bool {
+	if areDistinctValues(slices.Concat(branches...)) {
+		return true // a long list of constants, without comparing each pair
+	}
 	for i, branch := range branches {
 		for _, other := range branches[:i] {
 			for _, a := range branch {
@@ -165,6 +168,22 @@ func (d *document) disjoint(branches [][]shape) bool {
 					return false
 				}
 			}
+		}
+	}
+	return true
+}
+
+func areDistinctValues(shapes []shape) bool {
+	seen := map[string]bool{}
+	for _, s := range shapes {
+		if !s.onlyValues() {
+			return false
+		}
+		for _, value := range s.values {
+			if seen[value.Key()] {
+				return false
+			}
+			seen[value.Key()] = true
 		}
 	}
 	return true

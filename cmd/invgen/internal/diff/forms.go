@@ -78,13 +78,47 @@ func (w *walk) compareForms(path string, before, after *shape) {
 	case was.Type == is.Type && before.kind == after.kind:
 	case changed(contract.Nanoseconds):
 		w.note(Breaking, path, "changed from %q to %q", cmp.Or(was.Type, "a plain number"), cmp.Or(is.Type, "a plain number"))
+	case w.direction == output: // a narrower range binds no caller
 	case is.Type == contract.Parsed:
-		w.note(Breaking, path, "now parsed by Go code; cannot tell whether every value that worked still does")
+		w.note(Breaking, path, nowParsed)
+	case is.Type == contract.Duration:
+		w.note(Breaking, path, "now a duration")
 	case was.Type == contract.Parsed:
-		w.note(Compatible, path, "no longer parsed by Go code")
+		w.note(Compatible, path, noLongerParsed)
+	case was.Type == contract.Duration:
+		w.note(Compatible, path, "no longer a duration")
 	default:
 		w.numberRange(path, *before, *after, was.Type, is.Type)
 	}
+}
+
+const (
+	nowParsed      = "now parsed by Go code; cannot tell whether every value that worked still does"
+	noLongerParsed = "no longer parsed by Go code"
+)
+
+// compareUntyped deals with a value whose schema has no type where it is received, and reports whether it has.
+// Such a schema seems to take everything, but Go code may be what reads or writes the value.
+func (w *walk) compareUntyped(path string, before, after []shape) (done bool) {
+	var was, is string
+	if w.forms.all {
+		was, is = w.forms.before[path].Type, w.forms.after[path].Type
+	}
+	switch wasTyped := typeName(before) != "any"; {
+	case was == contract.Written && is != contract.Written:
+		w.note(Breaking, path, "no longer written by Go code; cannot tell whether it is sent as before")
+	case w.direction == output || !allowsAnything(after):
+		return false
+	case is == contract.Parsed && wasTyped, is == contract.Parsed && was != is:
+		w.note(Breaking, path, nowParsed)
+	case wasTyped:
+		w.note(Compatible, path, "widened from %s to any value", typeName(before))
+	case was == contract.Parsed && was != is:
+		w.note(Compatible, path, noLongerParsed)
+	default:
+		return false
+	}
+	return true
 }
 
 // durationShape returns the bounds of a duration as those of a number.

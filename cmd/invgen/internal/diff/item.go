@@ -66,7 +66,9 @@ func (c *comparison) definition(subject Change, was, is *contract.Item) {
 		c.toggled(subject, was.Idempotent, is.Idempotent, Compatible, "now idempotent", Notable, "no longer idempotent")
 	}
 	c.toggled(subject, was.ClosedWorld, is.ClosedWorld, Compatible, "now closed-world", Notable, "no longer closed-world")
-	if was.URI != is.URI {
+	if extendsQuery(was.URI, is.URI) {
+		c.note(subject, Notable, "URI extended from %q to %q", was.URI, is.URI)
+	} else if was.URI != is.URI {
 		c.note(subject, Breaking, "URI changed from %q to %q", was.URI, is.URI)
 	}
 	if was.MIMEType == "" && is.MIMEType != "" {
@@ -144,7 +146,7 @@ func (c *comparison) schemas(subject Change, part direction, was, is *contract.I
 			return
 		}
 	}
-	for _, found := range compareSchemas(roots[0], roots[1], part, c.forms(part, was, is), c.before.Reply && !c.after.Reply) {
+	for _, found := range c.compareSchemas(roots[0], roots[1], part, c.forms(part, was, is)) {
 		subject.Path = found.path
 		c.note(subject, found.severity, "%s", found.message)
 	}

@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/invgen/invgen/internal/format"
 	"github.com/invgen/invgen/internal/schema"
 )
 
@@ -53,17 +54,54 @@ func (w *walk) opaque(path string, before, after map[string]*schema.Node) {
 		switch {
 		case keyword == "$ref" || keyword == "$dynamicRef" || keyword == "$recursiveRef":
 			w.note(Breaking, path, "cannot tell what changed behind a %s that is not a plain pointer into the schema", keyword)
+		case keyword == "format" && was.Key() != is.Key() && w.onlyAdvertises(is):
+			w.note(Notable, path, "format changed from %s to %s, which is not enforced", show(was), show(is))
 		case was == nil && standalone:
 			w.note(w.narrowed(), path, "%s added: %s", keyword, show(is))
 		case is == nil && standalone:
 			w.note(w.widened(), path, "%s removed", keyword)
-		case was.Key() != is.Key():
+		case withoutWording(keyword, was).Key() != withoutWording(keyword, is).Key():
 			w.note(Breaking, path, "%s changed from %s to %s; cannot tell whether that is compatible", keyword, show(was), show(is))
 		case !w.sameTargets(was, map[string]bool{}):
 			w.note(Breaking, path, "a definition that %s refers to changed; cannot tell whether that is compatible", keyword)
+		case was.Key() != is.Key():
+			w.note(Compatible, path, "%s reworded", keyword)
 		}
 	}
 }
+
+// onlyAdvertises reports whether the new schema has a format for an argument that nothing checks.
+func (w *walk) onlyAdvertises(name *schema.Node) bool {
+	_, enforced := format.Lookup(name.Text())
+	return w.ours && w.direction == input && name.Kind() == '"' && !enforced
+}
+
+// withoutWording returns a keyword's value without the titles, descriptions and examples of the schemas in it.
+func withoutWording(keyword string, value *schema.Node) *schema.Node {
+	byName := slices.Contains(schema.SchemaMapKeywords, keyword)
+	switch holdsSchemas := byName || slices.Contains(schema.SchemaKeywords, keyword); {
+	case holdsSchemas && value.Kind() == '[':
+		elements := slices.Clone(value.Elements())
+		for i, element := range elements {
+			elements[i] = withoutWording(keyword, element)
+		}
+		return schema.Array(elements...)
+	case !holdsSchemas || value.Kind() != '{':
+		return value
+	}
+	var members []schema.Member
+	for _, member := range value.Members() {
+		if byName {
+			members = append(members, schema.Member{Name: member.Name, Value: withoutWording(anySchema, member.Value)})
+		} else if !slices.Contains([]string{"title", "description", "examples"}, member.Name) {
+			members = append(members, schema.Member{Name: member.Name, Value: withoutWording(member.Name, member.Value)})
+		}
+	}
+	return schema.Object(members...)
+}
+
+// anySchema is a keyword whose value is one schema.
+const anySchema = "not"
 
 // sameTargets reports whether every reference in a value leads to the same thing on both sides.
 func (w *walk) sameTargets(value *schema.Node, followed map[string]bool) bool {
@@ -73,8 +111,8 @@ func (w *walk) sameTargets(value *schema.Node, followed map[string]bool) bool {
 	if ref := value.Get("$ref"); ref.Kind() == '"' && !followed[ref.Text()] {
 		followed[ref.Text()] = true
 		was, is := w.before.root.Resolve(ref.Text()), w.after.root.Resolve(ref.Text())
-		key := was.Key()
-		if was == nil || !w.budget.spend(len(key)) || key != is.Key() || !w.sameTargets(was, followed) {
+		key := withoutWording(anySchema, was).Key()
+		if was == nil || !w.budget.spend(len(was.Key())) || key != withoutWording(anySchema, is).Key() || !w.sameTargets(was, followed) {
 			return false
 		}
 	}

@@ -34,15 +34,17 @@ type walk struct {
 	// migrating is set when another server's schemas give way to invgen's, whose
 	// decoder takes null for any optional argument without saying so.
 	migrating bool
-	budget    *budget
-	depth     int
+	// ours is set when the new schema is one that invgen enforces.
+	ours   bool
+	budget *budget
+	depth  int
 
 	visited  map[visit]bool
 	visits   []visit // in order, so that a trial can be undone
 	findings []finding
 }
 
-func compareSchemas(before, after *schema.Node, d direction, f forms, migrating bool) []finding {
+func (c *comparison) compareSchemas(before, after *schema.Node, d direction, f forms) []finding {
 	was, is := before.Key(), after.Key()
 	changedForms := f.changedPaths()
 	if was == is && len(changedForms) == 0 {
@@ -51,7 +53,8 @@ func compareSchemas(before, after *schema.Node, d direction, f forms, migrating 
 	b := &budget{baseSteps + stepsPerByte*(len(was)+len(is))}
 	w := walk{
 		before: newDocument(before, b), after: newDocument(after, b),
-		direction: d, forms: f, changedForms: changedForms, migrating: migrating, budget: b, visited: map[visit]bool{},
+		direction: d, forms: f, changedForms: changedForms, budget: b, visited: map[visit]bool{},
+		migrating: c.before.Reply && !c.after.Reply, ours: !c.after.Reply,
 	}
 	w.first(visit{before: before, after: after})
 	if d == input { // arguments are an object, whether or not the schema says so
@@ -129,8 +132,7 @@ func ofType(shapes []shape, jsonType string) []shape {
 
 // unions finds, for each shape that the sender may send, one that the receiver takes.
 func (w *walk) unions(path string, before, after []shape) {
-	if w.direction == input && allowsAnything(after) && typeName(before) != "any" {
-		w.note(Compatible, path, "widened from %s to any value", typeName(before))
+	if w.compareUntyped(path, before, after) {
 		return
 	}
 	sent, taken := before, after

@@ -37,6 +37,14 @@ func holding(property string) string {
 	return `{"type":"object","properties":{"x":` + property + `},"$defs":{` + defs + `}}`
 }
 
+func constants(count int) string {
+	branches := make([]string, count)
+	for i := range branches {
+		branches[i] = fmt.Sprintf(`{"const":"c%d"}`, i)
+	}
+	return strings.Join(branches, ",")
+}
+
 func TestSchemas(t *testing.T) {
 	const (
 		tree = `{"$ref":"#/$defs/n"};"n":{"type":"object","properties":{"next":{"$ref":"#/$defs/n"},"v":{"type":"%s"}}}`
@@ -46,6 +54,8 @@ func TestSchemas(t *testing.T) {
 	// Each case gives the findings for an argument, and then only the severities for a result.
 	for _, test := range []struct{ before, after, input, output string }{
 		{`{"type":"string"}`, `{"type":"integer"}`, "breaking x: type changed from string to integer", "breaking"},
+		{`{"not":{"required":["title"],"title":"A"}}`, `{"not":{"required":["title"]}}`, "compatible x: not reworded", "compatible"},
+		{`{"oneOf":[` + constants(500) + `]}`, `{"description":"A.","oneOf":[` + constants(500) + `]}`, "compatible x: description changed", "compatible"},
 		{`{"type":"integer"}`, `{"type":"number"}`, "compatible x: type changed from integer to number", "breaking"},
 		{`{"type":"number"}`, `{"type":"integer"}`, "breaking x: type changed from number to integer", "compatible"},
 		{`{"type":["null","string"]}`, `{"type":"string"}`, "breaking x: type changed from null or string to string", "compatible"},

@@ -1,7 +1,9 @@
 package diff
 
 import (
+	"regexp"
 	"slices"
+	"strings"
 
 	"github.com/invgen/invgen/gen/contract"
 	"github.com/invgen/invgen/internal/uripattern"
@@ -78,4 +80,16 @@ func (o *owner) takesFrom(template *owner) bool {
 		return err == nil
 	}
 	return o.pattern.Compare(template.pattern) <= 0 && overlap(o.atoms, template.atoms)
+}
+
+var lastQuery = regexp.MustCompile(`\{[?&][^{}]*\}$`)
+
+// extendsQuery reports whether a template only gains variables at the end of its query, which a URI may leave out.
+func extendsQuery(was, is string) bool {
+	query := lastQuery.FindStringIndex(is)
+	if query == nil || was == is {
+		return false
+	}
+	listsMore := len(was) > query[0] && strings.HasPrefix(is, strings.TrimSuffix(was, "}")+",")
+	return listsMore || was == is[:query[0]]
 }

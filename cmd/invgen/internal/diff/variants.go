@@ -43,13 +43,25 @@ func (c *comparison) variants(subject Change, before, after []*contract.Item, co
 			switch successor := servedUpTo(news, was.Access); {
 			case successor == is:
 				compare(subject, was, is)
-			case is.Access.Strength() > successor.Access.Strength() && servedUpTo(olds, is.Access) == was:
+			case is.Access.Strength() > successor.Access.Strength() && c.takesOver(is, was, servedUpTo(olds, is.Access)):
 				// Whoever may not see the stronger variant still gets the successor.
 				c.note(subject, Notable, "a variant with access %s now serves those who may see it", is.Access)
 				c.definition(subject, was, is)
 			}
 		}
 	}
+}
+
+// takesOver reports whether a stronger variant may now serve someone whom a
+// weaker one served. earlier is the strongest that there was up to its access.
+func (c *comparison) takesOver(stronger, weaker, earlier *contract.Item) bool {
+	if earlier == weaker {
+		return true
+	}
+	// What would break the way back is a wider audience.
+	trial := comparison{before: c.after, after: c.before}
+	trial.audience(Change{}, stronger, earlier)
+	return slices.ContainsFunc(trial.changes, Change.breaks)
 }
 
 // beside returns the variants that the flags let through whenever they let two items through, the weakest first.

@@ -44,6 +44,14 @@ func TestNameStaysWithItsOperation(t *testing.T) {
 		expect(t, `Tool: "discard"`, `!Tool: "delete`)
 }
 
+func TestFixedQueryTellsOperationsApart(t *testing.T) {
+	const read = `"/a?op=read": {post: {operationId: x}}`
+	root := t.TempDir()
+	runIn(t, root, "api.yaml", api("3.1.0", "paths: {"+read+"}"), importer.Options{})
+	runIn(t, root, "api.yaml", api("3.1.0", `paths: {"/a?op=purge": {post: {operationId: x}}, `+read+"}"), importer.Options{}).
+		expect(t, `Tool: "x", Method: "POST", Server: serverURL, Path: "/a?op=read"`)
+}
+
 func TestNamesStayWithTheirAPI(t *testing.T) {
 	shop := api("3.1.0", oauth+"paths: {/a: {get: {}, delete: {operationId: deleteUser, tags: [users], security: [{o: [a]}]}}}")
 	bank := strings.Replace(shop, "Shop", "Bank", 1)
@@ -57,15 +65,19 @@ func TestNamesStayWithTheirAPI(t *testing.T) {
 func TestHandwrittenCodeKeepsWhatItUses(t *testing.T) {
 	root := t.TempDir()
 	runIn(t, root, "api.yaml", api("3.1.0", "paths: {/a: {get: {parameters: [{name: u, in: query, schema: {multipleOf: 2}}]}}}"), importer.Options{})
-	write(t, root, "tooldefs/shop/own.go", "package shop\n\n//inv:schema ./schemas/get_au_schema.json\nfunc (*ShopAPI) GetA() {}\n")
-	got := runIn(t, root, "api.yaml", api("3.1.0", "paths: {/a: {get: {}}}"), importer.Options{})
-	got.expect(t, `"multipleOf": 2`, "func (api *ShopAPI) GetA2(")
+	write(t, root, "tooldefs/shop/own.go", "package shop\n\n//inv:schema ./schemas/get_au_schema.json\nfunc (*ShopAPI) GetA() {}\nfunc (Cache) GetB() {}\n")
+	got := runIn(t, root, "api.yaml", api("3.1.0", "paths: {/a: {get: {}}, /b: {get: {}}}"), importer.Options{})
+	got.expect(t, `"multipleOf": 2`, "func (api *ShopAPI) GetA2(", "func (api *ShopAPI) GetB(")
 }
 
 func TestOverlayCannotMissAnOperationThatAPathRefersTo(t *testing.T) {
-	document := api("3.1.0", `paths: {"/a/{b}": {$ref: "#/components/pathItems/A"}}`+"\ncomponents: {pathItems: {A: {get: {operationId: wipe}}}}")
+	document := api("3.1.0", `paths: {"/a/{b}": {$ref: "#/components/pathItems/A"}, /c: {get: {}}, /d: {$ref: "#/paths/~1c"}}`+`
+components: {pathItems: {A: {get: {operationId: wipe}, put: {$ref: "#/x-put"}}}}
+x-put: {}`)
 	for target, want := range map[string]string{
-		"$.components.pathItems.A.get": "of which the path /a/{b} already has a copy",
+		"$.components.pathItems.A.get": "under the path /a/{b}, which refers to it, so no access is corrected",
+		"$['x-put']":                   "no access is corrected",
+		"$.paths['/c'].get":            "the path /d refers to the target, and is not changed",
 		"$.paths['/a/{b}'].get":        "access destructive",
 		"$..[?@.operationId=='wipe']":  "access destructive",
 	} {

@@ -80,7 +80,7 @@ func (i *importer) addTools(pkg *source.Package, api *openapi.API, existing *pro
 		Report:   func(at *schema.Node, message string) { i.remarkf(at, "%s", message) },
 	})
 	methods, scopes := &naming.Set{}, newScopeNames(i, api, neighbors.Scopes)
-	methods.Add(existing.Handwritten.Methods...)
+	methods.Add(existing.Handwritten.Methods[pkg.API.Receiver]...)
 	for _, op := range chosen {
 		described, err := api.Describe(op)
 		if err != nil {

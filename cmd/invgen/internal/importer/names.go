@@ -27,7 +27,7 @@ type operationNames struct {
 }
 
 // nameOperations names the tools and toolsets. Clients and configurations hold on to a name, so none
-// is numbered by its place in the document, and none that an earlier import gave passes to another.
+// is numbered by its place in the document, and an operation keeps the one that an earlier import gave it.
 func nameOperations(operations []*openapi.Operation, pkg string, neighbors, earlier project.Declarations) *operationNames {
 	names := &operationNames{
 		prefix:   naming.Snake(pkg) + "_",
@@ -95,12 +95,19 @@ func (n *operationNames) earlierName(op *openapi.Operation, earlier map[string]p
 		for _, prefixed := range []bool{false, true} {
 			t := toolName{op, prefixed, repeated}
 			route := earlier[shorten(n.spell(t))]
-			if path, _, _ := strings.Cut(route.Path, "?"); route.Method == op.Method && path == op.SentPath() {
+			if route.Method == op.Method && fixedPart(route.Path) == fixedPart(op.SentPath()) {
 				return t, true
 			}
 		}
 	}
 	return toolName{}, false
+}
+
+// fixedPart returns a path with only those pairs of its query that have no variable.
+func fixedPart(path string) string {
+	path, query, _ := strings.Cut(path, "?")
+	varies := func(pair string) bool { return pair == "" || strings.Contains(pair, "{") }
+	return path + "?" + strings.Join(slices.DeleteFunc(strings.Split(query, "&"), varies), "&")
 }
 
 func (n *operationNames) claim(t toolName, taken *naming.Set) {

@@ -88,7 +88,7 @@ paths: {/a: {
 	}},
 	{"bytes that nothing decodes", "3.1.0", `paths: {/a: {put: {requestBody: {content: {application/json: {schema: {properties: {
   raw: {type: string, format: binary, maxLength: 9}, xml: {type: string, contentMediaType: application/xml}}}}}}}}}`, []string{`!base64`, `maxLength:"9"`}},
-	{"a body of bytes", "3.1.0", `paths: {/a: {put: {requestBody: {content: {application/pdf: {schema: {type: string, format: binary}}}}}}}`, []string{`in base64`, `rest.BinaryBody`}},
+	{"a body of bytes", "3.1.0", `paths: {/a: {put: {requestBody: {content: {application/pdf: {schema: {type: string, format: binary, anyOf: [{maxLength: 1}, {minLength: 3}]}}}}}}}`, []string{`in base64`, `rest.BinaryBody`}},
 	{"files", "3.1.0", `paths: {/a: {put: {requestBody: {content: {multipart/form-data: {schema: {properties: {
   union: {anyOf: [{format: binary}, {type: array, items: {format: binary}}]}, mixed: {anyOf: [{format: binary}, {type: string}]},
   untyped: {type: array, items: {}}, png: {contentMediaType: image/png}, csv: {type: string, contentMediaType: text/csv}}}}}}}}}`, []string{
@@ -99,7 +99,7 @@ paths: {/a: {
 		[]string{`access destructive`, `{Name: "_method"}`}},
 	{"a password in a server's URL", "3.1.0", "servers: [{url: 'https://bob:hunter2@example.test'}]\npaths: {/a: {get: {}}}", []string{`!hunter2`, `api.yaml:3: the server's URL has a user`}},
 	{"a variable with a pattern", "2.0", `paths: {"/v1/{name=shelves/*}:move": {post: {parameters: [{name: name, in: path, type: string}]}}}`,
-		[]string{`Path: "/v1/{name}:move"`, `{Name: "name", In: rest.Path}`}},
+		[]string{`Path: "/v1/{name}:move"`, `{Name: "name", In: rest.Path, AllowReserved: true}`, `pattern:"^shelves/[^/]+$"`}},
 	{"what is renamed", "3.1.0", `paths: {/a: {get: {tags: [用户, Pet Store], parameters: [{name: "f[x]", in: query, description: "Give ''."}]}}}`,
 		[]string{`the toolset of the tag "用户" is named shop_`, `!tag "Pet Store"`, `"f[x]" is the argument f_x`, `// Give ''.`}},
 	{"subtypes", "3.0.3", `paths: {/a: {put: {requestBody: {content: {application/json: {schema: {properties: {any: {$ref: "#/Pet"}, cat: {$ref: "#/Cat"}}}}}}}}}

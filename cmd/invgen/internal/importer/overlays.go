@@ -30,26 +30,53 @@ func (i *importer) applyOverlays(names []string) error {
 // checkAction refuses one that misses what it was meant for, if that would leave a tool with the access that it was not to have.
 func (i *importer) checkAction(outcome overlay.Outcome) error {
 	action, target := outcome.Action, outcome.Action.Get("target")
+	lost := safeguardIn(action)
+	if outcome.Before == outcome.After {
+		if lost == "" && removesOperations(action) {
+			lost = noRemoval
+		}
+		return i.reportMiss(target, "the target matches nothing", lost)
+	}
+	if action.Get("remove").Kind() == 't' {
+		lost = noRemoval
+	}
 	changes := func(reference string) bool {
 		return outcome.Before.Resolve(reference) != outcome.After.Resolve(reference)
 	}
 	for _, copied := range i.copies {
-		if changes(copied.Source) && !changes(copied.Place) && outcome.After.Resolve(copied.Place) != nil {
-			return i.doc.Problemf(target, "the target is in %s, of which the path %s already has a copy; select it under that path", copied.Source, copied.Path)
+		switch missed := changes(copied.Source) && !changes(copied.Place) && outcome.After.Resolve(copied.Place) != nil; {
+		case !missed:
+		case strings.HasPrefix(copied.Source, "#/paths/"): // each path has tools of its own, which may be meant to differ
+			i.remarkf(target, "the path %s refers to the target, and is not changed", copied.Path)
+		default:
+			if err := i.reportMiss(target, "the target must be selected under the path "+copied.Path+", which refers to it", lost); err != nil {
+				return err
+			}
 		}
 	}
-	switch {
-	case outcome.Before != outcome.After:
-	case strings.Contains(action.Get("update").JSON(), `"`+openapi.AccessExtension+`"`):
-		return i.doc.Problemf(target, "the target matches nothing, so no access is corrected")
-	case action.Get("update").Get("security") != nil:
-		return i.doc.Problemf(target, "the target matches nothing, so no security is corrected")
-	case removesOperations(action):
-		return i.doc.Problemf(target, "the target matches nothing, so no operation is removed")
-	default:
-		i.remarkf(target, "the target matches nothing, so the action has no effect")
-	}
 	return nil
+}
+
+// reportMiss returns an error if a safeguard is lost, and otherwise makes a remark.
+func (i *importer) reportMiss(target *schema.Node, cause, lost string) error {
+	if lost != "" {
+		return i.doc.Problemf(target, "%s, so %s", cause, lost)
+	}
+	i.remarkf(target, "%s, so the action has no effect", cause)
+	return nil
+}
+
+const noRemoval = "no operation is removed"
+
+// safeguardIn says what is lost if an update misses, or "" if that does no harm.
+func safeguardIn(action *schema.Node) string {
+	switch update := action.Get("update"); {
+	case strings.Contains(update.JSON(), `"`+openapi.AccessExtension+`"`):
+		return "no access is corrected"
+	case update.Get("security") != nil:
+		return "no security is corrected"
+	}
+	return ""
 }
 
 // operationTarget matches the JSONPath of a path or of an operation, and not of something inside one.

@@ -114,8 +114,11 @@ func (a *API) bodySchema(node *schema.Node, mediaType string) (*schemas.Use, err
 		return a.files.Read(node)
 	}
 	use, err := a.schemas.Read(node)
-	if err != nil || len(use.Inner()) > 0 {
-		return use, err
+	if err != nil {
+		return nil, err
+	}
+	if mayBeBytes := use.Type() == schemas.String || len(use.Inner()) == 0; !mayBeBytes {
+		return use, nil
 	}
 	return a.files.Read(node)
 }

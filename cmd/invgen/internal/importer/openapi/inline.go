@@ -72,24 +72,28 @@ type Copy struct {
 
 // Copies returns those that [Inline] would make.
 func Copies(doc *document.Document) (copies []Copy) {
-	add := func(path string, place jsontext.Pointer, value *schema.Node) {
+	follow := func(path string, place jsontext.Pointer, value *schema.Node) *schema.Node {
 		for range document.MaxDepth { // Inline reports a cycle
 			source := value.Get("$ref").Text()
 			if !strings.HasPrefix(source, "#") {
-				return
+				break
 			}
 			copies = append(copies, Copy{path, "#" + (&url.URL{Fragment: string(place)}).EscapedFragment(), source})
 			value = doc.Root.Resolve(source)
 		}
+		return value
 	}
 	for _, key := range pathKeys {
-		for _, item := range doc.Root.Get(key).Members() {
-			place := jsontext.Pointer("").AppendToken(key).AppendToken(item.Name)
-			add(item.Name, place, item.Value)
-			for _, member := range item.Value.Members() {
+		for _, path := range doc.Root.Get(key).Members() {
+			place := jsontext.Pointer("").AppendToken(key).AppendToken(path.Name)
+			item := follow(path.Name, place, path.Value)
+			for _, member := range item.Members() {
 				if isMethod(member.Name) {
-					add(item.Name, place.AppendToken(member.Name), member.Value)
+					follow(path.Name, place.AppendToken(member.Name), member.Value)
 				}
+			}
+			for _, member := range item.Get(otherOperations).Members() {
+				follow(path.Name, place.AppendToken(otherOperations).AppendToken(member.Name), member.Value)
 			}
 		}
 	}

@@ -216,7 +216,7 @@ func (a *API) Describe(op *Operation) (*Description, error) {
 var mayHoldSecret = regexp.MustCompile(`^[^/]*//[^/]*@|\?`)
 
 // segmentPattern is the {name=shelves/*} of gRPC's HTTP rules, which says what the variable's values look like.
-var segmentPattern = regexp.MustCompile(`\{([^{}/=]+)=[^{}]*\}`)
+var segmentPattern = regexp.MustCompile(`\{([^{}/=]+)=([^{}]*)\}`)
 
 // queryExpansion is RFC 6570's {?a,b}, which only repeats the names of parameters.
 var queryExpansion = regexp.MustCompile(`\{[?&][^{}]*\}`)
@@ -227,11 +227,8 @@ func sentPath(path string) string {
 	return segmentPattern.ReplaceAllString(queryExpansion.ReplaceAllString(path, ""), "{$1}")
 }
 
-// SentPath returns the path of the operation's requests, without a query.
-func (op *Operation) SentPath() string {
-	path, _, _ := strings.Cut(sentPath(op.Path), "?")
-	return path
-}
+// SentPath returns the path of the operation's requests, with any query that the document gives it.
+func (op *Operation) SentPath() string { return sentPath(op.Path) }
 
 func describe(op *Operation) string {
 	summary := cmp.Or(document.Text(op.Source.Get("summary")), document.Text(op.item.Get("summary")))

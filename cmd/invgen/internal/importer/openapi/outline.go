@@ -15,6 +15,9 @@ func OutlineOf(doc *document.Document) Outline {
 	api := &API{doc: doc}
 	_ = api.readVersion()
 	outline := Outline{Title: title(doc), Server: api.server(&Operation{}), Paths: map[string]bool{}}
+	if mayHoldSecret.MatchString(outline.Server) {
+		outline.Server = "" // as an import leaves it
+	}
 	for _, key := range pathKeys {
 		paths, _ := doc.Follow(doc.Root.Get(key))
 		for _, path := range paths.Members() {

@@ -11,6 +11,7 @@ import (
 	"github.com/invgen/invgen/cmd/invgen/internal/importer/naming"
 	"github.com/invgen/invgen/cmd/invgen/internal/importer/schemas"
 	"github.com/invgen/invgen/internal/mediatype"
+	"github.com/invgen/invgen/internal/pattern"
 	"github.com/invgen/invgen/internal/protocol"
 	"github.com/invgen/invgen/internal/schema"
 	"github.com/invgen/invgen/inventory/rest"
@@ -131,6 +132,11 @@ func (a *API) readArguments(op *Operation, d *Description) error {
 			return err
 		}
 		wire := a.wireParameter(op, sent[i], use.Schema)
+		if expression := segmentsOf(op, wire); expression != "" && use.Type() == schemas.String {
+			// The pattern keeps the slashes from leading to another operation.
+			segments := *use.Schema
+			segments.Pattern, use.Schema, wire.AllowReserved = expression, &segments, true
+		}
 		if name != wire.Name {
 			wire.Argument = name
 			a.reportf(sent[i].Node, "the parameter %q is the argument %s, since clients would refuse its name or another has it", wire.Name, name)
@@ -144,6 +150,19 @@ func (a *API) readArguments(op *Operation, d *Description) error {
 		d.Input.Properties = append(d.Input.Properties, schemas.Property{Name: rest.BodyArgument, Use: body.use, Required: body.required})
 	}
 	return nil
+}
+
+var segmentWildcards = strings.NewReplacer(`\*\*`, ".+", `\*`, "[^/]+")
+
+// segmentsOf returns the pattern of a variable that stands for several segments of the path, or "".
+func segmentsOf(op *Operation, variable rest.Parameter) string {
+	for _, match := range segmentPattern.FindAllStringSubmatch(op.Path, -1) {
+		if variable.In == rest.Path && match[1] == variable.Name && match[2] != "*" {
+			portable, _ := pattern.Portable("^" + segmentWildcards.Replace(regexp.QuoteMeta(match[2])) + "$")
+			return portable
+		}
+	}
+	return ""
 }
 
 // withoutPlaceholders drops each q={q} from a path's query that a query parameter says again.

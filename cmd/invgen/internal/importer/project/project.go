@@ -48,8 +48,8 @@ type Declarations struct {
 	Tools, Toolsets, Scopes []string
 	// NeededScopes holds those that //inv:scopes lines name.
 	NeededScopes []string
-	// Methods holds the names of the methods, of any type.
-	Methods []string
+	// Methods holds the names of the methods, by that of their type.
+	Methods map[string][]string
 	// Identifiers holds every other name that it declares, and Strings the values of its string constants.
 	Identifiers []string
 	Strings     map[string]string
@@ -168,7 +168,7 @@ func (d *Declarations) add(more Declarations) {
 
 func (d *Declarations) read(name string, file *ast.File) {
 	if d.Strings == nil {
-		d.Strings, d.Routes = map[string]string{}, map[string]Route{}
+		d.Strings, d.Methods, d.Routes = map[string]string{}, map[string][]string{}, map[string]Route{}
 	}
 	d.Files = append(d.Files, name)
 	for _, schema := range words("schema", file.Comments...) {
@@ -180,10 +180,11 @@ func (d *Declarations) read(name string, file *ast.File) {
 	for _, decl := range file.Decls {
 		switch decl := decl.(type) {
 		case *ast.FuncDecl:
-			if decl.Recv == nil {
+			if decl.Recv.NumFields() == 0 {
 				d.Identifiers = append(d.Identifiers, decl.Name.Name)
 			} else {
-				d.Methods = append(d.Methods, decl.Name.Name)
+				receiver := strings.TrimPrefix(types.ExprString(decl.Recv.List[0].Type), "*")
+				d.Methods[receiver] = append(d.Methods[receiver], decl.Name.Name)
 			}
 			d.Tools = append(d.Tools, words("tool", decl.Doc)...)
 			d.Tools = append(d.Tools, words("alias", decl.Doc)...)
