@@ -184,8 +184,9 @@ func TestSlipsInTheConfigurationAreRefused(t *testing.T) {
 	t.Setenv("SLIP_MAX_ACCESS", " Write ")
 	t.Setenv("SLIP_TLS", "1")
 	t.Setenv("SLIP_POOLS", "1")
+	t.Setenv("SLIP_READ_ONLY_DATABASE", "1")
 	mcptest.Equal(t, "the stricter access", parse("--max-access=destructive", "--search", "--no-output-schemas", "--optional-toolsets=a"), "write true true [a]")
-	for slip, meant := range map[string]string{"READONLY": "READ_ONLY", "READ_ONYL": "READ_ONLY", "EXCLUDED_TOOLS": "EXCLUDE_TOOLS", "TOOLSET": "TOOLSETS"} {
+	for slip, meant := range map[string]string{"READONLY": "READ_ONLY", "READ_ONYL": "READ_ONLY", "EXCLUDED_TOOLS": "EXCLUDE_TOOLS", "TOOLSET": "TOOLSETS", "READ_ONLY_MODE": "READ_ONLY"} {
 		t.Setenv("SLIP_"+slip, "1")
 		mcptest.Equal(t, slip, parse(), "SLIP_"+slip+" is not a setting; did you mean SLIP_"+meant+"?")
 		t.Setenv("SLIP_"+slip, "")

@@ -124,10 +124,24 @@ func (c *Config) setByFlag(s setting) bool {
 	return false
 }
 
+// otherNames are what people call the restrictions. A broader rule would take a program's own variables for slips.
+var otherNames = []struct{ slip, meant string }{
+	{"READ_ONLY_MODE", "READ_ONLY"}, {"READONLY_MODE", "READ_ONLY"},
+	{"EXCLUDE", "EXCLUDE_TOOLS"}, {"EXCLUDED_TOOLS", "EXCLUDE_TOOLS"}, {"EXCLUDE_TOOLSETS", "EXCLUDE_TOOLS"}, {"TOOLS_EXCLUDE", "EXCLUDE_TOOLS"},
+}
+
 // checkVariables refuses a variable that is a slip for one of ours.
 func checkVariables(prefix string, suffixes []string, getenv func(string) string) error {
+	errSlip := func(slip, meant string) error {
+		return fmt.Errorf("%s%s is not a setting; did you mean %s%s?", prefix, slip, prefix, meant)
+	}
+	for _, other := range otherNames {
+		if getenv(prefix+other.slip) != "" {
+			return errSlip(other.slip, other.meant)
+		}
+	}
 	// getenv cannot list its variables, so it is asked about the process's, and about the likeliest slips.
-	slips := []string{"EXCLUDED_TOOLS"}
+	var slips []string
 	for _, suffix := range suffixes {
 		slips = append(slips, strings.ReplaceAll(suffix, "_", ""), strings.TrimSuffix(suffix, "S"))
 	}
@@ -143,7 +157,7 @@ func checkVariables(prefix string, suffixes []string, getenv func(string) string
 		}
 		// Two edits reach from TOOLS to other words, such as TLS and POOLS, so the start must agree.
 		if meant, near := suggest.Nearest(slip, suffixes); near && len(slip) > 3 && strings.EqualFold(slip[:2], meant[:2]) {
-			return fmt.Errorf("%s%s is not a setting; did you mean %s%s?", prefix, slip, prefix, meant)
+			return errSlip(slip, meant)
 		}
 	}
 	return nil

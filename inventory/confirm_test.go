@@ -3,6 +3,7 @@ package inventory_test
 import (
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"strings"
 	"testing"
@@ -70,6 +71,58 @@ func TestEachQuestionIsAskedOnce(t *testing.T) {
 			mcptest.Equal(t, tool, mcptest.Call(t, session, tool, arguments), `{"text":"accept"}`)
 			mcptest.Equal(t, tool, seen.take(), "asked Why?; asked Run this tool?\n\nTool: confirm\n\"text\": \"Sure?\"; asked Sure?")
 		}
+	})
+}
+
+func TestAQuestionGetsPastMiddlewareThatChangesResults(t *testing.T) {
+	changing := func(change func(*mcp.CallToolResult) *mcp.CallToolResult) []inventory.ToolMiddleware {
+		return []inventory.ToolMiddleware{func(next inventory.ToolHandler) inventory.ToolHandler {
+			return func(ctx context.Context, call *inventory.Call) (*mcp.CallToolResult, error) {
+				result, err := next(ctx, call)
+				if err != nil {
+					return nil, err
+				}
+				return change(result), nil
+			}
+		}}
+	}
+	adding := changing(func(result *mcp.CallToolResult) *mcp.CallToolResult {
+		result.Content = append(result.Content, &mcp.TextContent{Text: "footer"})
+		return result
+	})
+	rebuilding := changing(func(result *mcp.CallToolResult) *mcp.CallToolResult {
+		return &mcp.CallToolResult{Content: result.Content}
+	})
+	// The question is longer than the cap of one, and its answer comes faster than the rate of the other.
+	b := generated.NewBuilder().WithTools(generated.ToolShred).WithExtraTools(extra("relay", inventory.Read, relay)).WithLimits(inventory.Limits{MaxResultBytes: 40})
+	slow := generated.NewBuilder().WithTools(generated.ToolShred).WithLimits(inventory.Limits{Rate: 0.001})
+	mcptest.EveryWay(t, func(t *testing.T, w way) {
+		if !w.CanAsk() {
+			t.Skip("a stateless server cannot ask an older client")
+		}
+		var seen journal
+		call := func(b *builder, middleware []inventory.ToolMiddleware, tool, arguments string) string {
+			return mcptest.Call(t, open(t, w, b, setup{Client: seen.user("accept"), Middleware: middleware}), tool, arguments)
+		}
+		mcptest.Contains(t, "adding", call(b, adding, "shred", `{"text":"a"}`), "shredded a")
+		mcptest.Contains(t, "adding, through the view", call(b, adding, "relay", `{"name":"shred","arguments":{"text":"a"}}`), "shredded a")
+		mcptest.Equal(t, "rebuilding", call(slow, rebuilding, "shred", `{"text":"a"}`), "shredded a")
+	})
+}
+
+func TestTwoQuestionsAtOnceAreAskedInTurn(t *testing.T) {
+	both := extra("both", inventory.Read, func(_ context.Context, call *inventory.Call) (*mcp.CallToolResult, error) {
+		_, first := call.Ask("a", &mcp.ElicitParams{Message: "A?"})
+		_, second := call.Ask("b", &mcp.ElicitParams{Message: "B?"})
+		return text("done"), errors.Join(first, second)
+	})
+	mcptest.EveryWay(t, func(t *testing.T, w way) {
+		if !w.CanAsk() {
+			t.Skip("a stateless server cannot ask an older client")
+		}
+		var seen journal
+		session := open(t, w, generated.NewBuilder().WithExtraTools(both), setup{Client: seen.user("accept")})
+		mcptest.Equal(t, "the call", mcptest.Call(t, session, "both", "")+" / "+seen.take(), "done / asked A?; asked B?")
 	})
 }
 

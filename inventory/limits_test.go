@@ -2,6 +2,7 @@ package inventory_test
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"net/http"
 	"strings"
@@ -72,7 +73,11 @@ func TestAHandlerCannotAskForEver(t *testing.T) {
 
 func TestTheCapOnResults(t *testing.T) {
 	mcptest.EveryWay(t, func(t *testing.T, w way) {
-		session := open(t, w, generated.NewBuilder().WithLimits(inventory.Limits{MaxResultBytes: 10}), setup{})
+		fails := extra("fails", inventory.Read, func(context.Context, *inventory.Call) (*mcp.CallToolResult, error) {
+			return nil, errors.New("a" + strings.Repeat("é", 100))
+		})
+		session := open(t, w, generated.NewBuilder().WithExtraTools(fails).WithLimits(inventory.Limits{MaxResultBytes: 10}), setup{})
+		mcptest.Equal(t, "an error", mcptest.Call(t, session, "fails", ""), "error: aéééé… (191 more bytes are not sent)")
 		mcptest.Equal(t, "at the cap", mcptest.Call(t, session, "echo", `{"text":"0123456789"}`), "0123456789")
 		mcptest.Contains(t, "past it", mcptest.Call(t, session, "echo", `{"text":"0123456789a"}`),
 			"error: echo did run, but its result has 11 bytes, and this server sends at most 10; do not repeat a change, and ask for less")
@@ -95,6 +100,15 @@ func TestRates(t *testing.T) {
 		mcptest.Contains(t, "a read", read(t, session, "docs://guide"), "rate limit exceeded")
 		mcptest.Equal(t, "a list", mcptest.ToolNames(t, session), defaultTools)
 	})
+}
+
+func TestARequestStateBorrowsOnlyOneTurn(t *testing.T) {
+	inv := mcptest.Must(generated.NewBuilder().WithLimits(inventory.Limits{Rate: 0.001}).Build())
+	handler := mcptest.Must(mcphttp.NewHandler(inv, deps(), mcphttp.Options{Auth: mcphttp.NoAuth}))
+	for _, want := range []string{"browsed", "browsed", "rate limit exceeded"} {
+		request := mcptest.RPC(mcptest.NewProtocol, "tools/call", "browse", `"name":"browse","requestState":"made up"`)
+		mcptest.Contains(t, "the answer", request.Send(handler).String(), want)
+	}
 }
 
 func TestEachCallerHasItsOwnRateInBoundedMemory(t *testing.T) {

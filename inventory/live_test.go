@@ -7,12 +7,14 @@ import (
 	"sync"
 	"testing"
 	"time"
+	"weak"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/invgen/invgen/inventory"
 	"github.com/invgen/invgen/inventory/bind"
 	"github.com/invgen/invgen/inventory/internal/mcptest"
+	"github.com/invgen/invgen/inventory/internal/testcatalog/defs"
 	"github.com/invgen/invgen/inventory/internal/testcatalog/generated"
 )
 
@@ -75,6 +77,20 @@ func TestAReplacementThatCannotBeServedChangesNothing(t *testing.T) {
 
 	_, err := inventory.NewLive[generated.Deps](nil).NewServer(mcptest.Implementation, nil, deps())
 	mcptest.Contains(t, "a Live of nothing", fmt.Sprint(err), "the inventory is nil")
+}
+
+func TestAServerThatItsDependenciesReferToIsCollected(t *testing.T) {
+	live := inventory.NewLive(mcptest.Must(generated.NewBuilder().Build()))
+	store := func() weak.Pointer[defs.Store] {
+		own := deps()
+		mcptest.Must(live.NewServer(mcptest.Implementation, nil, own))
+		return weak.Make(own.Store)
+	}()
+	runtime.GC()
+	if store.Value() != nil {
+		t.Error("the source still holds the dependencies, and so all that they refer to")
+	}
+	runtime.KeepAlive(live)
 }
 
 func TestNoRequestSeesTwoInventories(t *testing.T) {

@@ -103,11 +103,14 @@ func accepts(lines []string) (json, events bool) {
 func meantHeader(name string) (string, bool) {
 	// Most headers are ruled out here, without a comparison.
 	letters := strings.TrimLeft(name, "Xx-_")
-	if len(letters) < 2 || len(name) > len(excludeToolsHeader)+4 || !strings.ContainsRune("MmCcPpRrEe", rune(letters[0])) {
+	if len(letters) < 2 || !strings.ContainsRune("MmCcPpRrEe", rune(letters[0])) {
 		return "", false
 	}
 	prefix := strings.ToLower(letters[:min(len(letters), 3)])
 	namesUs := strings.Trim(prefix, "mcp-_") == ""
+	if !namesUs && len(name) > len(excludeToolsHeader)+4 {
+		return "", false
+	}
 	if namesUs {
 		if meant, restricts := meantRestriction(letters[len(prefix):]); restricts {
 			return meant, true
@@ -136,9 +139,14 @@ func meantRestriction(name string) (string, bool) {
 func checkQuery(query string) error {
 	parameters, _ := url.ParseQuery(query)
 	for name := range parameters {
-		meant, chooses := meantRestriction(name)
-		if strings.EqualFold(name, "toolsets") || strings.EqualFold(name, "tools") {
-			meant, chooses = http.CanonicalHeaderKey("X-Mcp-"+name), true
+		folded := separators.Replace(strings.ToLower(name))
+		folded = strings.TrimPrefix(strings.TrimPrefix(folded, "xmcp"), "mcp")
+		meant, chooses := meantRestriction(folded)
+		switch folded {
+		case "toolsets", "toolset":
+			meant, chooses = toolsetsHeader, true
+		case "tools":
+			meant, chooses = toolsHeader, true
 		}
 		if chooses {
 			return fmt.Errorf("the query parameter %q chooses nothing; send the header %s", name, meant)

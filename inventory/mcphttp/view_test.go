@@ -1,6 +1,8 @@
 package mcphttp_test
 
 import (
+	"context"
+	"errors"
 	"fmt"
 	"net/http"
 	"strings"
@@ -8,6 +10,8 @@ import (
 
 	"github.com/invgen/invgen/inventory"
 	"github.com/invgen/invgen/inventory/internal/mcptest"
+	"github.com/invgen/invgen/inventory/internal/testcatalog/defs"
+	"github.com/invgen/invgen/inventory/internal/testcatalog/generated"
 	"github.com/invgen/invgen/inventory/mcphttp"
 )
 
@@ -42,6 +46,9 @@ func TestViews(t *testing.T) {
 		{open, "/", []string{"X_MCP_Readonly: 1"}, `400 unknown header "X_mcp_readonly"; did you mean "X-Mcp-Readonly"?`},
 		{open, "/", []string{"X-Read-Only: 1"}, `400 unknown header "X-Read-Only"; did you mean "X-Mcp-Readonly"?`},
 		{open, "/", []string{"XMCP-Toolset: admin"}, `400 unknown header "Xmcp-Toolset"; did you mean "X-Mcp-Toolsets"?`},
+		{open, "/", []string{"X-MCP-Readonly-Mode-Enabled: 1"}, `400 unknown header "X-Mcp-Readonly-Mode-Enabled"; did you mean "X-Mcp-Readonly"?`},
+		{open, "/?X-MCP-Readonly=1", nil, `400 the query parameter "X-MCP-Readonly" chooses nothing; send the header X-Mcp-Readonly`},
+		{open, "/?toolset=notes", nil, `400 the query parameter "toolset" chooses nothing; send the header X-Mcp-Toolsets`},
 		{open, "/?read_only=1", nil, `400 the query parameter "read_only" chooses nothing; send the header X-Mcp-Readonly`},
 		{open, "/", []string{"X-App-Tools: a", "X-Request-Id: 1", "Mcp-Session-Id: s", "Mcp-Param-Tools: a", "X-Real-Ip: a", "Cache-Control: no"}, defaultTools},
 		{open, "/", []string{"X-MCP-Tenant: acme"}, defaultTools},
@@ -60,6 +67,7 @@ func TestViews(t *testing.T) {
 		{onlyNotes, "/", []string{"X-MCP-Tools: wipe,browse"}, `400 unknown tools: "wipe", "browse"`},
 		{onlyNotes, "/", []string{"X-MCP-Toolsets: admin"}, `400 unknown toolsets: "admin"`},
 		{closed, "/x/admin", nil, `400 unknown toolsets: "admin"`},
+		{inventory.Config{Toolsets: []string{"notes"}, Tools: []string{"wipe"}, ReadOnly: true}, "/x/admin", nil, `400 unknown toolsets: "admin"`},
 		{closed, "/x/all", nil, defaultTools},
 		{closed, "/", []string{"X-MCP-Toolsets: admin,notes"}, defaultTools},
 		{closed, "/", []string{"X-MCP-Tools: wipe"}, `400 unknown tools: "wipe"`},
@@ -196,4 +204,13 @@ func TestAccessIsDecidedOnTheMessageThatRuns(t *testing.T) {
 		r.Send(s)
 		mcptest.Equal(t, name, fmt.Sprint(s.store.TakeRuns()), c.runs)
 	}
+}
+
+func TestACheckThatFailsForANamedToolIsLogged(t *testing.T) {
+	var log mcptest.Log
+	down := func(context.Context, *inventory.Tool) (bool, error) { return false, errors.New("the database is down") }
+	inv := mcptest.Must(generated.NewBuilder().WithFilter(down).WithLogger(log.Logger()).Build())
+	handler := mcptest.Must(mcphttp.NewHandler(inv, generated.Deps{Store: &defs.Store{}}, mcphttp.Options{Auth: mcphttp.NoAuth}))
+	mcptest.Equal(t, "the answer", list(oldProtocol).With("X-MCP-Tools: echo").Send(handler).String(), `400 unknown tools: "echo"`)
+	mcptest.Contains(t, "the log", log.String(), "the database is down")
 }

@@ -85,7 +85,7 @@ func (b *bridge) deliver(message jsonrpc.Message) {
 func (b *bridge) receive(line []byte) {
 	if !direct.IsBatch(line) {
 		if refusal := b.accept(line, nil); refusal != nil {
-			_ = b.session.out.send(refusal) // a failure ends the session
+			b.session.sendSoon(refusal)
 		}
 		return
 	}
@@ -189,7 +189,7 @@ func (b *bridge) gather(into *batch, answer []byte, settled int) {
 	complete := into.missing == 0 && into.answers != nil
 	b.mu.Unlock()
 	if complete {
-		_ = b.session.out.send(slices.Concat([]byte("["), bytes.Join(into.answers, []byte(",")), []byte("]"))) // a failure ends the session
+		b.session.sendSoon(slices.Concat([]byte("["), bytes.Join(into.answers, []byte(",")), []byte("]")))
 	}
 }
 

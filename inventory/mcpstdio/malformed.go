@@ -54,9 +54,7 @@ func decode(text []byte) (jsonrpc.Message, error) {
 }
 
 // refuseLine answers a line that cannot be read.
-func (s *session) refuseLine(line []byte, err error) {
-	_ = s.out.send(s.refusalOf(line, err)) // a failure ends the session
-}
+func (s *session) refuseLine(line []byte, err error) { s.sendSoon(s.refusalOf(line, err)) }
 
 // refusalOf returns the answer to text that cannot be read, with its ID if that much can, so that the client does not wait.
 func (s *session) refusalOf(text []byte, err error) []byte {

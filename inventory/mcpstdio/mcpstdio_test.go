@@ -203,6 +203,16 @@ func TestAClientThatWritesAllBeforeItReads(t *testing.T) {
 	})
 }
 
+func TestABadLineDoesNotHoldUpAClientThatWritesFirst(t *testing.T) {
+	s := start(t.Context(), t, mcpstdio.Options{}).Begin(mcptest.OldProtocol)
+	for range 3 {
+		<-s.Send("oops")
+	}
+	for range 3 {
+		mcptest.Contains(t, "an answer", s.Next(), "the line is not JSON")
+	}
+}
+
 func TestCancellation(t *testing.T) {
 	bothPaths(t, mcpstdio.Options{}, func(t *testing.T, version string, opts mcpstdio.Options) {
 		s := start(t.Context(), t, opts)

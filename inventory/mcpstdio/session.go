@@ -165,6 +165,18 @@ func (s *session) flushOwn() (stillReads bool) {
 	return s.watchdog.leave(entry)
 }
 
+// sendSoon writes a line without holding up the reader, for as long as there is room for it to wait.
+func (s *session) sendSoon(line []byte) {
+	if !s.work.add(len(line), nil) {
+		_ = s.out.send(line) // a failure ends the session
+		return
+	}
+	go func() {
+		defer s.work.done(len(line), nil)
+		_ = s.out.send(line)
+	}()
+}
+
 // takeOver goes on reading in place of a goroutine that is busy with a call, or with writing.
 func (s *session) takeOver() {
 	s.spread, s.unflushed = true, false

@@ -187,7 +187,8 @@ func (a *Auth) verifyRequest(ctx context.Context, text string, r *http.Request) 
 
 func (a *Auth) checkAudience(token *verifiedToken, r *http.Request) error {
 	for _, audience := range token.audiences {
-		if slices.Contains(a.audiences, audience) || mcphttp.AcceptsAudience(r, audience) {
+		isListed := audience == a.resource || slices.Contains(a.audiences, audience)
+		if isListed || mcphttp.AcceptsAudience(r, audience) {
 			return nil
 		}
 	}

@@ -41,6 +41,13 @@ func TestGoodTokens(t *testing.T) {
 	}
 }
 
+func TestALoginInsideOtherMiddleware(t *testing.T) {
+	r := newRig(t, oidcauth.Options{})
+	r.handler = r.login.Middleware(http.HandlerFunc(func(http.ResponseWriter, *http.Request) {}))
+	equal(t, "the resource's token", r.status(sign(r.key, nil)), http.StatusOK)
+	equal(t, "a route's token", r.status(sign(r.key, object{"aud": resourceURL + "/readonly"})), http.StatusUnauthorized)
+}
+
 func TestBadTokens(t *testing.T) {
 	r := newRig(t, oidcauth.Options{})
 	encode := base64.RawURLEncoding.EncodeToString

@@ -32,6 +32,9 @@ type dialogue struct {
 	Pending string `json:"pending,omitempty"`
 	// State is the handler's own.
 	State string `json:"state,omitempty"`
+
+	// open is the question that the handler returned in this round, or nil.
+	open *unanswered
 }
 
 const (
@@ -70,7 +73,6 @@ func (c *Call) ask(key string, question *mcp.ElicitParams) (*mcp.ElicitResult, e
 	if asked.URL == "" && asked.RequestedSchema == nil {
 		asked.RequestedSchema = json.RawMessage(`{"type":"object","properties":{}}`)
 	}
-	c.scope.dialogue.Pending = key
 	return nil, &unanswered{key, &asked}
 }
 
@@ -91,6 +93,24 @@ func asInputRequest(result *mcp.CallToolResult, err error) (*mcp.CallToolResult,
 		return &mcp.CallToolResult{InputRequests: mcp.InputRequestMap{pending.key: pending.question}}, nil
 	}
 	return nil, err
+}
+
+// settle returns the outcome of the middleware. To that a question is a result
+// like any other, which it may add to or build anew, so the question is restored.
+func (c *callContext) settle(result *mcp.CallToolResult, err error) (*mcp.CallToolResult, error) {
+	succeeded := err == nil && (result == nil || !result.IsError)
+	if d := c.dialogue; d != nil {
+		if succeeded && d.open != nil {
+			err = d.open
+		}
+		if sent, ok := errors.AsType[*unanswered](err); ok {
+			d.Pending = sent.key
+		}
+	}
+	if err == nil && result != nil && strings.HasPrefix(result.RequestState, dialoguePrefix) { // from a call through the view
+		return &mcp.CallToolResult{InputRequests: result.InputRequests, RequestState: result.RequestState}, nil
+	}
+	return asInputRequest(result, err)
 }
 
 func (r *Request) canElicit(question *mcp.ElicitParams) error {

@@ -136,8 +136,8 @@ func (r *Request) callTool(scope *callContext) (mcp.Result, error) {
 		scope.resume()
 	}
 
-	result, err := r.View.dispatcher.runTool(scope, &scope.call)
-	if result, err = asInputRequest(result, err); err != nil {
+	result, err := scope.settle(r.View.dispatcher.runTool(scope, &scope.call))
+	if err != nil {
 		return nil, err
 	}
 	if result == nil {
@@ -154,12 +154,19 @@ func runHandler(ctx context.Context, call *Call) (*mcp.CallToolResult, error) {
 	if CallFrom(ctx) != call { // middleware made a copy, or a context of its own
 		ctx = context.WithValue(context.WithValue(ctx, scopeKey{}, call.scope), callKey{}, call)
 	}
-	r := call.scope.request
+	result, err := call.scope.request.callHandler(ctx, call)
+	if d := call.scope.dialogue; d != nil {
+		d.open, _ = errors.AsType[*unanswered](err)
+	}
+	return asInputRequest(result, err)
+}
+
+func (r *Request) callHandler(ctx context.Context, call *Call) (*mcp.CallToolResult, error) {
 	runner := r.View.runner(r.target.item)
 	if runner.Extra != nil {
-		return asInputRequest(runner.Extra(ctx, call))
+		return runner.Extra(ctx, call)
 	}
-	return asInputRequest(r.View.handlers.CallTool(ctx, runner.Generated, call))
+	return r.View.handlers.CallTool(ctx, runner.Generated, call)
 }
 
 // Checked stands between a tool's decoder and its handler. It takes the

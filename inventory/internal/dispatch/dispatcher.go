@@ -39,6 +39,8 @@ type Dispatcher struct {
 	stragglers stragglers
 	live       bool
 	current    atomic.Pointer[binding]
+	// deps points to those of a live source. They may refer to the server, so the source must not hold them.
+	deps any
 
 	mu      sync.Mutex // held while the plan changes
 	watcher Watcher

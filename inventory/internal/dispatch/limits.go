@@ -39,6 +39,15 @@ func (r *Request) checkSize(size int) error {
 		r.item().Name, size, limit)}
 }
 
+// errorText returns an error's text. That of a handler's own is cut to the cap on results.
+func (r *Request) errorText(cause error) string {
+	text, limit := cause.Error(), r.View.Limits.MaxResultBytes
+	if limit == 0 || len(text) <= limit || statusOf(cause) != StatusError {
+		return text
+	}
+	return fmt.Sprintf("%s… (%d more bytes are not sent)", strings.ToValidUTF8(text[:limit], ""), len(text)-limit)
+}
+
 // maxRatedCallers bounds the memory of rates. The caller who was seen least recently is forgotten first.
 const maxRatedCallers = 100_000
 
@@ -60,7 +69,7 @@ func (r *Request) takeTurn() error {
 	default:
 		return nil
 	}
-	wait := r.View.dispatcher.rates.take(r.rateKey(), limits)
+	wait := r.View.dispatcher.rates.take(r.rateKey(), limits, r.Input.State != "")
 	if wait == 0 {
 		return nil
 	}
@@ -96,8 +105,9 @@ func (t *rates) forgetIdle(now time.Time) {
 	}
 }
 
-// take uses one turn of a caller's, or returns how long it is until there is one.
-func (t *rates) take(caller string, limits *Limits) time.Duration {
+// take uses one turn of a caller's, or returns how long it is until there is one. A request that comes
+// back with the user's answer may borrow one: after a refusal, the user would only be asked again.
+func (t *rates) take(caller string, limits *Limits, mayBorrow bool) time.Duration {
 	perSecond, burst := rate.Limit(limits.Rate), limits.Burst
 	if burst == 0 {
 		burst = int(min(math.Ceil(limits.Rate), math.MaxInt32))
@@ -120,6 +130,10 @@ func (t *rates) take(caller string, limits *Limits) time.Duration {
 		limiter.SetBurstAt(now, burst)
 	}
 	if limiter.AllowN(now, 1) {
+		return 0
+	}
+	if mayBorrow && limiter.TokensAt(now) >= 0 {
+		limiter.ReserveN(now, 1)
 		return 0
 	}
 	milliseconds := (1 - limiter.TokensAt(now)) / limits.Rate * 1000

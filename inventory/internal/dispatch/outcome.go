@@ -97,16 +97,18 @@ func (r *Request) fail(cause error) (mcp.Result, error) {
 	case *selection.ScopeError:
 		return nil, err
 	case *jsonrpc.Error:
-		return nil, sendable(err, err.Message)
+		return nil, sendable(err, r.errorText(cause))
 	}
 
+	text := r.errorText(cause)
 	if r.Method == protocol.CallTool {
 		result := &mcp.CallToolResult{}
 		result.SetError(cause)
+		result.Content = []mcp.Content{&mcp.TextContent{Text: text}}
 		return result, nil
 	}
 	if coded, ok := errors.AsType[*jsonrpc.Error](err); ok {
-		return nil, sendable(coded, err.Error())
+		return nil, sendable(coded, text)
 	}
 	code := int64(jsonrpc.CodeInternalError)
 	switch statusOf(cause) {
@@ -115,7 +117,7 @@ func (r *Request) fail(cause error) (mcp.Result, error) {
 	case StatusRateLimited, StatusBusy:
 		code = CodeTryLater
 	}
-	return nil, &jsonrpc.Error{Code: code, Message: err.Error()}
+	return nil, &jsonrpc.Error{Code: code, Message: text}
 }
 
 // CodeTryLater is the code of a refusal for lack of room or rate. JSON-RPC leaves it to servers.

@@ -166,12 +166,7 @@ func (r *Request) Caller() *selection.Caller { return &r.caller }
 
 func (r *Request) begin() selection.Pass { return r.View.selection.Begin(&r.checks, &r.caller) }
 
-// logFailures tells the operator of the checks that hid items by failing.
-func (r *Request) logFailures(pass *selection.Pass) {
-	if failures, first := pass.Failures(); failures > 0 {
-		r.View.logger().ErrorContext(&r.checks, "items hidden because a check failed", "failures", failures, "error", first)
-	}
-}
+func (r *Request) logFailures(pass *selection.Pass) { r.View.logFailures(&r.checks, pass) }
 
 func (r *Request) resolve() {
 	switch r.Method {

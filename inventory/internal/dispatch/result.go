@@ -41,7 +41,8 @@ func (r *Request) seal(original mcp.Result) (mcp.Result, error) {
 	default:
 		result = original
 	}
-	if _, _, asks := InputWanted(result); asks && hasContent {
+	_, _, asks := InputWanted(result)
+	if asks && hasContent {
 		return nil, errors.New("the result has content, and also asks for input")
 	}
 
@@ -56,6 +57,9 @@ func (r *Request) seal(original mcp.Result) (mcp.Result, error) {
 			return nil, errors.New("the result has raw JSON that is not UTF-8")
 		}
 		size = len(encoded)
+	}
+	if asks { // a question is no result, and its tool may not have run
+		return result, nil
 	}
 	return result, r.checkSize(size)
 }

@@ -48,28 +48,23 @@ func (b *Built[D]) bindTo(d *Dispatcher, deps D) (*binding, error) {
 
 // A Live is a source whose plan can be replaced while it is served.
 type Live[D any] struct {
-	mu        sync.Mutex
-	current   *Built[D]
-	followers []follower[D]
-}
-
-// A follower refers to its dispatcher weakly, so that a server which is done with can be collected.
-type follower[D any] struct {
-	dispatcher weak.Pointer[Dispatcher]
-	deps       D
+	mu      sync.Mutex
+	current *Built[D]
+	// followers are weak, so that a server which is done with can be collected.
+	followers []weak.Pointer[Dispatcher]
 }
 
 func (l *Live[D]) attach(d *Dispatcher, deps D) error {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	d.live = true
+	d.live, d.deps = true, &deps
 	if err := l.current.attach(d, deps); err != nil {
 		return err
 	}
 	if len(l.followers) == cap(l.followers) {
-		l.followers = slices.DeleteFunc(l.followers, func(f follower[D]) bool { return f.dispatcher.Value() == nil })
+		l.followers = slices.DeleteFunc(l.followers, func(f weak.Pointer[Dispatcher]) bool { return f.Value() == nil })
 	}
-	l.followers = append(l.followers, follower[D]{weak.Make(d), deps})
+	l.followers = append(l.followers, weak.Make(d))
 	return nil
 }
 
@@ -82,11 +77,11 @@ func Replace[D any](l *Live[D], next *Built[D]) error {
 	}
 	var ready []*binding
 	for _, f := range l.followers {
-		d := f.dispatcher.Value()
+		d := f.Value()
 		if d == nil {
 			continue
 		}
-		bound, err := next.bindTo(d, f.deps)
+		bound, err := next.bindTo(d, *d.deps.(*D))
 		if err != nil {
 			return err
 		}

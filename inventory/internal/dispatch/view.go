@@ -23,7 +23,9 @@ func (v View) Choose(ctx context.Context, wish *selection.Wish) (View, error) {
 		return v, nil
 	}
 	checks := &checkContext{Context: ctx, binding: v.binding}
-	chosen, err := v.ceiling.Grant(checks, wish)
+	known := v.ceiling.Begin(checks)
+	chosen, err := v.ceiling.Grant(&known, wish)
+	v.logFailures(checks, &known)
 	if err != nil {
 		return v, err
 	}
@@ -38,10 +40,18 @@ func (v View) Choose(ctx context.Context, wish *selection.Wish) (View, error) {
 	return View{v.binding, chosen}, nil
 }
 
+// logFailures tells the operator of the checks that hid items by failing.
+func (v View) logFailures(ctx context.Context, pass *selection.Pass) {
+	if failures, first := pass.Failures(); failures > 0 {
+		v.logger().ErrorContext(ctx, "items hidden because a check failed", "failures", failures, "error", first)
+	}
+}
+
 // ScopesFor returns the least scopes that a token needs for what a wish could reach.
 func (v View) ScopesFor(wish *selection.Wish) []string {
 	// An unknown toolset reaches nothing, which is all that matters here.
-	chosen, _ := v.ceiling.Grant(context.Background(), wish)
+	known := v.ceiling.Begin(context.Background())
+	chosen, _ := v.ceiling.Grant(&known, wish)
 	return v.index.LeastScopes(chosen.Reachable())
 }
 

@@ -37,7 +37,7 @@ func (s *Selection) Open(allowInsiders bool) *Ceiling {
 	c.widest.chosen.union(s.optional)
 	c.Reachable = c.widest.reachable(c.leeway)
 	for toolset, items := range s.inToolset {
-		if c.widest.chosen.toolsets.Has(toolset) || items.Overlaps(c.widest.chosen.items) {
+		if items.Overlaps(c.Reachable) {
 			c.askable.add(toolset)
 		}
 	}
@@ -76,13 +76,17 @@ func (w *Wish) Empty() bool {
 	return names == 0 && !w.ReadOnly && !w.Insiders && !w.Search
 }
 
+// Begin returns the pass by which [Ceiling.Grant] finds what a caller may know of. Its
+// scopes and client are no secret from it, and neither is what it could turn on itself.
+func (c *Ceiling) Begin(ctx context.Context) Pass {
+	return Pass{Selection: c.widest, ctx: ctx, leeway: c.leeway}
+}
+
 // Grant returns the selection that a request gets. The error names each unknown
 // tool or flag, and the toolsets of a list in which none is known. A name that
 // the operator keeps from this caller counts as unknown.
-func (c *Ceiling) Grant(ctx context.Context, wish *Wish) (*Selection, error) {
+func (c *Ceiling) Grant(known *Pass, wish *Wish) (*Selection, error) {
 	s := c.base.derive()
-	// The caller's scopes and client are no secret from it, and neither is what it could turn on itself.
-	known := Pass{Selection: c.widest, ctx: ctx, leeway: c.leeway}
 	var unknownTools, unknownFeatures []string
 	addTool := func(to Set, name string) {
 		variants := s.Typed(catalog.KindTool, name)
