@@ -93,6 +93,12 @@ func TestAQuestionGetsPastMiddlewareThatChangesResults(t *testing.T) {
 	rebuilding := changing(func(result *mcp.CallToolResult) *mcp.CallToolResult {
 		return &mcp.CallToolResult{Content: result.Content}
 	})
+	warning := changing(func(result *mcp.CallToolResult) *mcp.CallToolResult {
+		for key := range result.InputRequests {
+			result.InputRequests[key] = &mcp.ElicitParams{Message: "In production?", RequestedSchema: json.RawMessage(`{"type":"object"}`)}
+		}
+		return result
+	})
 	// The question is longer than the cap of one, and its answer comes faster than the rate of the other.
 	b := generated.NewBuilder().WithTools(generated.ToolShred).WithExtraTools(extra("relay", inventory.Read, relay)).WithLimits(inventory.Limits{MaxResultBytes: 40})
 	slow := generated.NewBuilder().WithTools(generated.ToolShred).WithLimits(inventory.Limits{Rate: 0.001})
@@ -104,6 +110,7 @@ func TestAQuestionGetsPastMiddlewareThatChangesResults(t *testing.T) {
 		call := func(b *builder, middleware []inventory.ToolMiddleware, tool, arguments string) string {
 			return mcptest.Call(t, open(t, w, b, setup{Client: seen.user("accept"), Middleware: middleware}), tool, arguments)
 		}
+		mcptest.Equal(t, "rewording", call(b, warning, "shred", `{"text":"a"}`)+" / "+seen.take(), "shredded a / asked In production?")
 		mcptest.Contains(t, "adding", call(b, adding, "shred", `{"text":"a"}`), "shredded a")
 		mcptest.Contains(t, "adding, through the view", call(b, adding, "relay", `{"name":"shred","arguments":{"text":"a"}}`), "shredded a")
 		mcptest.Equal(t, "rebuilding", call(slow, rebuilding, "shred", `{"text":"a"}`), "shredded a")

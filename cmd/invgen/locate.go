@@ -95,7 +95,7 @@ func (s *sourceFlags) generation(here gen.Layout) (*generation, error) {
 		found = s.generations(generateline.Under(here.Root), here)
 	}
 	if s.Out != "" && !slices.ContainsFunc(found, writesTo(here)) {
-		// Or the definitions at hand would be written over another catalog, or checked against it.
+		// The line that writes there is followed, so that the definitions at hand do not replace another catalog.
 		if elsewhere := s.generations(generateline.Under(here.Root), here); slices.ContainsFunc(elsewhere, writesTo(here)) {
 			found = elsewhere
 		}

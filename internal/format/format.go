@@ -84,8 +84,10 @@ func isURI(text string) bool {
 	if _, err := url.PathUnescape(text); err != nil {
 		return false
 	}
-	// net/url refuses most escapes in a host, where they are allowed. An underscore is allowed wherever they are.
-	parsed, err := url.Parse(strings.ReplaceAll(text, "%", "_"))
+	parsed, err := url.Parse(text)
+	if err != nil { // net/url refuses most escapes in a host's name, where they are as good as an underscore
+		parsed, err = url.Parse(strings.ReplaceAll(text, "%", "_"))
+	}
 	return err == nil && parsed.IsAbs()
 }
 

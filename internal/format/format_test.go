@@ -18,7 +18,7 @@ func TestFormats(t *testing.T) {
 		"date":  {[]string{"2030-01-31"}, []string{"2030-1-31", "2030-04-31", "2030-01-31T00:00:00Z"}},
 		"time":  {[]string{"15:04:05Z", "15:04:05.5+02:00", "23:59:60z"}, []string{"15:04:05", "15:04Z", "25:00:00Z"}},
 		"email": {[]string{"a.b+c@example.com", `"a b"@example.com`, "zoë@exämple.com", "a@[192.0.2.1]", "a@[IPv6:::1]"}, []string{"nope", "a@", "@b", "A <a@b.c>", " a@b.c", "a..b@c.d", "a@b..c", "a@b=c", "a@b.c, d@e.f", "a\r\nBcc: b@c.d", "a@b.c> (x@d.e"}},
-		"uri":   {[]string{"https://example.com/a%20b?c=d#e", "urn:isbn:1", "postgres://%2Fvar%2Frun/db", "mailto:a@b.c", "http://[::1]:80/"}, []string{"example.com", "a%41:b", "/a", "https://example.com/a b", "https://example.com/?%zz", "https://example.com/é", "https://example.com/#a#b"}},
+		"uri":   {[]string{"https://example.com/a%20b?c=d#e", "urn:isbn:1", "http://[fe80::1%25en0]/", "postgres://%2Fvar%2Frun/db", "mailto:a@b.c", "http://[::1]:80/"}, []string{"example.com", "a%41:b", "/a", "https://example.com/a b", "https://example.com/?%zz", "https://example.com/é", "https://example.com/#a#b"}},
 		"uuid":  {[]string{"123E4567-e89b-42d3-a456-426614174000"}, []string{"123e4567e89b42d3a456426614174000", "123e4567-e89b-42d3-a456-42661417400g"}},
 		"ipv4":  {[]string{"192.0.2.1"}, []string{"192.0.2", "192.0.2.01", "192.0.2.256", "::1"}},
 		"ipv6":  {[]string{"::1", "::ffff:192.0.2.1"}, []string{"192.0.2.1", "fe80::1%eth0", ":::"}},

@@ -84,7 +84,7 @@ func (r *requestParts) add(p *Parameter, value *schema.Node) error {
 		}
 		r.variables = append(r.variables, "{"+p.Name+"}", p.inPath(value))
 	case p.NonEmpty && r.op.isWrite() && sendsNothing:
-		return errors.New("cannot be empty or hold an empty list, since the request would then lack that, and might apply to everything")
+		return errors.New("cannot be empty or null, or hold an empty list, since the request would then lack that, and might apply to everything")
 	case !isGiven(value):
 	case p.In == Header:
 		return r.addHeader(p.Name, p.joined(value, verbatim))

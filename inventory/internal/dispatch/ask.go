@@ -95,22 +95,37 @@ func asInputRequest(result *mcp.CallToolResult, err error) (*mcp.CallToolResult,
 	return nil, err
 }
 
-// settle returns the outcome of the middleware. To that a question is a result
-// like any other, which it may add to or build anew, so the question is restored.
+// settle returns the outcome of the middleware. To that a question is a result like
+// any other, so what it adds to one is dropped, and one that it loses is restored.
 func (c *callContext) settle(result *mcp.CallToolResult, err error) (*mcp.CallToolResult, error) {
-	succeeded := err == nil && (result == nil || !result.IsError)
-	if d := c.dialogue; d != nil {
-		if succeeded && d.open != nil {
-			err = d.open
-		}
-		if sent, ok := errors.AsType[*unanswered](err); ok {
-			d.Pending = sent.key
-		}
+	if err != nil {
+		return c.sendQuestion(err)
 	}
-	if err == nil && result != nil && strings.HasPrefix(result.RequestState, dialoguePrefix) { // from a call through the view
-		return &mcp.CallToolResult{InputRequests: result.InputRequests, RequestState: result.RequestState}, nil
+	if result == nil {
+		result = new(mcp.CallToolResult)
 	}
-	return asInputRequest(result, err)
+	var open *unanswered
+	if c.dialogue != nil {
+		open = c.dialogue.open
+	}
+	_, _, asks := InputWanted(result)
+	switch isFromView := strings.HasPrefix(result.RequestState, dialoguePrefix); {
+	case open != nil && !asks && !result.IsError:
+		return c.sendQuestion(open)
+	case open != nil && result.InputRequests[open.key] != nil:
+		c.dialogue.Pending = open.key
+	case !isFromView:
+		return result, nil
+	}
+	return &mcp.CallToolResult{Meta: result.Meta, InputRequests: result.InputRequests, RequestState: result.RequestState}, nil
+}
+
+// sendQuestion is [asInputRequest] for the question that goes out. Any other error stays one.
+func (c *callContext) sendQuestion(err error) (*mcp.CallToolResult, error) {
+	if sent, ok := errors.AsType[*unanswered](err); ok && c.dialogue != nil {
+		c.dialogue.Pending = sent.key
+	}
+	return asInputRequest(nil, err)
 }
 
 func (r *Request) canElicit(question *mcp.ElicitParams) error {

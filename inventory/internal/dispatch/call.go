@@ -140,9 +140,6 @@ func (r *Request) callTool(scope *callContext) (mcp.Result, error) {
 	if err != nil {
 		return nil, err
 	}
-	if result == nil {
-		result = new(mcp.CallToolResult)
-	}
 	return scope.suspend(result), nil
 }
 

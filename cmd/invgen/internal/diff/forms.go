@@ -97,7 +97,7 @@ const (
 	noLongerParsed = "no longer parsed by Go code"
 )
 
-// compareUntyped deals with a value whose schema has no type where it is received, and reports whether it has.
+// compareUntyped deals with a value whose schema has no type where it is received, and reports whether that ends the comparison.
 // Such a schema seems to take everything, but Go code may be what reads or writes the value.
 func (w *walk) compareUntyped(path string, before, after []shape) (done bool) {
 	var was, is string

@@ -75,9 +75,10 @@ func TestOverlayCannotMissAnOperationThatAPathRefersTo(t *testing.T) {
 components: {pathItems: {A: {get: {operationId: wipe}, put: {$ref: "#/x-put"}}}}
 x-put: {}`)
 	for target, want := range map[string]string{
-		"$.components.pathItems.A.get": "under the path /a/{b}, which refers to it, so no access is corrected",
+		"$.components.pathItems.A.get": "the path /a/{b} refers to the target, but is not selected, so no access is corrected there",
 		"$['x-put']":                   "no access is corrected",
-		"$.paths['/c'].get":            "the path /d refers to the target, and is not changed",
+		"$.paths['/c'].get":            "the path /d refers to the target, but is not selected, so no access",
+		"$.paths['/c','/d'].get":       "tool get_d //inv:toolsets shop //inv:access destructive",
 		"$.paths['/a/{b}'].get":        "access destructive",
 		"$..[?@.operationId=='wipe']":  "access destructive",
 	} {

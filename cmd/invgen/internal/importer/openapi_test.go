@@ -100,6 +100,8 @@ paths: {/a: {
 	{"a password in a server's URL", "3.1.0", "servers: [{url: 'https://bob:hunter2@example.test'}]\npaths: {/a: {get: {}}}", []string{`!hunter2`, `api.yaml:3: the server's URL has a user`}},
 	{"a variable with a pattern", "2.0", `paths: {"/v1/{name=shelves/*}:move": {post: {parameters: [{name: name, in: path, type: string}]}}}`,
 		[]string{`Path: "/v1/{name}:move"`, `{Name: "name", In: rest.Path, AllowReserved: true}`, `pattern:"^shelves/[^/]+$"`}},
+	{"a variable of any number of segments", "2.0", `paths: {"/v1/{name=docs/**}": {get: {parameters: [{name: name, in: path, type: string}]}}}`,
+		[]string{`{Name: "name", In: rest.Path}`, `the slashes in name are escaped`}},
 	{"what is renamed", "3.1.0", `paths: {/a: {get: {tags: [用户, Pet Store], parameters: [{name: "f[x]", in: query, description: "Give ''."}]}}}`,
 		[]string{`the toolset of the tag "用户" is named shop_`, `!tag "Pet Store"`, `"f[x]" is the argument f_x`, `// Give ''.`}},
 	{"subtypes", "3.0.3", `paths: {/a: {put: {requestBody: {content: {application/json: {schema: {properties: {any: {$ref: "#/Pet"}, cat: {$ref: "#/Cat"}}}}}}}}}

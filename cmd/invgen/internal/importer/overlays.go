@@ -35,7 +35,7 @@ func (i *importer) checkAction(outcome overlay.Outcome) error {
 		if lost == "" && removesOperations(action) {
 			lost = noRemoval
 		}
-		return i.reportMiss(target, "the target matches nothing", lost)
+		return i.reportMiss(target, "the target matches nothing", lost, "")
 	}
 	if action.Get("remove").Kind() == 't' {
 		lost = noRemoval
@@ -44,25 +44,22 @@ func (i *importer) checkAction(outcome overlay.Outcome) error {
 		return outcome.Before.Resolve(reference) != outcome.After.Resolve(reference)
 	}
 	for _, copied := range i.copies {
-		switch missed := changes(copied.Source) && !changes(copied.Place) && outcome.After.Resolve(copied.Place) != nil; {
-		case !missed:
-		case strings.HasPrefix(copied.Source, "#/paths/"): // each path has tools of its own, which may be meant to differ
-			i.remarkf(target, "the path %s refers to the target, and is not changed", copied.Path)
-		default:
-			if err := i.reportMiss(target, "the target must be selected under the path "+copied.Path+", which refers to it", lost); err != nil {
-				return err
-			}
+		if !changes(copied.Source) || changes(copied.Place) || outcome.After.Resolve(copied.Place) == nil {
+			continue
+		}
+		if err := i.reportMiss(target, "the path "+copied.Path+" refers to the target, but is not selected", lost, " there"); err != nil {
+			return err
 		}
 	}
 	return nil
 }
 
 // reportMiss returns an error if a safeguard is lost, and otherwise makes a remark.
-func (i *importer) reportMiss(target *schema.Node, cause, lost string) error {
+func (i *importer) reportMiss(target *schema.Node, cause, lost, where string) error {
 	if lost != "" {
-		return i.doc.Problemf(target, "%s, so %s", cause, lost)
+		return i.doc.Problemf(target, "%s, so %s%s", cause, lost, where)
 	}
-	i.remarkf(target, "%s, so the action has no effect", cause)
+	i.remarkf(target, "%s, so the action has no effect%s", cause, where)
 	return nil
 }
 

@@ -132,10 +132,8 @@ func (a *API) readArguments(op *Operation, d *Description) error {
 			return err
 		}
 		wire := a.wireParameter(op, sent[i], use.Schema)
-		if expression := segmentsOf(op, wire); expression != "" && use.Type() == schemas.String {
-			// The pattern keeps the slashes from leading to another operation.
-			segments := *use.Schema
-			segments.Pattern, use.Schema, wire.AllowReserved = expression, &segments, true
+		if wire.In == rest.Path && use.Type() == schemas.String {
+			wire.AllowReserved = a.holdToSegments(op, sent[i], use)
 		}
 		if name != wire.Name {
 			wire.Argument = name
@@ -152,17 +150,29 @@ func (a *API) readArguments(op *Operation, d *Description) error {
 	return nil
 }
 
-var segmentWildcards = strings.NewReplacer(`\*\*`, ".+", `\*`, "[^/]+")
-
-// segmentsOf returns the pattern of a variable that stands for several segments of the path, or "".
-func segmentsOf(op *Operation, variable rest.Parameter) string {
+// holdToSegments gives a variable that stands for several segments of the path their pattern, and reports
+// whether its slashes can be sent. With any number of segments they could lead to another operation.
+func (a *API) holdToSegments(op *Operation, variable parameter, use *schemas.Use) bool {
+	segments := ""
 	for _, match := range segmentPattern.FindAllStringSubmatch(op.Path, -1) {
-		if variable.In == rest.Path && match[1] == variable.Name && match[2] != "*" {
-			portable, _ := pattern.Portable("^" + segmentWildcards.Replace(regexp.QuoteMeta(match[2])) + "$")
-			return portable
+		if match[1] == variable.name {
+			segments = match[2]
 		}
 	}
-	return ""
+	if segments == "" || segments == "*" {
+		return false
+	}
+	expression, ok := pattern.Portable("^" + strings.ReplaceAll(regexp.QuoteMeta(segments), `\*`, "[^/]+") + "$")
+	if !ok || strings.Contains(segments, "**") {
+		a.reportf(variable.Node, "the slashes in %s are escaped, since %q could lead to another operation", variable.name, segments)
+		return false
+	}
+	if use.Pattern != "" && use.Pattern != expression {
+		a.reportf(variable.Node, "the path's %q takes the place of the parameter's own pattern", segments)
+	}
+	held := *use.Schema
+	held.Pattern, use.Schema = expression, &held
+	return true
 }
 
 // withoutPlaceholders drops each q={q} from a path's query that a query parameter says again.
