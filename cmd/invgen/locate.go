@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 
 	"github.com/spf13/cobra"
 
@@ -87,18 +88,17 @@ func (s *sourceFlags) generation(here gen.Layout) (*generation, error) {
 		found = s.generations(generateline.In(dir), here)
 	}
 	usual := hasUsualSource(here.Root)
+	inModule := sync.OnceValue(func() []*generation { return s.generations(generateline.Under(here.Root), here) })
 	switch {
 	case len(found) > 0:
 	case usual:
 		found = s.generations(generateline.In(filepath.Join(here.Root, gen.DefaultSource)), here)
 	default:
-		found = s.generations(generateline.Under(here.Root), here)
+		found = inModule()
 	}
-	if s.Out != "" && !slices.ContainsFunc(found, writesTo(here)) {
-		// The line that writes there is followed, so that the definitions at hand do not replace another catalog.
-		if elsewhere := s.generations(generateline.Under(here.Root), here); slices.ContainsFunc(elsewhere, writesTo(here)) {
-			found = elsewhere
-		}
+	// The line that writes to --out is followed, so that the definitions at hand do not replace another catalog.
+	if s.Out != "" && !slices.ContainsFunc(found, writesTo(here)) && slices.ContainsFunc(inModule(), writesTo(here)) {
+		found = inModule()
 	}
 
 	switch own := slices.IndexFunc(found, writesTo(here)); {

@@ -22,10 +22,18 @@ type References struct {
 	dynamic map[string]int   // how often each $dynamicAnchor is declared
 }
 
+// RefIsAll returns [References.RefIsAll] without indexing the schema.
+func RefIsAll(root *Node) bool { return strings.Contains(root.Get("$schema").Text(), "/draft-0") }
+
+// ReferenceTo returns the $ref that leads to a place in the same schema.
+func ReferenceTo(place jsontext.Pointer) string {
+	return "#" + (&url.URL{Fragment: string(place)}).EscapedFragment()
+}
+
 // NewReferences indexes a schema.
 func NewReferences(root *Node) *References {
 	r := &References{root: root, bases: map[*Node]*url.URL{}, targets: map[string]*Node{}, dynamic: map[string]int{}}
-	r.RefIsAll = strings.Contains(root.Get("$schema").Text(), "/draft-0")
+	r.RefIsAll = RefIsAll(root)
 	for place := range root.Walk() {
 		node := place.Node
 		base := &url.URL{Scheme: "schema", Path: "/"}

@@ -16,10 +16,10 @@ var separators = strings.NewReplacer("_", "", "-", "")
 // Nearest returns the first of the candidates closest to name, if it is within
 // two edits. Letter case, hyphens and underscores do not count as edits.
 func Nearest(name string, candidates []string) (string, bool) {
-	name = fold(name)
+	name = Fold(name)
 	nearest, least := "", maxEdits+1
 	for _, candidate := range candidates {
-		folded := fold(candidate)
+		folded := Fold(candidate)
 		// Comparing lengths first keeps a huge name from costing quadratic time.
 		if max(len(name)-len(folded), len(folded)-len(name)) > 4*maxEdits {
 			continue
@@ -42,4 +42,5 @@ func Hint(name string, candidates []string) string {
 	return ""
 }
 
-func fold(name string) string { return separators.Replace(strings.ToLower(name)) }
+// Fold returns a name in lower case, without hyphens and underscores.
+func Fold(name string) string { return separators.Replace(strings.ToLower(name)) }

@@ -122,11 +122,9 @@ func meantHeader(name string) (string, bool) {
 	return meant, near
 }
 
-var separators = strings.NewReplacer("-", "", "_", "")
-
 // meantRestriction returns the header for a name that starts as a restriction does, such as a flag's name.
 func meantRestriction(name string) (string, bool) {
-	switch folded := separators.Replace(strings.ToLower(name)); {
+	switch folded := suggest.Fold(name); {
 	case strings.HasPrefix(folded, "readonly"), strings.HasPrefix(folded, "maxaccess"):
 		return readOnlyHeader, true
 	case strings.HasPrefix(folded, "exclude"):
@@ -139,7 +137,7 @@ func meantRestriction(name string) (string, bool) {
 func checkQuery(query string) error {
 	parameters, _ := url.ParseQuery(query)
 	for name := range parameters {
-		folded := separators.Replace(strings.ToLower(name))
+		folded := suggest.Fold(name)
 		folded = strings.TrimPrefix(strings.TrimPrefix(folded, "xmcp"), "mcp")
 		meant, chooses := meantRestriction(folded)
 		switch folded {

@@ -77,13 +77,13 @@ func (r *requestParts) add(p *Parameter, value *schema.Node) error {
 	if p.nameBytes(value) > maxNameBytes {
 		return errRepeatedNames
 	}
-	switch sendsNothing := value.Kind() == 'n' || vanishes(value); {
+	switch {
 	case p.In == Path:
 		if text := p.joined(value, verbatim); text == "" || hasDotSegment(text) {
 			return fmt.Errorf("cannot be %q, which would lead to another path", text)
 		}
 		r.variables = append(r.variables, "{"+p.Name+"}", p.inPath(value))
-	case p.NonEmpty && r.op.isWrite() && sendsNothing:
+	case p.NonEmpty && r.op.isWrite() && sendsNothing(value):
 		return errors.New("cannot be empty or null, or hold an empty list, since the request would then lack that, and might apply to everything")
 	case !isGiven(value):
 	case p.In == Header:
@@ -95,6 +95,8 @@ func (r *requestParts) add(p *Parameter, value *schema.Node) error {
 	}
 	return nil
 }
+
+func sendsNothing(value *schema.Node) bool { return value.Kind() == 'n' || vanishes(value) }
 
 // vanishes reports whether a value, or one inside it, is [] or {}, which a query has no way to say.
 func vanishes(value *schema.Node) bool {

@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"go/types"
-	"net/url"
 	"slices"
 	"strconv"
 	"strings"
@@ -168,7 +167,7 @@ func (t *TypeSchema) moved(prefix string) *schema.Node {
 	for ref, target := range t.refs {
 		name, inside := splitTarget(prefix, target)
 		pointer := jsontext.Pointer("/$defs").AppendToken(name) + inside
-		replacements[ref] = schema.String("#" + (&url.URL{Fragment: string(pointer)}).EscapedFragment())
+		replacements[ref] = schema.String(schema.ReferenceTo(pointer))
 	}
 	return t.root.With(replacements)
 }

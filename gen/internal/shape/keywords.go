@@ -28,7 +28,7 @@ var (
 // findSlips finds what a validator would pass over: to it, a misspelt keyword is a comment.
 func findSlips(root *schema.Node) error {
 	var errs []error
-	refIsAll := schema.NewReferences(root).RefIsAll
+	refIsAll := schema.RefIsAll(root)
 	for place := range root.Walk() {
 		if refIsAll && place.Node.Get("$ref") != nil {
 			errs = append(errs, checkBesideRef(place))
@@ -102,7 +102,7 @@ func checkPatternAt(text string, at func() string) error {
 
 // checkExtension allows an unknown keyword unless it looks like a slip.
 func checkExtension(keyword, at string) error {
-	if instead := abbreviations[folded(keyword)]; instead != "" {
+	if instead := abbreviations[suggest.Fold(keyword)]; instead != "" {
 		return fmt.Errorf("unknown keyword at %s; %s", at, instead)
 	}
 	near := keywords

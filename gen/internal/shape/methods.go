@@ -79,8 +79,13 @@ func (a *Analyzer) checkEmbeddedNumber(t types.Type, pos token.Pos) {
 
 // checkUnmarshaler reports a struct whose unmarshaler is that of an embedded pointer or interface, which would be nil.
 func (a *Analyzer) checkUnmarshaler(t types.Type, pos token.Pos) {
-	name := map[Kind]string{JSON: "UnmarshalJSON", Text: "UnmarshalText"}[selfDecoding(t)]
-	if name == "" {
+	var name string
+	switch selfDecoding(t) {
+	case JSON:
+		name = "UnmarshalJSON"
+	case Text:
+		name = "UnmarshalText"
+	default:
 		return
 	}
 	found, _, behindPointer := types.LookupFieldOrMethod(t, true, nil, name)

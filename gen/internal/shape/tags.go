@@ -25,7 +25,7 @@ var knownTags = append([]string{"json", "jsonschema"}, constraintTags...)
 var foreignTags = []string{"bson", "env", "example", "form", "gson", "hjson", "ion", "json5", "jsonb", "leader", "reader"}
 
 // abbreviations look like constraints, but are neither tags nor keywords. They
-// are in lower case, without hyphens and underscores.
+// are spelt as [suggest.Fold] leaves them.
 var abbreviations = map[string]string{
 	"min":    `use minimum, minLength or minItems`,
 	"max":    `use maximum, maxLength or maxItems`,
@@ -46,10 +46,6 @@ var untaggedKeywords = map[string]string{
 	"minproperties":    `use //inv:schema`,
 	"maxproperties":    `use //inv:schema`,
 }
-
-var separators = strings.NewReplacer("_", "", "-", "")
-
-func folded(key string) string { return separators.Replace(strings.ToLower(key)) }
 
 func tagValue(tag, key string) string { return reflect.StructTag(tag).Get(key) }
 
@@ -120,7 +116,8 @@ func (a *Analyzer) checkTagKeys(tag string, pos token.Pos) {
 		if known || slices.Contains(foreignTags, key) {
 			continue
 		}
-		instead := cmp.Or(abbreviations[folded(key)], untaggedKeywords[folded(key)])
+		folded := suggest.Fold(key)
+		instead := cmp.Or(abbreviations[folded], untaggedKeywords[folded])
 		switch hint := suggest.Hint(key, knownTags); {
 		case instead != "":
 			a.diags.Errorf(pos, "the tag %q would not be enforced; %s", key, instead)

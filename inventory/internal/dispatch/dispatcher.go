@@ -37,9 +37,8 @@ type Dispatcher struct {
 	runTool    ToolHandler
 	rates      rates
 	stragglers stragglers
-	live       bool
 	current    atomic.Pointer[binding]
-	// deps points to those of a live source. They may refer to the server, so the source must not hold them.
+	// deps points to those of a live source, and is nil for any other. They may refer to the server, so the source must not hold them.
 	deps any
 
 	mu      sync.Mutex // held while the plan changes
@@ -83,7 +82,7 @@ func attach[D any](source Source[D], d *Dispatcher, deps D) (err error) {
 }
 
 // Live reports whether the plan can be replaced.
-func (d *Dispatcher) Live() bool { return d.live }
+func (d *Dispatcher) Live() bool { return d.deps != nil }
 
 // Chooses reports whether requests choose their own views.
 func (d *Dispatcher) Chooses() bool { return d.opts.Chooses }

@@ -102,9 +102,8 @@ func (r *Request) fail(cause error) (mcp.Result, error) {
 
 	text := r.errorText(cause)
 	if r.Method == protocol.CallTool {
-		result := &mcp.CallToolResult{}
-		result.SetError(cause)
-		result.Content = []mcp.Content{&mcp.TextContent{Text: text}}
+		result := &mcp.CallToolResult{Content: []mcp.Content{&mcp.TextContent{Text: text}}}
+		result.SetError(cause) // which keeps the content
 		return result, nil
 	}
 	if coded, ok := errors.AsType[*jsonrpc.Error](err); ok {

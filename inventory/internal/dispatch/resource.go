@@ -187,7 +187,7 @@ func (b *binding) readable(item int) (mimeType string, subscribable bool) {
 // HasSubscribable reports whether clients could subscribe to some item, now or after a replacement.
 func (v View) HasSubscribable() bool {
 	for item := v.index.All(catalog.KindResource).Start; item < len(v.index.Items); item++ {
-		possible := v.dispatcher.live || v.ceiling.Reachable.Has(item)
+		possible := v.dispatcher.Live() || v.ceiling.Reachable.Has(item)
 		if _, subscribable := v.readable(item); subscribable && possible {
 			return true
 		}

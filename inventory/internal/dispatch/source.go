@@ -57,7 +57,7 @@ type Live[D any] struct {
 func (l *Live[D]) attach(d *Dispatcher, deps D) error {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	d.live, d.deps = true, &deps
+	d.deps = &deps
 	if err := l.current.attach(d, deps); err != nil {
 		return err
 	}

@@ -50,21 +50,22 @@ func (w *walk) limits(path string, before, after shape) {
 func (w *walk) opaque(path string, before, after map[string]*schema.Node) {
 	for _, keyword := range distinct(slices.Concat(slices.Sorted(maps.Keys(before)), slices.Sorted(maps.Keys(after)))) {
 		was, is := before[keyword], after[keyword]
+		changed := was.Key() != is.Key()
 		standalone := opaqueKeywords[keyword].standalone || keyword == "oneOf"
 		switch {
 		case keyword == "$ref" || keyword == "$dynamicRef" || keyword == "$recursiveRef":
 			w.note(Breaking, path, "cannot tell what changed behind a %s that is not a plain pointer into the schema", keyword)
-		case keyword == "format" && was.Key() != is.Key() && w.onlyAdvertises(is):
+		case keyword == "format" && changed && w.onlyAdvertises(is):
 			w.note(Notable, path, "format changed from %s to %s, which is not enforced", show(was), show(is))
 		case was == nil && standalone:
 			w.note(w.narrowed(), path, "%s added: %s", keyword, show(is))
 		case is == nil && standalone:
 			w.note(w.widened(), path, "%s removed", keyword)
-		case withoutWording(keyword, was).Key() != withoutWording(keyword, is).Key():
+		case changed && withoutWording(keyword, was).Key() != withoutWording(keyword, is).Key():
 			w.note(Breaking, path, "%s changed from %s to %s; cannot tell whether that is compatible", keyword, show(was), show(is))
 		case !w.sameTargets(was, map[string]bool{}):
 			w.note(Breaking, path, "a definition that %s refers to changed; cannot tell whether that is compatible", keyword)
-		case was.Key() != is.Key():
+		case changed:
 			w.note(Compatible, path, "%s reworded", keyword)
 		}
 	}
@@ -93,7 +94,7 @@ func withoutWording(keyword string, value *schema.Node) *schema.Node {
 	for _, member := range value.Members() {
 		if byName {
 			members = append(members, schema.Member{Name: member.Name, Value: withoutWording(anySchema, member.Value)})
-		} else if !slices.Contains([]string{"title", "description", "examples"}, member.Name) {
+		} else if !isWording(member.Name) {
 			members = append(members, schema.Member{Name: member.Name, Value: withoutWording(member.Name, member.Value)})
 		}
 	}
@@ -132,6 +133,16 @@ var annotationKeywords = []struct {
 	{"title", Compatible},
 	{"description", Compatible},
 	{"examples", Compatible},
+}
+
+// isWording reports whether a keyword is one of the annotations that change nothing for a call.
+func isWording(keyword string) bool {
+	for _, annotation := range annotationKeywords {
+		if annotation.keyword == keyword {
+			return annotation.severity == Compatible
+		}
+	}
+	return false
 }
 
 func (w *walk) annotations(path string, before, after *schema.Node) {

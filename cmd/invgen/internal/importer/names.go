@@ -19,21 +19,26 @@ import (
 type operationNames struct {
 	// prefix goes before a name that the module already has.
 	prefix string
-	tools  map[*openapi.Operation]string
+	// stems holds what each tool's name is made of: its operation's ID, or else its method and path.
+	stems, tools map[*openapi.Operation]string
 	// changed says why, for each tool whose name is not simply its operation's.
 	changed map[*openapi.Operation]string
 	// toolsets is by tag, in lower case. An operation with no tags counts as having the empty one.
 	toolsets map[string]string
 }
 
-// nameOperations names the tools and toolsets. Clients and configurations hold on to a name, so none
-// is numbered by its place in the document, and an operation keeps the one that an earlier import gave it.
+// nameOperations names the tools and toolsets. Clients and configurations hold on to a name, so a repeated
+// tool's does not depend on its place in the document, and an operation keeps the one that an earlier import gave it.
 func nameOperations(operations []*openapi.Operation, pkg string, neighbors, earlier project.Declarations) *operationNames {
 	names := &operationNames{
 		prefix:   naming.Snake(pkg) + "_",
+		stems:    map[*openapi.Operation]string{},
 		tools:    map[*openapi.Operation]string{},
 		changed:  map[*openapi.Operation]string{},
 		toolsets: map[string]string{},
+	}
+	for _, op := range operations {
+		names.stems[op] = cmp.Or(naming.Snake(op.ID), naming.Snake(op.Method+" "+op.Path))
 	}
 	names.nameTools(operations, neighbors.Tools, earlier.Routes)
 	names.nameToolsets(operations, neighbors.Toolsets, earlier.Toolsets)
@@ -48,7 +53,7 @@ type toolName struct {
 }
 
 func (n *operationNames) spell(t toolName) string {
-	name := cmp.Or(naming.Snake(t.op.ID), naming.Snake(t.op.Method+" "+t.op.Path))
+	name := n.stems[t.op]
 	if t.prefixed {
 		name = n.prefix + name
 	}
@@ -59,13 +64,13 @@ func (n *operationNames) spell(t toolName) string {
 }
 
 // own returns the name that an operation's tool has where nothing clashes with it.
-func (n *operationNames) own(op *openapi.Operation) string { return shorten(n.spell(toolName{op: op})) }
+func (n *operationNames) own(op *openapi.Operation) string { return shorten(n.stems[op]) }
 
 func (n *operationNames) nameTools(operations []*openapi.Operation, neighbors []string, earlier map[string]project.Route) {
 	theirs, taken := naming.WireNames(protocol.MaxPortableName), naming.WireNames(protocol.MaxPortableName)
 	theirs.Add(neighbors...)
 	taken.Add(neighbors...)
-	isFree := func(t toolName) bool { return n.tools[t.op] == "" && !taken.Has(shorten(n.spell(t))) }
+	isFree := func(t toolName) bool { return !taken.Has(shorten(n.spell(t))) }
 	usual := func(op *openapi.Operation) toolName {
 		return toolName{op: op, prefixed: theirs.Has(n.own(op))}
 	}
@@ -95,7 +100,7 @@ func (n *operationNames) earlierName(op *openapi.Operation, earlier map[string]p
 		for _, prefixed := range []bool{false, true} {
 			t := toolName{op, prefixed, repeated}
 			route := earlier[shorten(n.spell(t))]
-			if route.Method == op.Method && fixedPart(route.Path) == fixedPart(op.SentPath()) {
+			if route.Method == op.Method && fixedPart(route.Path) == fixedPart(openapi.SentPath(op.Path)) {
 				return t, true
 			}
 		}

@@ -1,7 +1,6 @@
 package openapi
 
 import (
-	"net/url"
 	"slices"
 	"strings"
 
@@ -78,7 +77,7 @@ func Copies(doc *document.Document) (copies []Copy) {
 			if !strings.HasPrefix(source, "#") {
 				break
 			}
-			copies = append(copies, Copy{path, "#" + (&url.URL{Fragment: string(place)}).EscapedFragment(), source})
+			copies = append(copies, Copy{path, schema.ReferenceTo(place), source})
 			value = doc.Root.Resolve(source)
 		}
 		return value

@@ -190,16 +190,16 @@ func (a *API) addOperation(method, path string, node, item *schema.Node) error {
 
 // Describe reads an operation in full.
 func (a *API) Describe(op *Operation) (*Description, error) {
+	server, leftOut := a.server(op)
+	if leftOut {
+		a.reportf(cmp.Or(op.Source.Get("servers"), op.item.Get("servers"), a.doc.Root.Get("servers"), a.doc.Root),
+			"the server's URL has a user or a query, so it is left out")
+	}
 	d := &Description{
 		Text:       describe(op),
 		Idempotent: op.Method == http.MethodPut || op.Method == http.MethodDelete,
 		Input:      &schemas.Schema{Source: op.Source, Closed: true},
-		Request:    rest.Operation{Method: op.Method, Server: a.server(op), Path: sentPath(op.Path), Accept: a.accept(op)},
-	}
-	if mayHoldSecret.MatchString(d.Request.Server) {
-		a.reportf(cmp.Or(op.Source.Get("servers"), op.item.Get("servers"), a.doc.Root.Get("servers"), a.doc.Root),
-			"the server's URL has a user or a query, so it is left out")
-		d.Request.Server = ""
+		Request:    rest.Operation{Method: op.Method, Server: server, Path: SentPath(op.Path), Accept: a.accept(op)},
 	}
 	var err error
 	if d.Request.Security, d.Scopes, err = a.security(op); err != nil {
@@ -213,22 +213,17 @@ func (a *API) Describe(op *Operation) (*Description, error) {
 	return d, err
 }
 
-var mayHoldSecret = regexp.MustCompile(`^[^/]*//[^/]*@|\?`)
-
 // segmentPattern is the {name=shelves/*} of gRPC's HTTP rules, which says what the variable's values look like.
 var segmentPattern = regexp.MustCompile(`\{([^{}/=]+)=([^{}]*)\}`)
 
 // queryExpansion is RFC 6570's {?a,b}, which only repeats the names of parameters.
 var queryExpansion = regexp.MustCompile(`\{[?&][^{}]*\}`)
 
-// sentPath drops what some documents tell operations of one path apart by: a fragment, the query's names, or a variable's pattern.
-func sentPath(path string) string {
+// SentPath drops what some documents tell operations of one path apart by: a fragment, the query's names, or a variable's pattern.
+func SentPath(path string) string {
 	path, _, _ = strings.Cut(path, "#")
 	return segmentPattern.ReplaceAllString(queryExpansion.ReplaceAllString(path, ""), "{$1}")
 }
-
-// SentPath returns the path of the operation's requests, with any query that the document gives it.
-func (op *Operation) SentPath() string { return sentPath(op.Path) }
 
 func describe(op *Operation) string {
 	summary := cmp.Or(document.Text(op.Source.Get("summary")), document.Text(op.item.Get("summary")))
@@ -256,8 +251,18 @@ func (a *API) TagDescription(tag string) string {
 	return ""
 }
 
-// server returns the URL of an operation's first server, with each variable at its default.
-func (a *API) server(op *Operation) string {
+var mayHoldSecret = regexp.MustCompile(`^[^/]*//[^/]*@|\?`)
+
+// server returns the URL that an import writes for an operation: none, if the document's may hold a secret.
+func (a *API) server(op *Operation) (url string, leftOut bool) {
+	if url = a.statedServer(op); mayHoldSecret.MatchString(url) {
+		return "", true
+	}
+	return url, false
+}
+
+// statedServer returns the URL of an operation's first server, with each variable at its default.
+func (a *API) statedServer(op *Operation) string {
 	if a.version == swagger {
 		return a.swaggerServer(op)
 	}

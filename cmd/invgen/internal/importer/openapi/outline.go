@@ -14,14 +14,12 @@ type Outline struct {
 func OutlineOf(doc *document.Document) Outline {
 	api := &API{doc: doc}
 	_ = api.readVersion()
-	outline := Outline{Title: title(doc), Server: api.server(&Operation{}), Paths: map[string]bool{}}
-	if mayHoldSecret.MatchString(outline.Server) {
-		outline.Server = "" // as an import leaves it
-	}
+	server, _ := api.server(&Operation{})
+	outline := Outline{Title: title(doc), Server: server, Paths: map[string]bool{}}
 	for _, key := range pathKeys {
 		paths, _ := doc.Follow(doc.Root.Get(key))
 		for _, path := range paths.Members() {
-			outline.Paths[sentPath(path.Name)] = true
+			outline.Paths[SentPath(path.Name)] = true
 		}
 	}
 	return outline
