@@ -91,7 +91,7 @@ func (c *round) callTool() (mcp.Result, error) {
 	if err := r.checkMirrors(); err != nil {
 		return nil, err
 	}
-	arguments, err := r.confined(r.target.item, c.takeResultArguments(r.Arguments), true)
+	arguments, err := r.confined(r.target.item, c.takeResultArguments(r.Arguments), &c.ownValues, true)
 	if err != nil {
 		return nil, err
 	}

@@ -8,6 +8,7 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
@@ -19,14 +20,18 @@ import (
 // confined refuses arguments of an item that go outside a confinement. It
 // returns them as the handler must get them. With fill, a confinement that has
 // one value gives that to an argument which was left out.
-func (r *Request) confined(item int, arguments []byte, fill bool) ([]byte, error) {
+func (r *Request) confined(item int, arguments []byte, own *ownValues, fill bool) ([]byte, error) {
 	var touched []ConfinedValues
 	for _, f := range r.Selection.confinements {
-		values := confine.Values{Allowed: r.allowedValues(f)}
+		account := f.accounts[item]
+		if f.functions != nil && account.NeedsNoValues(asObject(arguments)) {
+			continue
+		}
+		values := confine.Values{Allowed: own.allowed(r, f)}
 		if fill && len(f.values) == 1 {
 			values.Default = f.values[0]
 		}
-		checked, err := f.accounts[item].Check(asObject(arguments), values)
+		checked, err := account.Check(asObject(arguments), values)
 		if err != nil {
 			return nil, &refusal{StatusConfined, err}
 		}
@@ -86,6 +91,30 @@ func withValues(known, more []ConfinedValues) []ConfinedValues {
 	return all
 }
 
+// ownValues keeps what the functions of confinements have answered in one round.
+// Middleware may run a handler several times, even at once.
+type ownValues struct {
+	mu      sync.Mutex
+	answers []ConfinedValues
+}
+
+// allowed is [Request.allowedValues], but asks no function twice.
+func (o *ownValues) allowed(r *Request, f *confinement) []string {
+	if f.functions == nil {
+		return f.values
+	}
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	for _, answer := range o.answers {
+		if answer.Confinement == f.rule.Name {
+			return answer.Values
+		}
+	}
+	values := r.allowedValues(f)
+	o.answers = append(o.answers, ConfinedValues{f.rule.Name, values})
+	return values
+}
+
 // allowedValues returns what the caller may touch under a confinement.
 func (r *Request) allowedValues(f *confinement) []string {
 	allowed := f.values
@@ -132,7 +161,7 @@ func (c *round) confineAgain(call *Call) error {
 			arguments = withMember(arguments, r.parameters()[i].name, value)
 		}
 	}
-	arguments, err := r.confined(r.target.item, arguments, true)
+	arguments, err := r.confined(r.target.item, arguments, &c.ownValues, true)
 	if err != nil {
 		return err
 	}
@@ -155,7 +184,7 @@ func (r *Request) confinedStrings(arguments map[string]string) (map[string]strin
 	maps.DeleteFunc(arguments, func(name, value string) bool { return value == "" && r.confinementOf(name) != nil })
 
 	sent := decode.Strings(arguments)
-	checked, err := r.confined(r.target.item, sent, true)
+	checked, err := r.confined(r.target.item, sent, new(ownValues), true)
 	if err != nil || bytes.Equal(sent, checked) {
 		return arguments, err
 	}
@@ -186,7 +215,7 @@ func (r *Request) confineURI(found *target) {
 	if found.variables != nil {
 		object = found.variables.object
 	}
-	_, found.refusal = r.confined(found.item, object, false)
+	_, found.refusal = r.confined(found.item, object, new(ownValues), false)
 }
 
 // confineCompletion returns the completion that an item's completer may get. For

@@ -39,6 +39,9 @@ func (b *Builder[D]) WithConfinement(id ConfinementID[D], values ...string) *Bui
 // WithConfinementFunc is [Builder.WithConfinement] with values of each caller's
 // own, such as the organizations in its token. allowed gets the context of the
 // caller's request. An error, a panic or no value allows nothing.
+//
+// It is asked once for a call, and again when that goes on after a question to
+// the user. It is not asked for a list, or for an exempt item that is sent no confined argument.
 func (b *Builder[D]) WithConfinementFunc(id ConfinementID[D], allowed func(context.Context) ([]string, error)) *Builder[D] {
 	if allowed == nil {
 		b.refuse("the function of the confinement %q is nil", id.Name)

@@ -358,6 +358,32 @@ func TestEachCallerHasItsOwnValues(t *testing.T) {
 	})
 }
 
+func TestAFunctionIsAskedOnceAndOnlyIfNeeded(t *testing.T) {
+	mcptest.EveryWay(t, func(t *testing.T, w way) {
+		var seen journal
+		b := tracked.NewBuilder().WithConfinementFunc(tracked.ConfineOwner, func(context.Context) ([]string, error) {
+			seen.note("asked")
+			return []string{"acme"}, nil
+		})
+		session, _ := openTracker(t, w, b, setup{Middleware: []inventory.ToolMiddleware{seen.middleware}})
+		for _, c := range []struct{ tool, arguments, answer, seen string }{
+			{"get_board", acmesBoard, "board 1 of acme", "asked; middleware get_board"},
+			{"get_board", rivalsBoard, `cannot be "rival"`, "asked"},
+			{"whoami", "", "user0", "middleware whoami"},
+			{"whoami", `{"owner":"rival"}`, `the allowed values of owner are: "acme"`, "asked"},
+		} {
+			mcptest.Contains(t, c.tool+c.arguments, mcptest.Call(t, session, c.tool, c.arguments), c.answer)
+			mcptest.Equal(t, c.tool+c.arguments, seen.take(), c.seen)
+		}
+		mcptest.ToolNames(t, session)
+		read(t, session, "tracker://help")
+		mcptest.Equal(t, "a list and an exempt resource", seen.take(), "")
+		read(t, session, "repo://acme/site")
+		getPrompt(t, session, "triage", map[string]string{"owner": "acme", "repo": "site"})
+		mcptest.Equal(t, "a read and a prompt", seen.take(), "asked; asked")
+	})
+}
+
 func TestOfTwoSettingsBothHold(t *testing.T) {
 	b := confinedTo("acme", "labs").WithConfinement(tracked.ConfineOwner, "labs", "rival").WithConfinement(tracked.ConfineProject, "7")
 	session, _ := openTracker(t, oneWay, b, setup{})

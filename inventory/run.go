@@ -37,6 +37,8 @@ type round struct {
 	problems []decode.Problem
 	// wanted holds the fields and the offset that the caller asked for.
 	wanted trim.Options
+	// ownValues are what the caller may touch, as far as that has been asked.
+	ownValues ownValues
 }
 
 // The context keys of a handler's round, and of its call.

@@ -51,6 +51,16 @@ func (a *Account) Check(arguments []byte, values Values) (Call, error) {
 	return Call{Arguments: arguments, Seen: s.seen}, nil
 }
 
+// NeedsNoValues reports whether arguments pass [Account.Check] whatever is allowed.
+// Those of an exempt item do, unless they have a confined name that its schema lacks.
+func (a *Account) NeedsNoValues(arguments []byte) bool {
+	if a.Standing != Exempt {
+		return false
+	}
+	_, err := a.Check(arguments, Values{})
+	return err == nil
+}
+
 type cursor = jsontoken.Cursor[[]byte]
 
 // A scan reads arguments once, beside their places. A handler may take the first
