@@ -71,80 +71,85 @@ func (r *Request) endRunning() {
 	}
 }
 
-// errOverdue is the cause of a context whose handler has run out of time.
-var errOverdue = fmt.Errorf("the handler's time is up: %w", context.DeadlineExceeded)
+// A timedRun is one run of a handler that has a timeout. Whichever comes first
+// settles it: the handler's return, or the timer.
+type timedRun struct {
+	round   *round
+	timeout time.Duration
+	ctx     deadlineContext
+	timer   *time.Timer
+
+	// settled is done once result and err are set.
+	settled sync.WaitGroup
+	result  mcp.Result
+	err     error
+}
 
 // runWithin answers at the deadline, even for a handler that takes no notice of its context.
-func (r *Request) runWithin(timeout time.Duration, current *round) (result mcp.Result, err error) {
-	ctx, cancel := context.WithTimeoutCause(current.Context, timeout, errOverdue)
-	defer cancel()
-	current.Context = ctx
+// It waits that long for one whose caller has left, since a write is still worth its record in the log.
+func (r *Request) runWithin(timeout time.Duration, current *round) (mcp.Result, error) {
+	t := &timedRun{round: current, timeout: timeout}
+	t.ctx.parent, t.ctx.deadline = current.Context, time.Now().Add(timeout)
+	defer t.ctx.cancel()
+	current.Context = &t.ctx
+	t.settled.Add(1)
+	t.timer = time.AfterFunc(timeout, t.expire)
 
 	if r.send != nil {
-		result, err = r.runInPlace(timeout, current)
+		t.run()
 	} else {
-		result, err = r.runAside(timeout, current)
+		// The answer is what this goroutine returns, as with net/http and the SDK, so it must stay free.
+		go func() {
+			growStack()
+			t.run()
+		}()
+		t.settled.Wait()
 	}
-	if err != nil && errors.Is(context.Cause(ctx), errOverdue) {
-		return nil, r.errTimedOut(timeout)
-	}
-	return result, err
+	return t.result, t.err
 }
 
-// runInPlace runs a handler on this goroutine. If that is late, a timer answers the request.
-func (r *Request) runInPlace(timeout time.Duration, current *round) (_ mcp.Result, err error) {
-	var answering sync.WaitGroup
-	answering.Add(1)
-	timer := time.AfterFunc(timeout, func() {
-		defer answering.Done()
-		<-current.Done() // so the handler learns of the deadline before the transport cancels it
-		r.Abandon()
-		result, err := r.fail(r.errTimedOut(timeout))
-		r.conclude(current, result, err, true)
-	})
-	defer func() {
-		r.endRunning()
-		if !timer.Stop() {
-			answering.Wait()
-			r.answeredLate, err = true, errOverdue
-		}
-	}()
-	return current.runHandler()
-}
-
-// runAside runs a handler on another goroutine, and waits for it until the deadline.
-// It is for a transport whose answer is what this goroutine returns, as with net/http and the SDK.
-func (r *Request) runAside(timeout time.Duration, current *round) (mcp.Result, error) {
-	deadline := time.Now().Add(timeout)
+// run runs the handler, and ends once the run is settled, even if the handler panics or ends its goroutine.
+func (t *timedRun) run() {
+	r := t.round.request
 	var (
 		result mcp.Result
 		err    error = errCrashed // unless the handler returns
-		ended        = make(chan struct{})
 	)
-	go func() {
-		defer close(ended)
-		defer r.endRunning()
-		defer func() {
-			if cause := recover(); cause != nil {
-				err = r.crashed(current, cause)
-			}
-		}()
-		growStack()
-		result, err = current.runHandler()
-	}()
-
-	select {
-	case <-ended:
-	case <-current.Done():
-		// A write that ends after its caller has left is still worth its record in the log.
-		select {
-		case <-ended:
-		case <-time.After(time.Until(deadline)):
-			r.Abandon()
-			return nil, r.errTimedOut(timeout)
+	defer func() {
+		if cause := recover(); cause != nil {
+			err = r.crashed(t.round, cause)
 		}
+		r.endRunning()
+		if inTime := t.timer.Stop(); inTime {
+			t.result, t.err = result, err
+			t.settled.Done()
+		}
+		t.settled.Wait()
+	}()
+	result, err = t.round.runHandler()
+	// The context has a timer of its own, which may fire a moment sooner.
+	if err != nil && errors.Is(context.Cause(&t.ctx), errOverdue) {
+		result, err = nil, t.errTimedOut()
 	}
-	return result, err
+}
+
+// expire settles a run whose time is up, and sends the answer if there is a way to.
+func (t *timedRun) expire() {
+	defer t.settled.Done()
+	<-t.ctx.Done() // so the handler learns of the deadline before the transport cancels it
+	r := t.round.request
+	r.Abandon()
+	t.err = t.errTimedOut()
+	if r.send != nil {
+		r.answeredLate = true
+		result, err := r.fail(t.err)
+		r.conclude(t.round, result, err, true)
+	}
+}
+
+func (t *timedRun) errTimedOut() error {
+	r := t.round.request
+	return &refusal{StatusTimeout, fmt.Errorf("%s timed out after %s%s", r.item().Name, t.timeout, r.mayHaveRun())}
 }
 
 // growStack gives a new goroutine the stack that a call needs. Growing it
@@ -154,10 +159,6 @@ func (r *Request) runAside(timeout time.Duration, current *round) (mcp.Result, e
 func growStack() {
 	var frame [4 << 10]byte
 	runtime.KeepAlive(&frame)
-}
-
-func (r *Request) errTimedOut(timeout time.Duration) error {
-	return &refusal{StatusTimeout, fmt.Errorf("%s timed out after %s%s", r.item().Name, timeout, r.mayHaveRun())}
 }
 
 // abandonedHandlers counts the abandoned handlers that still run, by the name of their item.
