@@ -3,9 +3,9 @@ package inventory
 import (
 	"context"
 	"encoding/json"
-	"fmt"
 	"runtime/debug"
 	"slices"
+	"strconv"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 )
@@ -55,11 +55,13 @@ func (m *Message) ID() string {
 	if m.wire == nil {
 		return ""
 	}
-	id := m.wire.ID()
-	if !id.IsValid() {
-		return ""
+	switch id := m.wire.ID().Raw().(type) {
+	case string:
+		return id
+	case int64:
+		return strconv.FormatInt(id, 10)
 	}
-	return fmt.Sprint(id.Raw())
+	return ""
 }
 
 // Meta returns the JSON of one member of the message's _meta, or nil.
@@ -122,31 +124,41 @@ const (
 	StatusBusy        Status = "busy"
 )
 
-// observe tells each observer that the request has arrived. It returns the
-// context that they made, and the function that tells them how it ended.
-func (r *Request) observe(ctx context.Context) (context.Context, func(Outcome)) {
-	m := r.message()
-	finishes := make([]func(Outcome), 0, len(r.Selection.observers))
+// An observation is a request that the observers have been told of.
+type observation struct {
+	message Message
+	// ctx is the context that they made, and finishes tell them how the request ended.
+	ctx      context.Context
+	finishes []func(Outcome)
+}
+
+// observe tells each observer that the request has arrived, and returns the context that they made.
+func (r *Request) observe(ctx context.Context) context.Context {
+	o := &observation{message: r.message(), ctx: ctx}
 	for _, observer := range r.Selection.observers {
-		r.recoverObserver(ctx, func() {
-			observed, finish := observer(ctx, m)
+		r.recoverObserver(o.ctx, func() {
+			observed, finish := observer(o.ctx, &o.message)
 			if observed != nil {
-				ctx = observed
+				o.ctx = observed
 			}
 			if finish != nil {
-				finishes = append(finishes, finish)
+				o.finishes = append(o.finishes, finish)
 			}
 		})
 	}
-	return ctx, func(outcome Outcome) {
-		for _, finish := range slices.Backward(finishes) {
-			r.recoverObserver(ctx, func() { finish(outcome) })
-		}
+	r.observation = o
+	return o.ctx
+}
+
+// finishObserving tells the observers how the request ended, the last one first.
+func (r *Request) finishObserving(outcome Outcome) {
+	for _, finish := range slices.Backward(r.observation.finishes) {
+		r.recoverObserver(r.observation.ctx, func() { finish(outcome) })
 	}
 }
 
-func (r *Request) message() *Message {
-	m := &Message{
+func (r *Request) message() Message {
+	m := Message{
 		Method:     r.Method,
 		Name:       r.Name,
 		Item:       r.item(),

@@ -30,8 +30,8 @@ type Request struct {
 	RequestState   string
 	Delivery
 
-	// Outcome says how the request ended, once Serve has returned.
-	Outcome Outcome
+	// Status says how the request ended, once Serve has returned.
+	Status Status
 
 	// completion is the SDK's request, if that is for a completion.
 	completion *mcp.CompleteRequest
@@ -46,8 +46,8 @@ type Request struct {
 	target target
 	// cause is why the request failed, before that was put in the protocol's terms.
 	cause error
-	// finish tells the observers how the request ended. It is nil if there are none.
-	finish func(Outcome)
+	// observation is nil unless there are observers to tell how the request ended.
+	observation *observation
 	// send is nil unless the request is served by [Request.ServeTo]. answeredLate
 	// is set if that has had its answer, from a timer.
 	send         SendFunc
@@ -111,13 +111,14 @@ func (r *Request) ServeTo(ctx context.Context, send SendFunc) {
 
 // conclude tells the observers of a request's answer, and sends it if there is a way to.
 func (r *Request) conclude(ctx context.Context, result mcp.Result, err error, late bool) {
-	r.Outcome = outcomeOf(ctx, r.cause, result, err)
-	r.Outcome.APIStatus = int(r.apiStatus.Load())
-	if touched := r.touched.Load(); touched != nil {
-		r.Outcome.Confined = *touched
-	}
-	if r.finish != nil {
-		r.finish(r.Outcome)
+	outcome := outcomeOf(ctx, r.cause, result, err)
+	r.Status = outcome.Status
+	if r.observation != nil {
+		outcome.APIStatus = int(r.apiStatus.Load())
+		if touched := r.touched.Load(); touched != nil {
+			outcome.Confined = *touched
+		}
+		r.finishObserving(outcome)
 	}
 	if r.send != nil {
 		r.send(result, err, late)
@@ -146,7 +147,7 @@ func (r *Request) serve(ctx context.Context, answer func(context.Context) (mcp.R
 	r.resolve()
 	overRate := r.checkRate()
 	if r.Selection.Observed() && r.isObservedHere(ctx, overRate != nil || r.target.isRefused()) {
-		ctx, r.finish = r.observe(r.markObserved(ctx))
+		ctx = r.observe(r.markObserved(ctx))
 	}
 	if overRate != nil {
 		return r.fail(overRate)
@@ -162,8 +163,8 @@ func (r *Request) Report(ctx context.Context, outcome Outcome) {
 	}
 	r.identify(ctx)
 	r.resolve()
-	_, finish := r.observe(ctx)
-	finish(outcome)
+	r.observe(ctx)
+	r.finishObserving(outcome)
 }
 
 // identify notes who the caller is. The tokens are read only here, so no

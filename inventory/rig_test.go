@@ -3,7 +3,6 @@ package inventory_test
 import (
 	"context"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"strings"
 	"sync"
@@ -157,8 +156,8 @@ func directCaller[D any](b *inventory.Builder[D], deps D, name, arguments string
 	return func() {
 		r := &inventory.Request{Selection: d.Selection(), Method: "tools/call", Name: name, Arguments: sent}
 		r.Direct = true
-		if _, err := r.Serve(context.Background()); r.Outcome.Status != inventory.StatusOK {
-			panic(errors.Join(err, r.Outcome.Err))
+		if result, err := r.Serve(context.Background()); r.Status != inventory.StatusOK {
+			panic(fmt.Sprint(r.Status, result, err))
 		}
 	}
 }

@@ -39,7 +39,7 @@ var errTokenRefused = &jsonrpc.Error{Code: jsonrpc.CodeInvalidRequest, Message: 
 
 // refusalOf returns the refusal that a request's outcome calls for, or nil.
 func (x *exchange) refusalOf(r *inventory.Request, err error) *refusal {
-	if r.Outcome.Status == inventory.StatusUnauthorized && x.handler.authenticates {
+	if r.Status == inventory.StatusUnauthorized && x.handler.authenticates {
 		return &refusal{http.StatusUnauthorized, `Bearer error="invalid_token"`, r.Wire.ID(), errTokenRefused}
 	}
 	if err == nil {
@@ -53,7 +53,7 @@ func (x *exchange) refusalOf(r *inventory.Request, err error) *refusal {
 		challenge := `Bearer error="insufficient_scope", scope=` + quote(strings.Join(x.handler.scopesToAsk(lacking.Challenge), " "))
 		return &refusal{http.StatusForbidden, challenge, r.Wire.ID(), err}
 	}
-	if status := errorStatus(r.Outcome.Code, r.Client.Protocol); status != http.StatusOK {
+	if status := errorStatus(wire.Error(err).Code, r.Client.Protocol); status != http.StatusOK {
 		return &refusal{status: status, id: r.Wire.ID(), err: err}
 	}
 	return nil

@@ -36,14 +36,12 @@ func (x *exchange) serveDirectly(body []byte) bool {
 	if x.request.Method != http.MethodPost || x.headers.odd || !x.headers.takesJSON {
 		return false
 	}
-	p := &plainRequest{exchange: x}
-	r := &p.request
+	p, r := &x.plain, &x.plain.request
 	if !x.handler.codec.Read(body, &p.Message, r) || !x.headersAgree(r) {
 		return false
 	}
 	x.describe(r)
-	x.observed, r.Wire = true, p
-	x.handler.gate.follow(x, r)
+	x.observed, p.exchange, r.Wire = true, x, p
 	p.answer(r.Serve(x.ctx))
 	return true
 }

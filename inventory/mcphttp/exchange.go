@@ -22,6 +22,7 @@ type exchange struct {
 	route     route
 	headers   headers
 	selection inventory.Selection
+	place     place
 
 	// request is as the Auth step left it, once that has run.
 	request *http.Request
@@ -30,7 +31,8 @@ type exchange struct {
 	// out is where the answer goes. It is response, inside whatever the Auth step has wrapped that in.
 	out      http.ResponseWriter
 	response response
-	// relay is nil unless the SDK has the request.
+	// plain is unused if the SDK has the request, and relay is nil unless it does.
+	plain plainRequest
 	relay *relay
 	// observed is set if the observers need not be told of the request as a whole.
 	observed bool

@@ -1,6 +1,7 @@
 package mcphttp
 
 import (
+	"slices"
 	"sync"
 
 	"github.com/invgen/invgen/inventory"
@@ -24,14 +25,19 @@ type gate struct {
 	max int
 
 	mu sync.Mutex
-	// working has the requests that hold a place, each with those of its messages that have reached the dispatcher.
-	working map[*exchange][]*inventory.Request
-	// answering has those that have given their place up, and are only being written.
-	answering map[*exchange]bool
+	// working has the requests that hold a place, in no order.
+	working []*exchange
+	// answering counts those that have given their place up, and are only being written.
+	answering int
 }
 
-func newGate(limit int) *gate {
-	return &gate{max: limit, working: map[*exchange][]*inventory.Request{}, answering: map[*exchange]bool{}}
+// A place is what the gate knows of one request. The gate's mutex guards it.
+type place struct {
+	held, answering bool
+	// index is where the request is in working, while the place is held.
+	index int
+	// sdkMessages are those that the SDK has handed to the dispatcher.
+	sdkMessages []*inventory.Request
 }
 
 // enter takes a place, if there is one. Unless it fails, leave must follow.
@@ -44,36 +50,45 @@ func (g *gate) enter(x *exchange) bool {
 	if len(g.working) >= g.max {
 		return false
 	}
-	g.working[x] = nil
+	x.place.held, x.place.index = true, len(g.working)
+	g.working = append(g.working, x)
 	return true
+}
+
+// free takes back a place that is held, by moving the last request into it.
+func (g *gate) free(p *place) {
+	last := len(g.working) - 1
+	moved := g.working[last]
+	g.working[p.index], moved.place.index = moved, p.index
+	g.working = slices.Delete(g.working, last, last+1)
+	p.held = false
 }
 
 // reclaim takes back the places of handlers that run on after their callers have
 // gone, such as those stuck in a lock. The dispatcher then counts them against
 // their own tool, so that one broken tool cannot stop the others.
 func (g *gate) reclaim() {
-	for x, messages := range g.working {
-		if x.ctx.Err() != nil && abandon(messages) {
-			delete(g.working, x)
+	for _, x := range slices.Backward(g.working) {
+		if x.ctx.Err() != nil && x.abandon() {
+			g.free(&x.place)
 		}
 	}
 }
 
-// abandon reports whether any of the messages' handlers is still running.
-func abandon(messages []*inventory.Request) (running bool) {
-	for _, r := range messages {
+// abandon reports whether any of the request's handlers is still running.
+func (x *exchange) abandon() bool {
+	running := x.plain.request.Abandon()
+	for _, r := range x.place.sdkMessages {
 		running = r.Abandon() || running
 	}
 	return running
 }
 
-// follow notes a message that a request has handed to the dispatcher.
+// follow notes a message that the SDK has handed to the dispatcher.
 func (g *gate) follow(x *exchange, r *inventory.Request) {
 	g.mu.Lock()
 	defer g.mu.Unlock()
-	if messages, hasPlace := g.working[x]; hasPlace {
-		g.working[x] = append(messages, r)
-	}
+	x.place.sdkMessages = append(x.place.sdkMessages, r)
 }
 
 // beginAnswer frees the place of a request whose work is done, before its answer
@@ -82,9 +97,10 @@ func (g *gate) follow(x *exchange, r *inventory.Request) {
 func (g *gate) beginAnswer(x *exchange) {
 	g.mu.Lock()
 	defer g.mu.Unlock()
-	if _, hasPlace := g.working[x]; hasPlace && len(g.answering) < maxAnswers {
-		delete(g.working, x)
-		g.answering[x] = true
+	if x.place.held && g.answering < maxAnswers {
+		g.free(&x.place)
+		x.place.answering = true
+		g.answering++
 	}
 }
 
@@ -92,6 +108,11 @@ func (g *gate) beginAnswer(x *exchange) {
 func (g *gate) leave(x *exchange) {
 	g.mu.Lock()
 	defer g.mu.Unlock()
-	delete(g.working, x)
-	delete(g.answering, x)
+	if x.place.held {
+		g.free(&x.place)
+	}
+	if x.place.answering {
+		x.place.answering = false
+		g.answering--
+	}
 }

@@ -80,7 +80,7 @@ func (h *Handler) configure(opts *Options) (err error) {
 		return errors.New("one of Options.MaxBodyBytes, MaxRequests and MaxListeners is negative")
 	}
 	h.maxBodyBytes = cmp.Or(opts.MaxBodyBytes, mcp.DefaultMaxRequestBodyBytes)
-	h.gate = newGate(cmp.Or(opts.MaxRequests, defaultMaxRequests))
+	h.gate = &gate{max: cmp.Or(opts.MaxRequests, defaultMaxRequests)}
 
 	if h.guard, err = newGuard(opts.AllowedHosts, opts.AllowedOrigins); err != nil {
 		return err

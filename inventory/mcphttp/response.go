@@ -49,12 +49,20 @@ func (w *response) Flush() { _ = w.FlushError() }
 // Unwrap lets an [http.ResponseController] set deadlines.
 func (w *response) Unwrap() http.ResponseWriter { return w.ResponseWriter }
 
+// jsonContentType is shared by all answers. It has no room to grow, so adding to a header copies it.
+var jsonContentType = []string{"application/json"}
+
+// shortBody is well within the size up to which net/http states a body's length by itself.
+const shortBody = 1 << 10
+
 // writeJSON states the length, or net/http would cut a long list into chunks.
 // The answer to a POST is not cached, so it needs no Cache-Control.
 func writeJSON(w http.ResponseWriter, status int, body []byte) {
 	header := w.Header()
-	header["Content-Type"] = []string{"application/json"}
-	header["Content-Length"] = []string{strconv.Itoa(len(body))}
+	header["Content-Type"] = jsonContentType
+	if len(body) > shortBody {
+		header.Set("Content-Length", strconv.Itoa(len(body)))
+	}
 	w.WriteHeader(status)
 	_, _ = w.Write(body) // an error means that the caller has gone
 }

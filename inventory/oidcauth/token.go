@@ -31,6 +31,11 @@ var algorithms = []jose.SignatureAlgorithm{
 // A digest names a token without holding it.
 type digest = [sha256.Size]byte
 
+func digestOf(token string) digest {
+	text := append(make([]byte, 0, 2<<10), token...) // a token of usual length leaves no copy on the heap
+	return sha256.Sum256(text)
+}
+
 // A verifiedToken is an access token that the issuer signed. It never changes.
 type verifiedToken struct {
 	keys      *keyring // those that the issuer had then
@@ -53,7 +58,7 @@ func (a *Auth) lookUp(ctx context.Context, text string) (*verifiedToken, error) 
 	if len(text) > maxTokenLength {
 		return nil, fmt.Errorf("it is longer than %d bytes", maxTokenLength)
 	}
-	now, name := time.Now(), sha256.Sum256([]byte(text))
+	now, name := time.Now(), digestOf(text)
 	keys := a.keys.current(ctx, now)
 	if token, ok := a.verified.Get(name); ok && token.keys == keys && now.Before(token.expiry) {
 		return token, nil
