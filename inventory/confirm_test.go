@@ -203,6 +203,19 @@ func TestNoLongValueHidesAnotherFromTheUser(t *testing.T) {
 	}
 }
 
+func TestTextWithinTextIsOpenedOnlyFourTimes(t *testing.T) {
+	var seen journal
+	b := generated.NewBuilder().WithConfirmation(inventory.Write).WithExtraTools(extra("order", inventory.Write, sayArguments))
+	arguments := `{"note":"` + strings.Repeat("n", 5000) + `","price":0}`
+	for range 12 {
+		arguments = `{"body":` + strconv.Quote(arguments) + `}`
+	}
+	mcptest.Call(t, serve(t, b, seen.user("decline")), "order", arguments)
+	question := seen.take()
+	mcptest.Equal(t, "the layers opened", fmt.Sprint(strings.Count(question, "(as text)")), "4")
+	mcptest.Contains(t, "the rest, which is shown whole", question, "price")
+}
+
 func TestOnlyASignedStateIsTaken(t *testing.T) {
 	remember := extra("remember", inventory.Read, func(_ context.Context, call *inventory.Call) (*mcp.CallToolResult, error) {
 		if call.RequestState == "" {

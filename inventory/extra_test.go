@@ -4,6 +4,8 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"strconv"
+	"strings"
 	"testing"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
@@ -108,6 +110,8 @@ func TestParameters(t *testing.T) {
 		}
 		mcptest.Contains(t, "a bad value", mcptest.Call(t, session, "browse", `{"cluster":"north"}`), `- cluster: must be one of "east", "west"`)
 		mcptest.Contains(t, "no object", mcptest.Call(t, session, "browse", `[]`), "must be an object")
+		deep := `{"cluster":"east","a":` + strings.Repeat("[", 1<<18) + strings.Repeat("]", 1<<18) + `}`
+		mcptest.Contains(t, "deep nesting, as text", mcptest.Call(t, session, "where", strconv.Quote(deep)), "must be an object")
 	})
 }
 

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
+	"strconv"
 	"strings"
 	"testing"
 	"testing/synctest"
@@ -33,6 +34,46 @@ func TestTimeouts(t *testing.T) {
 		mcptest.Equal(t, "its own", mcptest.Call(t, session, "dawdle", ""), "error: dawdle timed out after 20ms; it may still have taken effect, so check before trying again")
 		mcptest.Equal(t, "the server's, which the handler ignores", mcptest.Call(t, session, "deaf", ""), "error: deaf timed out after 10ms")
 		mcptest.Equal(t, "outcomes", seen.take(), "dawdle timeout; deaf timeout")
+	})
+}
+
+func TestAHandlersContextHasItsDeadline(t *testing.T) {
+	var seen journal
+	var kept context.Context
+	tools := map[string]func(ctx context.Context){
+		"waits": func(ctx context.Context) {
+			deadline, _ := ctx.Deadline()
+			child, cancel := context.WithCancel(ctx)
+			defer cancel()
+			seen.note("%v left, %v", time.Until(deadline), ctx.Err())
+			<-child.Done()
+			seen.note("%v, %v", child.Err(), context.Cause(ctx))
+		},
+		"asks_late": func(ctx context.Context) {
+			time.Sleep(2 * time.Second)
+			seen.note("%v, %v", ctx.Err(), context.Cause(ctx))
+		},
+		"keeps": func(ctx context.Context) { kept = ctx },
+	}
+	b := generated.NewBuilder().WithLimits(inventory.Limits{Timeout: time.Second})
+	for name, run := range tools {
+		b.WithExtraTools(extra(name, inventory.Read, func(ctx context.Context, _ *inventory.Call) (*mcp.CallToolResult, error) {
+			run(ctx)
+			return text("done"), nil
+		}))
+	}
+	synctest.Test(t, func(t *testing.T) {
+		const overdue = "context deadline exceeded, the handler's time is up: context deadline exceeded"
+		mcptest.Must(toolCaller(b, "waits")("{}", ""))
+		synctest.Wait()
+		mcptest.Equal(t, "one that waits", seen.take(), "1s left, <nil>; "+overdue)
+
+		mcptest.Must(toolCaller(b, "asks_late")("{}", ""))
+		time.Sleep(time.Minute)
+		mcptest.Equal(t, "one that asks only afterwards", seen.take(), overdue)
+
+		mcptest.Must(toolCaller(b, "keeps")("{}", ""))
+		mcptest.Equal(t, "once it has returned", fmt.Sprint(kept.Err()), "context canceled")
 	})
 }
 
@@ -111,7 +152,7 @@ func TestARequestStateGoesOnlyOnePastTheRate(t *testing.T) {
 	}
 }
 
-func TestEachCallerHasItsOwnRateInBoundedMemory(t *testing.T) {
+func TestEachCallerHasItsOwnRate(t *testing.T) {
 	bySubject := mcphttp.AuthFunc(func(next http.Handler) http.Handler {
 		return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 			next.ServeHTTP(w, r.WithContext(inventory.ContextWithGrant(r.Context(), &inventory.Grant{Subject: r.Header.Get("X-User")})))
@@ -125,14 +166,21 @@ func TestEachCallerHasItsOwnRateInBoundedMemory(t *testing.T) {
 	mcptest.Equal(t, "two callers", fmt.Sprint(browse(handler, "X-User: a"), browse(handler, "X-User: a"), browse(handler, "X-User: b")), "true false true")
 	open := mcptest.Must(mcphttp.NewHandler(inv, deps(), mcphttp.Options{Auth: mcphttp.NoAuth}))
 	mcptest.Equal(t, "tokens that nothing checks", fmt.Sprint(browse(open, "Authorization: a"), browse(open, "Authorization: b")), "true false")
+}
 
-	if testing.Short() {
-		return
+func TestRatesAreKeptForAHundredThousandCallers(t *testing.T) {
+	inv := mcptest.Must(generated.NewBuilder().WithLimits(inventory.Limits{Rate: 0.001}).Build())
+	d := mcptest.Must(inventory.NewDispatcher(inv, deps(), inventory.DispatcherOptions{}))
+	browse := func(caller int) inventory.Status {
+		r := &inventory.Request{Selection: d.Selection(), Method: "tools/call", Name: "browse"}
+		_, _ = r.Serve(inventory.ContextWithGrant(t.Context(), &inventory.Grant{Subject: strconv.Itoa(caller)}))
+		return r.Status
 	}
-	for i := range 100_000 {
-		browse(handler, fmt.Sprint("X-User: ", i))
+	for caller := range 100_001 {
+		browse(caller)
 	}
-	mcptest.Equal(t, "the oldest is forgotten, and the newest is not", fmt.Sprint(browse(handler, "X-User: a"), browse(handler, "X-User: 99999")), "true false")
+	mcptest.Equal(t, "the oldest that is kept", string(browse(1)), "rate_limited")
+	mcptest.Equal(t, "the one before it", string(browse(0)), "ok")
 }
 
 func TestBuildChecksLimits(t *testing.T) {

@@ -143,9 +143,9 @@ func (s *settings) signState(payload *statePayload) string {
 }
 
 func (s *settings) openState(state string) (*statePayload, error) {
-	rest, _ := strings.CutPrefix(state, statePrefix)
+	rest, hasPrefix := strings.CutPrefix(state, statePrefix)
 	text, signature, _ := strings.Cut(rest, ".")
-	if !hmac.Equal([]byte(signature), []byte(s.signature(statePrefix+text))) {
+	if !hasPrefix || !hmac.Equal([]byte(signature), []byte(s.signature(statePrefix+text))) {
 		return nil, s.errUnsignedState()
 	}
 	encoded, err := base64.RawURLEncoding.DecodeString(text)

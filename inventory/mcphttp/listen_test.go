@@ -7,6 +7,7 @@ import (
 	"io"
 	"net/http"
 	"net/http/httptest"
+	"slices"
 	"strings"
 	"sync/atomic"
 	"testing"
@@ -92,6 +93,31 @@ func TestAListenerThatStopsReadingHoldsUpNobody(t *testing.T) {
 	}
 	mcptest.Contains(t, "the healthy listener's last event", healthy.next(), finalResult)
 	mcptest.Contains(t, "a later stream", listenRequest("docs://guide").Send(handler).Body.String(), finalResult)
+}
+
+func TestTheUpdatesThatWaitForAListenerAreMerged(t *testing.T) {
+	handler := newSite(inventory.Config{}, mcphttp.Options{}).Handler.(*mcphttp.Handler)
+	server := httptest.NewServer(handler)
+	defer server.Close()
+	uri := "books://a/" + strings.Repeat("b", 16000)
+	s := listen(t, server, uri, "docs://guide")
+	defer s.Close()
+	const announced = 20_000
+	for _, updated := range append(slices.Repeat([]string{uri}, announced), "docs://guide") {
+		if err := handler.ResourceUpdated(t.Context(), updated); err != nil {
+			t.Fatal(err)
+		}
+	}
+
+	heard, event := 0, s.next()
+	for ; strings.Contains(event, uri); event = s.next() {
+		heard++
+	}
+	mcptest.Contains(t, "the update of another resource", event, "docs://guide")
+	// Beside the backlog, the socket holds some hundreds.
+	if heard == 0 || heard > announced/4 {
+		t.Errorf("the listener heard %d of %d updates", heard, announced)
+	}
 }
 
 func TestAStreamHearsNothingOfWhatIsHidden(t *testing.T) {

@@ -150,10 +150,12 @@ func TestScopesAreABoundary(t *testing.T) {
 func TestOneRequestCannotChangeTheNext(t *testing.T) {
 	r := newRig(t, oidcauth.Options{})
 	token := sign(r.key, object{"scope": "a", "email": "user-1@mail.example"})
-	r.status(token)
-	r.caller.Scopes[0], r.caller.Extra["email"] = "admin", "other"
-	r.status(token)
-	equal(t, "the caller", fmt.Sprint(r.caller.Scopes, " ", r.caller.Extra["email"]), "[a] user-1@mail.example")
+	for range 3 { // from the second time on it is remembered
+		r.caller = nil
+		r.status(token)
+		equal(t, "the caller", fmt.Sprint(r.caller.Scopes, " ", r.caller.Extra["email"]), "[a] user-1@mail.example")
+		r.caller.Scopes[0], r.caller.Extra["email"] = "admin", "other"
+	}
 }
 
 func TestMetadata(t *testing.T) {

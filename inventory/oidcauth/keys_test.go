@@ -71,6 +71,13 @@ func TestOutage(t *testing.T) {
 	}
 }
 
+func TestRedirectsAreFollowedOnlyThreeTimes(t *testing.T) {
+	r := newRig(t, oidcauth.Options{})
+	r.fail(http.RedirectHandler(issuerURL+"/keys", http.StatusFound).ServeHTTP)
+	equal(t, "status", r.status(sign(r.key, nil)), http.StatusServiceUnavailable)
+	equal(t, "requests", r.fetched(), 4)
+}
+
 func TestMadeUpKeysCannotFloodTheIssuer(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		r := newRig(t, oidcauth.Options{})

@@ -2,6 +2,7 @@ package oidcauth_test
 
 import (
 	"cmp"
+	"context"
 	"crypto/ecdsa"
 	"crypto/elliptic"
 	"crypto/rand"
@@ -19,6 +20,7 @@ import (
 	"github.com/go-jose/go-jose/v4"
 	"github.com/modelcontextprotocol/go-sdk/auth"
 
+	"github.com/invgen/invgen/inventory"
 	"github.com/invgen/invgen/inventory/internal/mcptest"
 	"github.com/invgen/invgen/inventory/internal/testcatalog/defs"
 	"github.com/invgen/invgen/inventory/internal/testcatalog/generated"
@@ -103,19 +105,12 @@ type rig struct {
 	caller  *auth.TokenInfo // of the last request that got in
 }
 
-// A spy notes what an Auth puts in the context.
-type spy struct {
-	*oidcauth.Auth
-	rig *rig
-}
-
-func (s spy) Middleware(next http.Handler) http.Handler {
-	return s.Auth.Middleware(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		s.rig.mu.Lock()
-		s.rig.caller = auth.TokenInfoFromContext(r.Context())
-		s.rig.mu.Unlock()
-		next.ServeHTTP(w, r)
-	}))
+// noteCaller is an observer, which sees what the Auth has put in the context.
+func (r *rig) noteCaller(ctx context.Context, _ *inventory.Message) (context.Context, func(inventory.Outcome)) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.caller = cmp.Or(auth.TokenInfoFromContext(ctx), r.caller)
+	return ctx, nil
 }
 
 func newRig(t testing.TB, opts oidcauth.Options) *rig {
@@ -124,8 +119,8 @@ func newRig(t testing.TB, opts oidcauth.Options) *rig {
 	opts.Issuer, opts.Resource, opts.HTTPClient = issuerURL, resourceURL, &http.Client{Transport: r.issuer}
 	opts.Logger = slog.New(slog.DiscardHandler)
 	r.login = mcptest.Must(oidcauth.New(t.Context(), opts))
-	inv := mcptest.Must(generated.NewBuilder().WithLogger(opts.Logger).Build())
-	handler := mcptest.Must(mcphttp.NewHandler(inv, generated.Deps{Store: &defs.Store{}}, mcphttp.Options{Auth: spy{r.login, r}}))
+	inv := mcptest.Must(generated.NewBuilder().WithLogger(opts.Logger).WithObserver(r.noteCaller).Build())
+	handler := mcptest.Must(mcphttp.NewHandler(inv, generated.Deps{Store: &defs.Store{}}, mcphttp.Options{Auth: r.login}))
 	mux := http.NewServeMux()
 	mux.Handle("/.well-known/", handler)
 	mux.Handle("/mcp", http.StripPrefix("/mcp", handler))

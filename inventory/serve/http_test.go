@@ -80,6 +80,19 @@ func TestOnlyHTTPHasARateByDefault(t *testing.T) {
 	mcptest.Contains(t, "stdio", runOnStdio(t, newServer(), "--burst=1"), "limits nothing without a --rate")
 }
 
+func TestAResultMayHaveEightMebibytesByDefault(t *testing.T) {
+	for size, want := range map[int]string{8 << 20: `"text":"xxx`, 8<<20 + 1: "this server sends at most 8388608"} {
+		s := newServer()
+		s.ToolMiddleware = append(s.ToolMiddleware, func(inventory.ToolHandler) inventory.ToolHandler {
+			return func(context.Context, *inventory.Call) (*mcp.CallToolResult, error) {
+				return &mcp.CallToolResult{Content: []mcp.Content{&mcp.TextContent{Text: strings.Repeat("x", size)}}}, nil
+			}
+		})
+		answer := start(t, s, "--no-login --result-budget=0").send("/mcp", echo())
+		mcptest.Contains(t, fmt.Sprint(size, " bytes"), answer[:min(len(answer), 1000)], want)
+	}
+}
+
 func TestTheCallersAddress(t *testing.T) {
 	for _, c := range []struct{ proxies, forwarded, want string }{
 		{"", "192.0.2.7", "127.0.0.1:"},
