@@ -119,22 +119,28 @@ type step struct {
 }
 
 func (s step) ServeHTTP(w http.ResponseWriter, r *http.Request) {
-	if ctx, admitted := s.Admit(w, r); admitted {
-		s.next.ServeHTTP(w, r.WithContext(ctx))
+	ctx, err := s.identify(r)
+	if err != nil {
+		refuse(w, err)
+		return
 	}
+	s.next.ServeHTTP(w, r.WithContext(ctx))
 }
 
 func (s step) Next() http.Handler { return s.next }
 
-func (s step) Admit(w http.ResponseWriter, r *http.Request) (ctx context.Context, admitted bool) {
-	token, err := parseAuthorization(r.Header["Authorization"])
-	if err == nil {
-		ctx, err = s.auth.admit(r.Context(), newCaller(token, r.RemoteAddr), s.challenge)
-	}
-	if err != nil {
-		refuse(w, err)
-	}
+// Admit leaves a bad token to ServeHTTP, which finds GitHub's refusal in the cache.
+func (s step) Admit(r *http.Request) (_ context.Context, admitted bool) {
+	ctx, err := s.identify(r)
 	return ctx, err == nil
+}
+
+func (s step) identify(r *http.Request) (context.Context, error) {
+	token, err := parseAuthorization(r.Header["Authorization"])
+	if err != nil {
+		return nil, err
+	}
+	return s.auth.admit(r.Context(), newCaller(token, r.RemoteAddr), s.challenge)
 }
 
 // admit returns a context with the caller's token and its grant.

@@ -43,14 +43,13 @@ type ScopesAuth interface {
 	ScopesToAsk(needed []string) []string
 }
 
-// An Admitter is a handler from [Auth.Middleware] that only refuses a request or
-// adds to its context. The [Handler] calls Admit in place of ServeHTTP, and so
-// need not copy the request twice, which is a tenth of a small call.
-// [AcceptsAudience] is always false in Admit.
+// An Admitter is a handler from [Auth.Middleware] that does nothing with a good
+// request but add to its context. The [Handler] asks Admit before it calls
+// ServeHTTP, and so need not copy the request twice, which is a tenth of a small call.
 type Admitter interface {
 	http.Handler
-	// Admit returns the caller's context, which comes from the request's. Or else it writes a refusal.
-	Admit(w http.ResponseWriter, r *http.Request) (ctx context.Context, admitted bool)
+	// Admit returns the context that ServeHTTP would pass on, or false to leave the request to that.
+	Admit(r *http.Request) (ctx context.Context, admitted bool)
 	// Next returns the handler that was wrapped. If that is a program's own step, Admit is not used.
 	Next() http.Handler
 }

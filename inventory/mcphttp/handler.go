@@ -152,11 +152,14 @@ func (h *Handler) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 
 // authenticate runs the Auth step, and serves the request if that lets it in.
 func (x *exchange) authenticate(w http.ResponseWriter, r *http.Request) {
-	if h := x.handler; h.admitter == nil {
-		h.authenticated.ServeHTTP(w, r.WithContext(contextWithExchange(x.ctx, x)))
-	} else if ctx, admitted := h.admitter.Admit(w, r); admitted {
-		x.serve(ctx, w, r)
+	h := x.handler
+	if h.admitter != nil {
+		if ctx, admitted := h.admitter.Admit(r); admitted {
+			x.serve(ctx, w, r)
+			return
+		}
 	}
+	h.authenticated.ServeHTTP(w, r.WithContext(contextWithExchange(x.ctx, x)))
 }
 
 // behindAuth is the handler that an Auth step passes requests on to.

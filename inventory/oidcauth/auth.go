@@ -144,7 +144,7 @@ func (o Options) check() error {
 // an [auth.TokenInfo] in the context. Any other gets a 401, or a 503 if the
 // token's key is not known and the issuer cannot be asked for it.
 func (a *Auth) Middleware(next http.Handler) http.Handler {
-	return mcphttp.Bearer(a.verifyRequest, nil).Middleware(next)
+	return step{Handler: mcphttp.Bearer(a.verifyRequest, nil).Middleware(next), auth: a, next: next}
 }
 
 // Metadata returns the resource's metadata, which names the issuer. To say
@@ -194,15 +194,18 @@ func (a *Auth) verifyRequest(ctx context.Context, text string, r *http.Request) 
 }
 
 func (a *Auth) checkAudience(token *verifiedToken, r *http.Request) error {
-	for _, audience := range token.audiences {
-		if audience == a.resource || mcphttp.AcceptsAudience(r, audience) {
-			return nil
-		}
-		// A name that is no URI may be a client's ID, and so the audience of that client's ID tokens too.
-		isURI := strings.Contains(audience, ":")
-		if slices.Contains(a.audiences, audience) && (isURI || token.marksAccess) {
-			return nil
-		}
+	isForRoute := func(audience string) bool { return mcphttp.AcceptsAudience(r, audience) }
+	if a.isForEveryRoute(token) || slices.ContainsFunc(token.audiences, isForRoute) {
+		return nil
 	}
 	return fmt.Errorf("it is not an access token for %s or this route: its audience is %q", a.resource, token.audiences)
+}
+
+// isForEveryRoute reports whether a token's audience is the whole resource.
+func (a *Auth) isForEveryRoute(token *verifiedToken) bool {
+	return slices.ContainsFunc(token.audiences, func(audience string) bool {
+		// A name that is no URI may be a client's ID, and so the audience of that client's ID tokens too.
+		isURI := strings.Contains(audience, ":")
+		return audience == a.resource || slices.Contains(a.audiences, audience) && (isURI || token.marksAccess)
+	})
 }

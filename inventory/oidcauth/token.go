@@ -58,9 +58,9 @@ func (a *Auth) lookUp(ctx context.Context, text string) (*verifiedToken, error) 
 	if len(text) > maxTokenLength {
 		return nil, fmt.Errorf("it is longer than %d bytes", maxTokenLength)
 	}
-	now, name := time.Now(), digestOf(text)
-	keys := a.keys.current(ctx, now)
-	if token, ok := a.verified.Get(name); ok && token.keys == keys && now.Before(token.expiry) {
+	name := digestOf(text)
+	token, keys := a.remembered(ctx, name)
+	if token != nil {
 		return token, nil
 	}
 	token, err := a.verify(ctx, text, keys)
@@ -69,6 +69,17 @@ func (a *Auth) lookUp(ctx context.Context, text string) (*verifiedToken, error) 
 	}
 	a.verified.Add(name, token)
 	return token, nil
+}
+
+// remembered returns the issuer's keys, and the token if they have verified it and it has not expired.
+func (a *Auth) remembered(ctx context.Context, name digest) (*verifiedToken, *keyring) {
+	now := time.Now()
+	keys := a.keys.current(ctx, now)
+	token, known := a.verified.Get(name)
+	if !known || token.keys != keys || !now.Before(token.expiry) {
+		return nil, keys
+	}
+	return token, keys
 }
 
 // verify checks all of a token but its audience, which depends on the route.
