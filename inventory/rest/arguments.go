@@ -56,6 +56,10 @@ func (c *Client) readArguments(ctx context.Context, op *Operation, value any) (a
 		values = append(values, schema.Member{Name: string(m.name), Value: node})
 	}
 	result.values = schema.Object(values...)
+	// A decoder reads null as absent, so only the text that was sent tells the two apart.
+	if op.Body != nil && op.Body.SendsNull && result.jsonBody == nil && kindOf(unquoted(valueOf(sent, BodyArgument))) == 'n' {
+		result.jsonBody = []byte("null")
+	}
 	if tool != nil && tool.Access == inventory.Read { // many a search is a POST
 		return result, nil
 	}

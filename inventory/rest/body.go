@@ -20,7 +20,7 @@ func (b *Body) encode(arguments arguments) (content []byte, mediaType string, er
 	case arguments.jsonBody != nil:
 		return arguments.jsonBody, b.MediaType, nil
 	case !isGiven(value) && b.SendsNull:
-		return []byte("null"), b.MediaType, nil
+		return nil, "", errors.New("is required; give null only if the API is to get null")
 	case !isGiven(value):
 		return nil, "", nil
 	case b.Format == TextBody || b.Format == BinaryBody:

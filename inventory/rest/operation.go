@@ -115,7 +115,8 @@ type Body struct {
 	// Without that, a binary body's bytes choose, and a text is sent as MediaType.
 	MediaTypes        []string
 	MediaTypeArgument string
-	// SendsNull says that the body is required and may be null, so that an absent argument is sent as null.
+	// SendsNull says that a JSON body is required and may be null. A call must then
+	// give the argument, since null may clear data and so is never assumed.
 	SendsNull bool
 	// Fields holds the members of a form or multipart body that need more than the
 	// usual: a pair or a part for each element of a list, and JSON text for an object.

@@ -295,16 +295,6 @@ func TestDefaults(t *testing.T) {
 	}
 }
 
-func TestARequiredNullIsSent(t *testing.T) {
-	op := post
-	op.Body = &rest.Body{MediaType: "application/json", SendsNull: true}
-	for _, arguments := range []string{`{}`, `{"body":null}`} {
-		if r := newAPI(t, nil).send(rest.Options{}, op, arguments); r.body != "null" || r.Header.Get("Content-Type") != "application/json" {
-			t.Errorf("%s: got %q", arguments, r.body)
-		}
-	}
-}
-
 func TestSlashesCannotLeadToAnotherOperation(t *testing.T) {
 	op := with(get, rest.Parameter{Name: "name", In: rest.Path, AllowReserved: true})
 	op.Path, op.OtherPaths = "/v1/{name}", []string{"^/v1/docs/[^/]+/secrets$"}

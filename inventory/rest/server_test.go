@@ -101,6 +101,29 @@ func TestNoFilterVanishesFromAWrite(t *testing.T) {
 	}
 }
 
+func TestNullIsSentOnlyIfItWasGiven(t *testing.T) {
+	const refused = "body: is required"
+	op := post
+	op.Body = &rest.Body{MediaType: "application/json", SendsNull: true}
+	for _, c := range []struct{ sent, decoded, want string }{
+		{`{"body":null}`, `{}`, "application/json null"},
+		{`{"body":"null"}`, `{}`, "application/json null"},
+		{`{"body":null}`, `{"body":null}`, "application/json null"},
+		{`{"body":null}`, `{"body":1}`, "application/json 1"},
+		{`{}`, `{}`, refused},
+		{`{}`, `{"body":null}`, refused},
+		{`{"body":""}`, `{}`, refused},
+	} {
+		a := newAPI(t, nil)
+		call := serveDecoded(rest.Options{BaseURL: a.URL}, op, noLogin, func(json.RawMessage) any { return json.RawMessage(c.decoded) })
+		got := call(c.sent).Body.String()
+		for _, r := range a.seen() {
+			got = r.Header.Get("Content-Type") + " " + r.body
+		}
+		mcptest.Contains(t, c.sent+" as "+c.decoded, got, c.want)
+	}
+}
+
 func TestOnlyTheCallersRefusedCredentialIsAChallenge(t *testing.T) {
 	a := newAPI(t, answer(401, "expired", "WWW-Authenticate", `Bearer error="invalid_token"`))
 	op := secured(get, rest.Requirement{bearer})
