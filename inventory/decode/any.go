@@ -42,7 +42,7 @@ func Any(d *Decoder, v *any) {
 //
 //go:noinline
 func JSON(d *Decoder, v json.Unmarshaler) {
-	if doc, ok := d.document(); ok {
-		d.reportError(v.UnmarshalJSON([]byte(doc.text)))
+	if x, ok := d.document(); ok {
+		d.reportError(v.UnmarshalJSON([]byte(x.Text())))
 	}
 }

@@ -8,7 +8,7 @@ func (r *rewriter) defaults(ofObject []*subschema, x value) {
 	for _, s := range ofObject {
 		for _, name := range s.names {
 			text := s.properties[name].defaultJSON
-			if text == "" || x.has(name) || requires(ofObject, name) || slices.Contains(written, name) {
+			if text == "" || x.Has(name) || requires(ofObject, name) || slices.Contains(written, name) {
 				continue
 			}
 			r.key(name)
@@ -52,7 +52,7 @@ func resolveDefault(s *subschema, seen map[*subschema]bool) {
 		return
 	}
 	v := validator{d: new(Decoder)}
-	if doc, ok := v.d.documentOf(text); ok && v.fits(s, doc.root()) {
-		s.defaultJSON = string(v.completed(s, doc.root()))
+	if x, ok := v.d.documentOf(text); ok && v.fits(s, x) {
+		s.defaultJSON = string(v.completed(s, x))
 	}
 }

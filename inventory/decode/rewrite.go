@@ -25,14 +25,14 @@ type rewriter struct {
 
 // normalized returns a value that does not fit as its sender is likely to have meant it.
 func (v *validator) normalized(s *subschema, x value) []byte {
-	r := rewriter{validator: v, out: make([]byte, 0, len(x.text()))}
+	r := rewriter{validator: v, out: make([]byte, 0, len(x.Text()))}
 	r.value([]*subschema{s}, x)
 	return r.out
 }
 
 // completed returns a value that fits, ready to be stored.
 func (v *validator) completed(s *subschema, x value) []byte {
-	r := rewriter{validator: v, completes: true, out: make([]byte, 0, len(x.text()))}
+	r := rewriter{validator: v, completes: true, out: make([]byte, 0, len(x.Text()))}
 	r.value([]*subschema{s}, x)
 	return r.out
 }
@@ -50,7 +50,7 @@ func takenByAll(schemas []*subschema) typeSet {
 }
 
 func (r *rewriter) value(schemas []*subschema, x value) {
-	text := x.text()
+	text := x.Text()
 	switch t := typeOf(text); {
 	case r.d.stopped:
 	case !takenByAll(schemas).has(t):
@@ -100,26 +100,26 @@ func (r *rewriter) convert(schemas []*subschema, x value) {
 	inner, isWrapped := r.unwrapped(x, want)
 	switch {
 	case isWrapped && (startsAs(inner, '[') || startsAs(inner, '{')):
-		if doc, ok := r.d.documentOf(inner); ok {
-			r.value(schemas, doc.root())
+		if held, ok := r.d.documentOf(inner); ok {
+			r.value(schemas, held)
 		}
 	case isWrapped:
 		r.out = append(r.out, inner...)
-	case x.kind() == '0' && want.has(typeString) && faultInDigits(x.text()) == "":
-		r.out = append(r.out, `"`+x.text()+`"`...)
+	case x.Kind() == '0' && want.has(typeString) && faultInDigits(x.Text()) == "":
+		r.out = append(r.out, `"`+x.Text()+`"`...)
 	case want.has(typeArray) && r.isOnlyItem(x):
 		r.listOf(schemas, x)
 	default:
-		r.out = append(r.out, x.text()...)
+		r.out = append(r.out, x.Text()...)
 	}
 }
 
 // unwrapped returns the JSON text that a string holds, if that is of a wanted type.
 func (r *rewriter) unwrapped(x value, want typeSet) (string, bool) {
-	if x.kind() != '"' {
+	if x.Kind() != '"' {
 		return "", false
 	}
-	text := x.string()
+	text := x.Unquoted()
 	if number, ok := numberIn(text); ok {
 		return number, want.has(typeNumber)
 	}
@@ -132,10 +132,10 @@ func (r *rewriter) unwrapped(x value, want typeSet) (string, bool) {
 }
 
 func (r *rewriter) isOnlyItem(x value) bool {
-	if x.kind() == 'n' || r.d.inList() {
+	if x.Kind() == 'n' || r.d.inList() {
 		return false
 	}
-	return x.kind() != '"' || isItemText(x.string())
+	return x.Kind() != '"' || isItemText(x.Unquoted())
 }
 
 // listOf writes a list of one item.
@@ -149,13 +149,13 @@ func (r *rewriter) listOf(schemas []*subschema, item value) {
 }
 
 func (r *rewriter) array(schemas []*subschema, x value) {
-	length := x.length()
+	length := x.Len()
 	if slices.ContainsFunc(schemas, func(s *subschema) bool { return exceeds(length, s.MaxItems) }) {
-		r.out = append(r.out, x.text()...) // nothing can mend it
+		r.out = append(r.out, x.Text()...) // nothing can mend it
 		return
 	}
 	r.open('[')
-	for i, item := range x.items() {
+	for i, item := range x.Items() {
 		r.item(schemas, i, item)
 	}
 	r.close(']')
@@ -173,8 +173,8 @@ func (r *rewriter) item(ofArray []*subschema, i int, item value) {
 
 func (r *rewriter) object(ofObject []*subschema, x value) {
 	r.open('{')
-	for key, member := range x.members() {
-		name := key.string()
+	for key, member := range x.Members() {
+		name := key.Unquoted()
 		var schemas []*subschema
 		for _, s := range ofObject {
 			schemas = appendNew(schemas, slices.Collect(s.ofProperty(name))...)
@@ -198,7 +198,7 @@ func requires(schemas []*subschema, name string) bool {
 
 // leavesOut reports whether a value only says that a property has none.
 func (v *validator) leavesOut(schemas []*subschema, x value, required bool) bool {
-	switch x.text() {
+	switch x.Text() {
 	case `null`:
 		return !v.fitsAll(schemas, x)
 	case `""`:

@@ -46,8 +46,8 @@ func (s *Schema) CheckDefaults() error {
 // CheckValue is like [Schema.Check] for any JSON value.
 func (s *Schema) CheckValue(text string) error {
 	d := newDecoder(text)
-	if doc, ok := d.document(); ok && d.compiles(s) {
-		(&validator{d: d}).require(s.root, doc.root())
+	if x, ok := d.document(); ok && d.compiles(s) {
+		(&validator{d: d}).require(s.root, x)
 	}
 	return d.Close()
 }
@@ -63,7 +63,7 @@ func (s *Schema) Check(arguments []byte) error {
 func (s *Schema) Normalize(arguments []byte) (normal json.RawMessage, err error) {
 	err = s.withArguments(arguments, func(v *validator, x value) {
 		if x, ok := v.conform(s.root, x); ok {
-			normal = json.RawMessage(x.text())
+			normal = json.RawMessage(x.Text())
 		}
 	})
 	return normal, err
@@ -83,8 +83,8 @@ func (s *Schema) withArguments(arguments []byte, use func(*validator, value)) er
 	d := Open(arguments)
 	d.literalObjects = s.hasHeaders
 	d.expectObject()
-	if doc, ok := d.document(); ok {
-		use(&validator{d: d}, doc.root())
+	if x, ok := d.document(); ok {
+		use(&validator{d: d}, x)
 	}
 	return d.Close()
 }
@@ -96,8 +96,8 @@ func (s *Schema) Read(d *Decoder, into any) {
 	if !d.compiles(s) {
 		return
 	}
-	if doc, ok := d.document(); ok {
-		(&validator{d: d}).store(s.root, doc.root(), into)
+	if x, ok := d.document(); ok {
+		(&validator{d: d}).store(s.root, x, into)
 	}
 }
 
@@ -129,11 +129,11 @@ func (s *Schema) Value(name string, sent []byte, required bool) (json.RawMessage
 
 func (v *validator) argument(s *subschema, required bool) []byte {
 	if v.d.in.Text != "" {
-		doc, ok := v.d.document()
+		x, ok := v.d.document()
 		if !ok {
 			return nil
 		}
-		if x := doc.root(); !v.leavesOut([]*subschema{s}, x, required) {
+		if !v.leavesOut([]*subschema{s}, x, required) {
 			x, ok := v.conform(s, x)
 			if !ok {
 				return nil
@@ -160,12 +160,12 @@ func (v *validator) conform(s *subschema, x value) (value, bool) {
 	if v.d.stopped || len(v.d.problems) > problems {
 		return x, false
 	}
-	if string(normal) != x.text() {
-		doc, ok := v.d.documentOf(string(normal))
+	if string(normal) != x.Text() {
+		mended, ok := v.d.documentOf(string(normal))
 		if !ok {
 			return x, false
 		}
-		x = doc.root()
+		x = mended
 	}
 	return x, v.require(s, x)
 }

@@ -8,7 +8,7 @@ import "slices"
 // schemas have these keywords, so the other checks record nothing for them, and
 // what was looked at is worked out again here.
 func (c *check) unevaluated() {
-	switch kind := c.x.kind(); {
+	switch kind := c.x.Kind(); {
 	case kind == '[' && c.schema.unevaluatedItems != nil:
 		c.unevaluatedItems(c.applied(c.schema, c.x))
 	case kind == '{' && c.schema.unevaluatedProperties != nil:
@@ -19,7 +19,7 @@ func (c *check) unevaluated() {
 func (c *check) unevaluatedItems(applied []*subschema) {
 	c.d.descend()
 	defer c.d.ascend()
-	for i, item := range c.x.items() {
+	for i, item := range c.x.Items() {
 		evaluates := func(s *subschema) bool {
 			takesTheRest := s != c.schema && s.unevaluatedItems != nil
 			isContained := s.contains != nil && c.fits(s.contains, item)
@@ -35,8 +35,8 @@ func (c *check) unevaluatedItems(applied []*subschema) {
 func (c *check) unevaluatedProperties(applied []*subschema) {
 	c.d.descend()
 	defer c.d.ascend()
-	for key, member := range c.x.members() {
-		name := key.string()
+	for key, member := range c.x.Members() {
+		name := key.Unquoted()
 		evaluates := func(s *subschema) bool {
 			takesTheRest := s != c.schema && s.unevaluatedProperties != nil
 			return takesTheRest || slices.Collect(s.ofProperty(name)) != nil
@@ -60,7 +60,7 @@ func (v *validator) applied(root *subschema, x value) []*subschema {
 			}
 		}
 		for _, d := range s.dependents {
-			if x.kind() == '{' && x.has(d.name) {
+			if x.Kind() == '{' && x.Has(d.name) {
 				schemas = appendNew(schemas, d.schema)
 			}
 		}

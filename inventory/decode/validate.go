@@ -105,15 +105,15 @@ func (c *check) apply(s *subschema, x value) {
 
 func (c *check) run() {
 	c.work++
-	t := typeOf(c.x.text())
+	t := typeOf(c.x.Text())
 	c.typeAndEnum(t)
 	if c.failed {
 		return
 	}
 	switch t {
 	case typeString:
-		c.work += len(c.x.text()) / 16
-		c.note(c.schema.faultInText(c.x.string()))
+		c.work += len(c.x.Text()) / 16
+		c.note(c.schema.faultInText(c.x.Unquoted()))
 	case typeInteger, typeFraction:
 		c.number()
 	case typeArray:
@@ -135,27 +135,27 @@ func (c *check) typeAndEnum(t typeSet) {
 	case !s.types.has(t):
 		c.fail(func() { c.d.reportFault(faultInType(s.types, c.x)) })
 	case s.enum == nil:
-	case !s.enum.types.has(t) || !s.enum.values[c.x.canonical()]:
-		c.fail(func() { c.d.reportFault(notOneOf(s.enum.listed, c.x.quoteExcerpt())) })
+	case !s.enum.types.has(t) || !s.enum.values[canonical(c.x)]:
+		c.fail(func() { c.d.reportFault(notOneOf(s.enum.listed, excerptOf(c.x))) })
 	}
 }
 
 // faultInType words a value of the wrong type as a generated decoder does.
 func faultInType(want typeSet, x value) fault {
-	got := kindName(x.kind())
-	switch kind := x.kind(); {
+	got := kindName(x.Kind())
+	switch kind := x.Kind(); {
 	case want == 0:
 		return "is not allowed"
 	case kind == '0' && want.has(typeInteger), kind == '"' && want.has(typeNumber|typeBoolean):
-		got = x.quoteExcerpt()
-	case kind == '0' && want.has(typeString) && faultInDigits(x.text()) != "":
-		return faultInDigits(x.text())
+		got = excerptOf(x)
+	case kind == '0' && want.has(typeString) && faultInDigits(x.Text()) != "":
+		return faultInDigits(x.Text())
 	}
 	return mustBe(want.String(), got)
 }
 
 func (c *check) number() {
-	s, text := c.schema, c.x.text()
+	s, text := c.schema, c.x.Text()
 	c.note(s.faultInAmount(text, compareNumbers))
 	if s.above != "" && compareNumbers(text, s.above) <= 0 {
 		c.note(mustBe("more than "+s.above, excerpt(text)))
@@ -169,7 +169,7 @@ func (c *check) number() {
 }
 
 func (c *check) array() {
-	s, length := c.schema, c.x.length()
+	s, length := c.schema, c.x.Len()
 	c.work += length
 	c.note(faultInCount(length, s.MinItems, s.MaxItems, "item"))
 	if exceeds(length, s.MaxItems) {
@@ -177,7 +177,7 @@ func (c *check) array() {
 	}
 	matching := 0
 	c.d.descend()
-	for i, item := range c.x.items() {
+	for i, item := range c.x.Items() {
 		c.d.atIndex(i)
 		c.apply(s.itemAt(i), item)
 		if c.isOver() {
@@ -198,8 +198,8 @@ func (c *check) array() {
 
 func faultInRepeats(array value) fault {
 	first := map[string]int{}
-	for i, item := range array.items() {
-		key := item.canonical()
+	for i, item := range array.Items() {
+		key := canonical(item)
 		if earlier, seen := first[key]; seen {
 			return faultf("must have no item twice, but [%d] repeats [%d]", i, earlier)
 		}
@@ -209,35 +209,35 @@ func faultInRepeats(array value) fault {
 }
 
 func (c *check) object() {
-	s, length := c.schema, c.x.length()
+	s, length := c.schema, c.x.Len()
 	c.work += length
 	c.note(faultInCount(length, s.minProperties, s.maxProperties, "key"))
 	if exceeds(length, s.maxProperties) {
 		return
 	}
 	c.d.descend()
-	for key, member := range c.x.members() {
+	for key, member := range c.x.Members() {
 		c.property(key, member)
 		if c.isOver() {
 			break
 		}
 	}
 	for _, name := range s.required {
-		if !c.isOver() && !c.x.has(name) {
+		if !c.isOver() && !c.x.Has(name) {
 			c.d.atKey(name)
 			c.note(isRequired)
 		}
 	}
 	c.d.ascend()
 	for _, d := range s.dependents {
-		if c.x.has(d.name) {
+		if c.x.Has(d.name) {
 			c.apply(d.schema, c.x)
 		}
 	}
 }
 
 func (c *check) property(key, member value) {
-	name := key.string()
+	name := key.Unquoted()
 	c.d.atKey(name)
 	if !c.fits(c.schema.keys, key) {
 		c.fail(func() { c.d.report(refusedName+": it %s", c.firstProblem(c.schema.keys, key)) })
@@ -290,7 +290,7 @@ const maxReasons = 5
 // a model, so it names the faults in the branch that was meant, if that can be told:
 // for {"kind": "circle"}, only that the radius is required.
 func (c *check) explainUnion(branches []*subschema) {
-	if types := takenByAny(branches); !types.has(typeOf(c.x.text())) {
+	if types := takenByAny(branches); !types.has(typeOf(c.x.Text())) {
 		c.d.reportFault(faultInType(types, c.x))
 		return
 	}
@@ -326,7 +326,7 @@ func (v *validator) firstProblem(s *subschema, x value) string {
 // tags, the properties with an enum or const, it does not contradict.
 func (v *validator) likely(branches []*subschema, x value) (likely []*subschema) {
 	for _, branch := range branches {
-		if branch.takes.has(typeOf(x.text())) && !v.contradicts(branch, x) {
+		if branch.takes.has(typeOf(x.Text())) && !v.contradicts(branch, x) {
 			likely = append(likely, branch)
 		}
 	}
@@ -334,12 +334,12 @@ func (v *validator) likely(branches []*subschema, x value) (likely []*subschema)
 }
 
 func (v *validator) contradicts(branch *subschema, x value) bool {
-	if x.kind() != '{' {
+	if x.Kind() != '{' {
 		return false
 	}
 	for _, s := range expand([]*subschema{branch}, func([]*subschema) []*subschema { return nil }) {
-		for key, member := range x.members() {
-			if tag := s.properties[key.string()]; tag != nil && tag.enum != nil && member.kind() == '"' && !v.fits(tag, member) {
+		for key, member := range x.Members() {
+			if tag := s.properties[key.Unquoted()]; tag != nil && tag.enum != nil && member.Kind() == '"' && !v.fits(tag, member) {
 				return true
 			}
 		}

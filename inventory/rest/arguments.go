@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"fmt"
 
+	"github.com/invgen/invgen/internal/jsontoken"
 	"github.com/invgen/invgen/internal/schema"
 	"github.com/invgen/invgen/inventory"
 )
@@ -24,28 +25,28 @@ func (c *Client) readArguments(ctx context.Context, op *Operation, value any) (a
 	var tool *inventory.Tool
 	var sentText []byte
 	if call := inventory.CallFrom(ctx); call != nil && call.Tool.Name == op.Tool {
-		tool, sentText = call.Tool, unquoted(bytes.TrimSpace(call.Arguments))
+		tool, sentText = call.Tool, call.Arguments
 	}
 	decodedText, err := marshal(value, len(sentText))
 	if err != nil {
 		return arguments{}, fmt.Errorf("encoding the arguments: %w", err)
 	}
-	decoded := appendMembers(nil, decodedText)
+	decoded := splitArguments(decodedText)
 	sent := decoded
 	if tool != nil && !bytes.Equal(sentText, decodedText) {
-		sent = appendMembers(nil, sentText)
+		sent = splitArguments(sentText)
 	}
 
 	var result arguments
 	var values []schema.Member
-	for _, m := range decoded {
-		r := restorer{inBody: op.Body != nil && string(m.name) == BodyArgument}
+	for name, text := range decoded {
+		r := restorer{inBody: op.Body != nil && name == BodyArgument}
 		var described *schema.Node
 		if r.inBody && tool != nil {
 			described = c.bodySchema(tool)
 		}
-		text := r.restore(m.value, valueOf(sent, string(m.name)), described)
-		if r.inBody && op.Body.Format == JSONBody && kindOf(text) != 'n' {
+		text = r.restore(text, sent[name], described)
+		if r.inBody && op.Body.Format == JSONBody && string(text) != "null" {
 			result.jsonBody = text
 			continue
 		}
@@ -53,17 +54,37 @@ func (c *Client) readArguments(ctx context.Context, op *Operation, value any) (a
 		if err != nil {
 			return arguments{}, fmt.Errorf("encoding the arguments: %w", err)
 		}
-		values = append(values, schema.Member{Name: string(m.name), Value: node})
+		values = append(values, schema.Member{Name: name, Value: node})
 	}
 	result.values = schema.Object(values...)
 	// A decoder reads null as absent, so only the text that was sent tells the two apart.
-	if op.Body != nil && op.Body.SendsNull && result.jsonBody == nil && kindOf(unquoted(valueOf(sent, BodyArgument))) == 'n' {
+	if op.Body != nil && op.Body.SendsNull && result.jsonBody == nil && saysNull(sent[BodyArgument]) {
 		result.jsonBody = []byte("null")
 	}
 	if tool != nil && tool.Access == inventory.Read { // many a search is a POST
 		return result, nil
 	}
 	return result, checkFilters(op, result.values, sent)
+}
+
+func saysNull(sent []byte) bool { return string(sent) == `null` || string(sent) == `"null"` }
+
+// splitArguments returns the text of each member of an object, which may have
+// been sent in a string. It indexes nothing, since most bodies need no restoring.
+func splitArguments(object []byte) map[string][]byte {
+	in := jsontoken.Cursor[[]byte]{Text: object}
+	if in.Ahead() == '"' {
+		text, _ := in.Unquote()
+		in = jsontoken.Cursor[[]byte]{Text: text}
+	}
+	members := map[string][]byte{}
+	for more := in.Accept('{'); more && in.Ahead() == '"'; more = in.Accept(',') {
+		name, _, _ := in.Key() // the text is valid
+		start := in.At
+		in.At = jsontoken.ValueEnd(in.Text, start)
+		members[string(name)] = bytes.TrimSpace(in.Text[start:in.At])
+	}
+	return members
 }
 
 // marshal is json.Marshal without its escapes for HTML, which would change text that was sent without them.
@@ -75,22 +96,13 @@ func marshal(value any, likelySize int) ([]byte, error) {
 	return bytes.TrimSpace(text.Bytes()), err
 }
 
-func valueOf(members []member, name string) []byte {
-	for _, m := range members {
-		if string(m.name) == name {
-			return m.value
-		}
-	}
-	return nil
-}
-
 // bodySchema reads a tool's schema only once, since that is often far longer than a call.
 func (c *Client) bodySchema(tool *inventory.Tool) *schema.Node {
 	if known, ok := c.bodySchemas.Load(tool.InputSchema); ok {
 		return known.(*schema.Node)
 	}
 	input, _ := schema.Parse([]byte(tool.InputSchema)) // the generator has checked it
-	body := memberSchema(input, []byte(BodyArgument))
+	body := memberSchema(input, BodyArgument)
 	c.bodySchemas.Store(tool.InputSchema, body)
 	return body
 }

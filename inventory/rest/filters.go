@@ -5,6 +5,7 @@ import (
 	"net/http"
 	"slices"
 
+	"github.com/invgen/invgen/internal/jsontoken"
 	"github.com/invgen/invgen/internal/schema"
 )
 
@@ -12,15 +13,15 @@ import (
 // write. DELETE /books?ids=1,2 deletes two books, but with no ids the query has
 // no filter, and may delete them all. null is let through as a way to say nothing,
 // since some clients cannot leave an argument out.
-func checkFilters(op *Operation, decoded *schema.Node, sent []member) error {
+func checkFilters(op *Operation, decoded *schema.Node, sent map[string][]byte) error {
 	if !op.isWrite() {
 		return nil
 	}
 	for _, p := range op.Parameters {
-		value := decoded.Get(p.argument())
+		value, sentText := decoded.Get(p.argument()), sent[p.argument()]
 		vanishes := p.In == Query && p.Style != JSON && holdsEmptyList(value)
 		// In a path, the default would take its place.
-		isLost := (p.In == Query || p.In == Path) && lostEmptyText(value, valueOf(sent, p.argument()))
+		isLost := (p.In == Query || p.In == Path) && sentText != nil && lostEmptyText(value, index(sentText))
 		// A PATCH may clear a value with title=, but to a DELETE ids= is a filter that most APIs ignore.
 		isBlank := p.In == Query && op.Method == http.MethodDelete && slices.ContainsFunc(elementsOf(value), isEmptyText)
 		if vanishes || isLost || isBlank {
@@ -44,24 +45,22 @@ func holdsEmptyList(value *schema.Node) bool {
 }
 
 // lostEmptyText reports whether the decoder has read a "" as absent, as it does for a list or a number.
-func lostEmptyText(decoded *schema.Node, sent []byte) bool {
-	if decoded == nil {
-		return string(sent) == `""`
-	}
-	if decoded.Kind() == '{' {
-		isLost := func(m member) bool { return lostEmptyText(decoded.Get(string(m.name)), m.value) }
-		return slices.ContainsFunc(appendMembers(nil, unquoted(sent)), isLost)
-	}
-	if decoded.Kind() != '[' {
-		return false
-	}
-	items := unquoted(sent)
-	if kindOf(items) == '[' {
-		items = inside(items)
-	}
-	for _, element := range decoded.Elements() {
-		if sent, items = cutValue(items); lostEmptyText(element, sent) {
-			return true
+func lostEmptyText(decoded *schema.Node, sent jsontoken.Value) bool {
+	switch {
+	case decoded == nil:
+		return sent.Text() == `""`
+	case decoded.Kind() == '{' && meant(sent).Kind() == '{':
+		for key, member := range meant(sent).Members() {
+			if lostEmptyText(decoded.Get(key.Unquoted()), member) {
+				return true
+			}
+		}
+	case decoded.Kind() == '[':
+		items := itemsOf(meant(sent))
+		for _, element := range decoded.Elements() {
+			if item, ok := items.Next(); ok && lostEmptyText(element, item) {
+				return true
+			}
 		}
 	}
 	return false

@@ -1,8 +1,8 @@
 package rest
 
 import (
-	"bytes"
 	"slices"
+	"strings"
 
 	"github.com/go-json-experiment/json/jsontext"
 
@@ -13,140 +13,190 @@ import (
 
 // A restorer gives one decoded argument what decoding lost of the value that was sent.
 //
-// A request is made of the decoder's values, since it has checked them and mended
-// slips such as "42" for 42. But Go values lose things that an API must see:
+// A request is made of the handler's values, since the decoder has checked them and
+// mended slips such as "42" for 42, and the handler may have changed them. But Go
+// values lose things that an API must see:
 //
 //	sent      {"due": null, "count": "42", "id": 9007199254740993}
 //	decoded   {"id":9007199254740992,"count":42}
 //	restored  {"due":null,"count":42,"id":9007199254740993}
-//
-// It works on the two texts, which are both valid JSON, and copies whatever they
-// agree on. Trees of values took three times as long for a large body.
 type restorer struct {
 	// inBody keeps null and "", which there mean "clear it". A parameter has no way to say them.
 	inBody bool
 	out    []byte
-	// members is a stack with those of each object that is being restored.
+	// members is a stack with those of each decoded object that is being restored.
 	members []member
 }
 
-// restore returns the JSON to send for a value. described is its schema, or nil.
+// restore returns the JSON to send for a value. sent is nil if there was none, and described is its schema, or nil.
 func (r *restorer) restore(decoded, sent []byte, described *schema.Node) []byte {
-	if bytes.Equal(decoded, sent) {
+	if sent == nil || string(decoded) == string(sent) {
 		return decoded
 	}
-	r.out = make([]byte, 0, len(decoded))
-	r.value(decoded, sent, described)
+	r.out = make([]byte, 0, max(len(decoded), len(sent)))
+	r.value(index(decoded), index(sent), described)
 	return r.out
 }
 
-func (r *restorer) value(decoded, sent []byte, described *schema.Node) {
-	switch kind := kindOf(decoded); {
-	case bytes.Equal(decoded, sent):
-		r.out = append(r.out, decoded...)
+func (r *restorer) value(decoded, sent jsontoken.Value, described *schema.Node) {
+	switch kind := decoded.Kind(); {
+	case decoded.Text() == sent.Text():
+		r.out = append(r.out, decoded.Text()...)
 	case kind == '{':
-		r.object(decoded, unquoted(sent), described)
+		r.object(decoded, meant(sent), described)
 	case kind == '[':
-		r.list(decoded, unquoted(sent), described.Get("items"))
+		r.list(decoded, meant(sent), described.Get("items"))
 	case kind == '0':
-		r.out = append(r.out, exactNumber(decoded, unquoted(sent))...)
+		r.out = append(r.out, exactNumber(decoded.Text(), meant(sent))...)
 	default:
-		r.out = append(r.out, decoded...)
+		r.out = append(r.out, decoded.Text()...)
 	}
 }
 
 // exactNumber prefers the decoder's spelling, which has 42 for 42.0, unless a
 // float64 has rounded the number or given it an exponent, which not every API reads.
-func exactNumber(decoded, sent []byte) []byte {
-	if kindOf(sent) != '0' || bytes.Equal(decoded, sent) {
+func exactNumber(decoded string, sent jsontoken.Value) string {
+	if sent.Kind() != '0' {
 		return decoded
 	}
-	if bytes.Contains(decoded, []byte("e")) || decimal.Parse(string(decoded)).Compare(decimal.Parse(string(sent))) != 0 {
-		return sent
+	if strings.Contains(decoded, "e") || decimal.Parse(decoded).Compare(decimal.Parse(sent.Text())) != 0 {
+		return sent.Text()
 	}
 	return decoded
 }
 
-func (r *restorer) list(decoded, sent []byte, items *schema.Node) {
+func (r *restorer) list(decoded, sent jsontoken.Value, items *schema.Node) {
 	r.out = append(r.out, '[')
-	// The decoder takes a lone value as a list of one.
-	isLone, sentItems := kindOf(sent) != '[', inside(sent)
-	for decodedItems := inside(decoded); len(decodedItems) > 0; {
-		var item []byte
-		item, decodedItems = cutValue(decodedItems)
-		if !isLone {
-			sent, sentItems = cutValue(sentItems)
-		}
+	sentItems := itemsOf(sent)
+	for _, item := range decoded.Items() {
 		r.out = jsontoken.Separate(r.out)
-		r.value(item, sent, items)
+		if sentItem, ok := sentItems.Next(); ok {
+			r.value(item, sentItem, items)
+		} else {
+			r.out = append(r.out, item.Text()...)
+		}
 	}
 	r.out = append(r.out, ']')
 }
 
 // object writes the members in the order in which they were sent, and then any that only the decoded value has.
-func (r *restorer) object(decoded, sent []byte, described *schema.Node) {
+func (r *restorer) object(decoded, sent jsontoken.Value, described *schema.Node) {
+	if sent.Kind() != '{' {
+		r.out = append(r.out, decoded.Text()...)
+		return
+	}
 	outer := len(r.members)
-	r.members = appendMembers(r.members, decoded)
-	decodedEnd := len(r.members)
-	r.members = appendMembers(r.members, sent)
-	unwritten, sentMembers := newMemberSet(r.members[outer:decodedEnd]), r.members[decodedEnd:]
+	for key, value := range decoded.Members() {
+		r.members = append(r.members, member{name: key.Unquoted(), key: key, value: value})
+	}
+	members := newMemberSet(r.members[outer:])
 
 	r.out = append(r.out, '{')
-	for _, m := range sentMembers {
-		inner := memberSchema(described, m.name)
-		if value := unwritten.take(m.name); value != nil {
-			r.key(m)
-			r.value(value, m.value, inner)
-		} else if cleared := clearing(m.value, inner); r.inBody && cleared != nil {
-			r.key(m)
+	for key, sentValue := range sent.Members() {
+		name := key.Unquoted()
+		if m := members.find(name); m != nil {
+			m.isWritten = true
+			r.key(m.key)
+			r.value(m.value, sentValue, memberSchema(described, name))
+		} else if cleared := clearing(sentValue, memberSchema(described, name)); r.inBody && cleared != "" {
+			r.key(key)
 			r.out = append(r.out, cleared...)
 		}
 	}
-	for _, m := range unwritten.members {
-		if m.value != nil {
-			r.key(m)
-			r.out = append(r.out, m.value...)
+	for _, m := range members.all {
+		if !m.isWritten {
+			r.key(m.key)
+			r.out = append(r.out, m.value.Text()...)
 		}
 	}
 	r.out = append(r.out, '}')
 	r.members = r.members[:outer]
 }
 
-func (r *restorer) key(m member) {
-	r.out = append(append(jsontoken.Separate(r.out), m.key...), ':')
+func (r *restorer) key(key jsontoken.Value) {
+	r.out = append(append(jsontoken.Separate(r.out), key.Text()...), ':')
 }
 
-func memberSchema(object *schema.Node, name []byte) *schema.Node {
-	if property := object.Get("properties").Get(string(name)); property != nil {
+// A member is one of a decoded object.
+type member struct {
+	name       string
+	key, value jsontoken.Value
+	isWritten  bool
+}
+
+// A memberSet finds an object's members by name.
+type memberSet struct {
+	all []member
+	// byName is only for an object that is too wide to search.
+	byName map[string]*member
+}
+
+const widestSearched = 16
+
+func newMemberSet(members []member) memberSet {
+	set := memberSet{all: members}
+	if len(members) > widestSearched {
+		set.byName = make(map[string]*member, len(members))
+		for i := range members {
+			set.byName[members[i].name] = &members[i]
+		}
+	}
+	return set
+}
+
+func (s memberSet) find(name string) *member {
+	if s.byName != nil {
+		return s.byName[name]
+	}
+	for i := range s.all {
+		if s.all[i].name == name {
+			return &s.all[i]
+		}
+	}
+	return nil
+}
+
+func memberSchema(object *schema.Node, name string) *schema.Node {
+	if property := object.Get("properties").Get(name); property != nil {
 		return property
 	}
 	return object.Get("additionalProperties")
 }
 
-// clearing returns what a value that the decoder read as absent means to the
-// API, or nil. For a number or a list, "" is only a client's way to say nothing.
-func clearing(sent []byte, described *schema.Node) []byte {
-	if string(sent) == `""` {
+// clearing returns the JSON of what a value that the decoder read as absent means to
+// the API, if anything. For a number or a list, "" is only a client's way to say nothing.
+func clearing(sent jsontoken.Value, described *schema.Node) string {
+	if sent.Text() == `""` {
 		if types := described.Get("type").Strings(); types == nil || slices.Contains(types, "string") {
-			return sent
+			return `""`
 		}
-		return nil
 	}
-	if meant := unquoted(sent); kindOf(meant) == 'n' {
-		return meant
+	if meant(sent).Kind() == 'n' {
+		return "null"
 	}
-	return nil
+	return ""
 }
 
-// unquoted undoes the way of some clients, which send JSON text in a string.
-// It returns nil for a string that holds no JSON.
-func unquoted(sent []byte) []byte {
-	if kindOf(sent) != '"' {
-		return sent
+// index takes valid JSON.
+func index(text []byte) jsontoken.Value {
+	const usualPartLength = 6
+	return jsontoken.Index(string(text), len(text)/usualPartLength+1)
+}
+
+// meant undoes the way of some clients, which send JSON text in a string.
+func meant(sent jsontoken.Value) jsontoken.Value {
+	if sent.Kind() == '"' {
+		if text := jsontext.Value(sent.Unquoted()); text.IsValid() {
+			return index(text)
+		}
 	}
-	text, err := jsontext.AppendUnquote(nil, sent)
-	if err != nil || !jsontext.Value(text).IsValid() {
-		return nil
+	return sent
+}
+
+// itemsOf takes a lone value as a list of one, as the decoder does.
+func itemsOf(sent jsontoken.Value) jsontoken.Sequence {
+	if sent.Kind() == '[' {
+		return sent.Contents()
 	}
-	return bytes.TrimSpace(text)
+	return sent.Alone()
 }
