@@ -103,6 +103,16 @@ func (c *Cursor[T]) Key() (name T, escaped bool, err error) {
 	return name, escaped, err
 }
 
+// AcceptKey consumes a name that needs no escapes, and its colon, if they come next with no white space.
+func (c *Cursor[T]) AcceptKey(name string) bool {
+	rest, end := c.Text[c.At:], len(`"`)+len(name)
+	if len(rest) <= end+1 || rest[0] != '"' || rest[end] != '"' || rest[end+1] != ':' || string(rest[1:end]) != name {
+		return false
+	}
+	c.At += end + len(`":`)
+	return true
+}
+
 // Unquote consumes the string that the cursor is at, and returns its value. That
 // is a part of the text if the string is ASCII without escapes, as most are.
 func (c *Cursor[T]) Unquote() (T, error) {

@@ -45,6 +45,13 @@ func plainLength[T Text](text T) int {
 // StringEnd returns the offset after the first quote from an offset on that is
 // not escaped, or the length of the text if there is none.
 func StringEnd[T Text](text T, from int) int {
+	// Most strings are short, and end before a search would have got going.
+	const short = 12
+	for stop := min(from+short, len(text)); from < stop && text[from] != '\\'; from++ {
+		if text[from] == '"' {
+			return from + 1
+		}
+	}
 	for {
 		quote := indexQuote(text[from:])
 		if quote < 0 {

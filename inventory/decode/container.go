@@ -59,23 +59,21 @@ func (d *Decoder) Next() bool {
 // begin opens an object or array, also one that was sent as JSON text. If the
 // value is neither, the container has no members.
 func (d *Decoder) begin(want jsontext.Kind, first phase) *container {
-	var outside cursor
 	switch kind := d.peek(); kind {
 	case want:
+		d.in.At++
+		return d.push(first)
 	case '"':
-		text, _ := d.quoted()
-		if !d.checkWrapped(text, want) {
-			return d.push(ended)
+		if text, _ := d.quoted(); d.checkWrapped(text, want) {
+			c := d.push(first)
+			c.outside, d.in = d.in, cursor{Text: text}
+			d.in.Accept(byte(want))
+			return c
 		}
-		outside, d.in = d.in, cursor{Text: text}
 	default:
 		d.mismatch(kindName(want), kind)
-		return d.push(ended)
 	}
-	d.in.Accept(byte(want))
-	c := d.push(first)
-	c.outside = outside
-	return c
+	return d.push(ended)
 }
 
 // checkWrapped reports whether a string may be read as the object or array that it holds, and else refuses it.
@@ -113,10 +111,9 @@ func (d *Decoder) innermost() *container { return &d.containers[len(d.containers
 func (d *Decoder) end() {
 	c := d.innermost()
 	if c.outside.Text != "" {
-		d.in = c.outside
+		d.in, c.outside = c.outside, cursor{} // a decoder in the pool holds no caller's text
 	}
 	d.seen = d.seen[:len(d.seen)-len(c.fields)]
-	*c = container{} // a decoder in the pool holds no caller's text
 	d.containers = d.containers[:len(d.containers)-1]
 	d.ascend()
 }

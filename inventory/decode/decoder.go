@@ -54,6 +54,8 @@ type Decoder struct {
 	seen       []presence  // of the fields of each open struct, outermost first
 	rules      *Rules      // of the value that is read next
 
+	kept strings.Builder // the latest strings that [Decoder.keepable] has copied
+
 	problems []Problem
 	absent   []string // the required arguments that were not sent
 	stopped  bool     // nothing more can be read, or reported
@@ -128,15 +130,23 @@ func None(arguments []byte) error {
 	return d.Close()
 }
 
-// maxSharedText is the size of arguments whose strings all share one copy of them.
+// maxSharedText is the size of a piece of memory that several strings may share.
 const maxSharedText = 1 << 10
 
 // keepable returns a part of the text as a string that a handler may keep. A part
 // holds all of the text in memory: a cache of names would hold the 1 MB body that
-// came with each. So a short part of a long text is copied.
+// came with each. So a short part of a long text is copied, beside those before it.
 func (d *Decoder) keepable(part string) string {
-	if len(d.in.Text) > maxSharedText && len(part) < len(d.in.Text)/2 {
+	switch {
+	case len(d.in.Text) <= maxSharedText || len(part) >= len(d.in.Text)/2:
+		return part
+	case len(part) > maxSharedText/4:
 		return strings.Clone(part)
+	case len(part) > d.kept.Cap()-d.kept.Len():
+		d.kept.Reset()
+		d.kept.Grow(maxSharedText)
 	}
-	return part
+	start := d.kept.Len()
+	d.kept.WriteString(part)
+	return d.kept.String()[start:]
 }

@@ -9,6 +9,7 @@ import (
 
 // A Field describes one member of a struct.
 type Field struct {
+	// Name needs no escapes in JSON.
 	Name     string
 	Required bool
 	Keeps    Keeps
@@ -65,36 +66,47 @@ func Empty[T any](d *Decoder, _ *T) {
 
 func (d *Decoder) nextSentField(c *container) bool {
 	seen := d.seen[len(d.seen)-len(c.fields):]
-	for {
-		key, ok := d.nextKey(c)
-		if !ok {
-			c.phase, c.next = otherFields, 0
-			return false
-		}
-		i := findField(c.fields, key, c.next)
-		switch {
-		case i < 0:
-			d.reportUnknown(key, fieldNames(c.fields))
-			d.skip()
+	for ; d.hasMember(c); d.skip() {
+		switch i, isKnown := d.fieldName(c); {
+		case !isKnown:
 		case seen[i] != absent:
 			d.reportRepeated()
-			d.skip()
 		case d.leavesOut(&c.fields[i]):
 			seen[i] = leftOut
-			d.skip()
 		default:
 			seen[i], c.next, d.rules = sent, i+1, c.fields[i].Rules
 			return true
 		}
 	}
+	c.phase, c.next = otherFields, 0
+	return false
 }
 
-func (d *Decoder) nextKey(c *container) (string, bool) {
+func (d *Decoder) hasMember(c *container) bool {
 	d.betweenMembers()
-	if !d.more(c.read, '}') {
-		return "", false
-	}
+	more := d.more(c.read, '}')
 	c.read++
+	return more
+}
+
+// fieldName consumes a member's name, and returns the index of its field or reports that it has none.
+func (d *Decoder) fieldName(c *container) (i int, isKnown bool) {
+	// Callers mostly follow the schema's order.
+	if c.next < len(c.fields) && d.in.AcceptKey(c.fields[c.next].Name) {
+		d.atKey(c.fields[c.next].Name)
+		return c.next, true
+	}
+	key, ok := d.key()
+	if !ok {
+		return 0, false
+	}
+	if i = findField(c.fields, key, c.next); i < 0 {
+		d.reportUnknown(key, fieldNames(c.fields))
+	}
+	return i, i >= 0
+}
+
+func (d *Decoder) key() (string, bool) {
 	key, _, err := d.in.Key()
 	if !d.goesOn(err) {
 		return "", false
@@ -103,7 +115,7 @@ func (d *Decoder) nextKey(c *container) (string, bool) {
 	return key, true
 }
 
-// findField starts at the field that comes next in the schema, as callers mostly follow its order.
+// findField starts at the field that comes next in the schema.
 func findField(fields []Field, key string, next int) int {
 	for n := range fields {
 		i := next + n
@@ -222,8 +234,8 @@ func (e *Entries[M, K, V]) Next() bool {
 
 func (d *Decoder) nextEntry() (key string, ok bool) {
 	c := d.innermost()
-	if c.phase == entries {
-		key, ok = d.nextKey(c)
+	if c.phase == entries && d.hasMember(c) {
+		key, ok = d.key()
 	}
 	if !ok {
 		d.end()

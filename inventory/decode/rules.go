@@ -58,7 +58,7 @@ func (r *Rules) faultInText(text string) fault {
 	if r.Enum != nil && !slices.Contains(r.Enum, text) {
 		return notOneOf(listStrings(r.Enum), quoteExcerpt(text))
 	}
-	if r.MinLength != 0 || exceeds(len(text), r.MaxLength) {
+	if mayBeShort := len(text)/utf8.UTFMax < r.MinLength; mayBeShort || exceeds(len(text), r.MaxLength) {
 		if f := faultInCount(utf8.RuneCountInString(text), r.MinLength, r.MaxLength, "character"); f != "" {
 			return f
 		}

@@ -43,11 +43,14 @@ func Text(d *Decoder, v encoding.TextUnmarshaler) {
 }
 
 func (d *Decoder) checkedString() (text string, ok bool) {
-	if d.peek() == '0' {
+	switch kind := d.peek(); kind {
+	case '"':
+		text, ok = d.quoted()
+	case '0':
 		text, ok = d.bareNumber()
 		ok = ok && d.reportFault(faultInDigits(text))
-	} else {
-		text, ok = d.string("a string")
+	default:
+		d.mismatch("a string", kind)
 	}
 	return text, ok && d.reportFault(d.rules.faultInText(text))
 }

@@ -11,6 +11,7 @@ import (
 	"net/url"
 	"regexp"
 	"strings"
+	"sync"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
@@ -52,10 +53,12 @@ func (c *apiCall) run(request *http.Request) (*mcp.CallToolResult, error) {
 		err := fmt.Errorf("the API redirected to %s, which looks like a login page and not like its answer", withoutQuery(c.address))
 		return nil, c.failure(ctx, err, mayHaveRun)
 	}
+	buffer := replyBuffers.Get().(*bytes.Buffer)
+	defer replyBuffers.Put(buffer)
 	if mediatype.Essence(response.Header.Get("Content-Type")) == eventStream {
-		return c.events(ctx, response)
+		return c.events(ctx, response, buffer)
 	}
-	body, err := readBody(response, c.client.options.MaxReplyBytes)
+	body, err := c.readBody(response, buffer)
 	if err != nil {
 		return nil, c.failure(ctx, err, "The API answered "+statusLine(response.StatusCode)+", so do not repeat the request.")
 	}
@@ -64,9 +67,13 @@ func (c *apiCall) run(request *http.Request) (*mcp.CallToolResult, error) {
 
 func isSuccess(status int) bool { return status/100 == 2 || status == http.StatusNotModified }
 
+// replyBuffers lends the space to read a reply in, since its result is a copy, and many replies do not state their length.
+var replyBuffers = sync.Pool{New: func() any { return new(bytes.Buffer) }}
+
 // readBody returns what it has read even with an error.
-func readBody(response *http.Response, limit int64) ([]byte, error) {
-	var body bytes.Buffer
+func (c *apiCall) readBody(response *http.Response, body *bytes.Buffer) ([]byte, error) {
+	limit := c.client.options.MaxReplyBytes
+	body.Reset()
 	if response.Body != http.NoBody { // the reply to a HEAD has the length of another's body
 		body.Grow(int(min(max(response.ContentLength, 0), limit)) + bytes.MinRead)
 	}

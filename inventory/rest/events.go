@@ -24,7 +24,7 @@ const (
 //
 // A read is taken to be a feed, and stops early. A write listens for as long as
 // the call may last, since its events are its outcome, which may come only once.
-func (c *apiCall) events(ctx context.Context, response *http.Response) (*mcp.CallToolResult, error) {
+func (c *apiCall) events(ctx context.Context, response *http.Response, buffer *bytes.Buffer) (*mcp.CallToolResult, error) {
 	deadline, _ := ctx.Deadline() // every call has one
 	listening := time.Until(deadline) / 10 * 9
 	if !c.op.isWrite() {
@@ -36,7 +36,7 @@ func (c *apiCall) events(ctx context.Context, response *http.Response) (*mcp.Cal
 	end := time.AfterFunc(listening, c.cancel)
 	defer end.Stop()
 
-	body, err := readBody(response, c.client.options.MaxReplyBytes)
+	body, err := c.readBody(response, buffer)
 	if err == nil {
 		return c.result(response, body), nil
 	}
