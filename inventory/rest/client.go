@@ -79,6 +79,7 @@ func newTransport() http.RoundTripper {
 // The arguments are a value that encoding/json writes as an object. While the
 // operation's own tool is being called, the request also gets what Go values
 // cannot hold: exact numbers, the caller's order of members, and each null in a body.
+// Those are matched by name, and in a list by position.
 func (c *Client) Call(ctx context.Context, op *Operation, arguments any) (*mcp.CallToolResult, error) {
 	ctx, cancel := c.withTimeout(ctx)
 	defer cancel()

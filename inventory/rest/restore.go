@@ -2,6 +2,7 @@ package rest
 
 import (
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/go-json-experiment/json/jsontext"
@@ -55,14 +56,21 @@ func (r *restorer) value(decoded, sent jsontoken.Value, described *schema.Node) 
 
 // exactNumber prefers the decoder's spelling, which has 42 for 42.0, unless a
 // float64 has rounded the number or given it an exponent, which not every API reads.
+// A number that differs by more than rounding is the handler's own choice.
 func exactNumber(decoded string, sent jsontoken.Value) string {
 	if sent.Kind() != '0' {
 		return decoded
 	}
-	if strings.Contains(decoded, "e") || decimal.Parse(decoded).Compare(decimal.Parse(sent.Text())) != 0 {
-		return sent.Text()
+	isExact := !strings.Contains(decoded, "e") && decimal.Parse(decoded).Compare(decimal.Parse(sent.Text())) == 0
+	if isExact || rounded(decoded) != rounded(sent.Text()) {
+		return decoded
 	}
-	return decoded
+	return sent.Text()
+}
+
+func rounded(number string) float64 {
+	nearest, _ := strconv.ParseFloat(number, 64) // past its range, that is an infinity
+	return nearest
 }
 
 func (r *restorer) list(decoded, sent jsontoken.Value, items *schema.Node) {

@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"github.com/invgen/invgen/internal/schema"
+	"github.com/invgen/invgen/inventory/internal/mcptest"
 	"github.com/invgen/invgen/inventory/rest"
 )
 
@@ -58,6 +59,25 @@ func FuzzBody(f *testing.F) {
 			t.Errorf("the API got %s; the answer is %s", received, answer.Body)
 		}
 	})
+}
+
+func TestWhatTheAPIGetsOfABody(t *testing.T) {
+	op := post
+	op.Body = &rest.Body{MediaType: "application/json"}
+	for _, c := range []struct{ name, sent, decoded, want string }{
+		{"a number that the handler has changed", `{"most":5000,"step":1e30}`, `{"most":100,"step":1e+21}`, `{"most":100,"step":1e+21}`},
+		{"one that a float64 has changed", `[9007199254740993,"1E30",4.0]`, `[9007199254740992,1e+30,4]`, `[9007199254740993,1E30,4]`},
+		{"what the handler has added", `{"b":[1]}`, `{"a":0,"b":[1,2]}`, `{"b":[1,2],"a":0}`},
+		{"what it has removed", `{"a":"secret","b":[1,2]}`, `{"b":[1]}`, `{"b":[1]}`},
+		{"what it has replaced", `{"a":["x",null]}`, `{"a":{"b":1}}`, `{"a":{"b":1}}`},
+		{"a lone item", `{"due":null,"n":"2"}`, `[{"n":2}]`, `[{"due":null,"n":2}]`},
+		{"JSON in strings", `"[\"{\\\"due\\\": \\\"null\\\"}\"]"`, `[{}]`, `[{"due":null}]`},
+	} {
+		a := newAPI(t, nil)
+		decode := func(json.RawMessage) any { return json.RawMessage(`{"body":` + c.decoded + `}`) }
+		serveDecoded(rest.Options{BaseURL: a.URL}, op, noLogin, decode)(`{ "body" : ` + c.sent + ` }`)
+		mcptest.Equal(t, c.name, a.seen()[0].body, c.want)
+	}
 }
 
 // BenchmarkLargeBody times what this package adds to a call with 1 MB of rows. It leaves out the decoder and the network.
