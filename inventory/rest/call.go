@@ -6,7 +6,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"net/http"
 	"net/url"
 	"regexp"
@@ -67,21 +66,18 @@ func (c *apiCall) run(request *http.Request) (*mcp.CallToolResult, error) {
 
 func isSuccess(status int) bool { return status/100 == 2 || status == http.StatusNotModified }
 
-// replyBuffers lends the space to read a reply in, since its result is a copy, and many replies do not state their length.
+// replyBuffers lends the space to read a reply in, since its result is a copy.
 var replyBuffers = sync.Pool{New: func() any { return new(bytes.Buffer) }}
 
 // readBody returns what it has read even with an error.
-func (c *apiCall) readBody(response *http.Response, body *bytes.Buffer) ([]byte, error) {
+func (c *apiCall) readBody(response *http.Response, buffer *bytes.Buffer) ([]byte, error) {
 	limit := c.client.options.MaxReplyBytes
-	body.Reset()
-	if response.Body != http.NoBody { // the reply to a HEAD has the length of another's body
-		body.Grow(int(min(max(response.ContentLength, 0), limit)) + bytes.MinRead)
-	}
-	length, err := body.ReadFrom(io.LimitReader(response.Body, limit+1))
-	if length > limit {
+	buffer.Reset()
+	_, err := buffer.ReadFrom(http.MaxBytesReader(nil, response.Body, limit))
+	if _, isTooLarge := errors.AsType[*http.MaxBytesError](err); isTooLarge {
 		err = fmt.Errorf("the reply is larger than the limit of %d bytes; ask for less", limit)
 	}
-	return body.Bytes(), err
+	return buffer.Bytes(), err
 }
 
 // failure words an error that is not the API's answer. The advice is for a write.

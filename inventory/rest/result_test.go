@@ -2,6 +2,7 @@ package rest_test
 
 import (
 	"errors"
+	"math"
 	"net/http"
 	"strings"
 	"testing"
@@ -137,6 +138,9 @@ func TestBounds(t *testing.T) {
 	}
 	if got := shown(endless.call(rest.Options{}, get, `{}`)); !strings.Contains(got, "limit of 8388608 bytes") {
 		t.Errorf("by default, got %.100q", got)
+	}
+	if got := shown(newAPI(t, answer(200, "all")).call(rest.Options{MaxReplyBytes: math.MaxInt64}, get, `{}`)); got != "all" {
+		t.Errorf("under the largest limit, got %q", got)
 	}
 	silent := newAPI(t, func(_ http.ResponseWriter, r *http.Request) { <-r.Context().Done() })
 	got = shown(silent.call(rest.Options{Timeout: time.Millisecond}, post, `{}`))
