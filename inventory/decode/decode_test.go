@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"math/big"
 	"runtime"
+	"slices"
 	"strings"
 	"testing"
 
@@ -195,6 +196,33 @@ func TestLimits(t *testing.T) {
 	}
 	if refusal := outcome(t, "take", `{"`+digits+`":1,"colour":"`+digits+`"}`); len(refusal) > 1000 {
 		t.Errorf("a refusal of %d bytes repeats its input", len(refusal))
+	}
+}
+
+func TestStringsOfALongTextAreKeptWithoutIt(t *testing.T) {
+	want := make([]string, 2000)
+	for i := range want {
+		want[i] = strings.Repeat(fmt.Sprint(i%10), i*7%1500)
+	}
+	want[1] = "kept"
+	var got []string
+	d := decode.Open(mcptest.Must(json.Marshal(want)))
+	for decode.Slice(d, &got); d.Next(); {
+		decode.String(d, decode.Append(&got))
+	}
+	if err := d.Close(); err != nil || !slices.Equal(got, want) {
+		t.Fatalf("the strings have changed, or the error is %v", err)
+	}
+	liveBytes := func() int {
+		var stats runtime.MemStats
+		runtime.GC()
+		runtime.ReadMemStats(&stats)
+		return int(stats.HeapAlloc)
+	}
+	kept, before := got[1], liveBytes()
+	clear(got)
+	if freed := before - liveBytes(); freed < 1<<20 || kept != "kept" {
+		t.Errorf("%q lets go of only %d bytes", kept, freed)
 	}
 }
 

@@ -126,9 +126,6 @@ func TestEachCallerHasATokenOfItsOwn(t *testing.T) {
 }
 
 func TestTokensAreKeptUnderABound(t *testing.T) {
-	if testing.Short() {
-		t.Skip("it makes 10,000 calls")
-	}
 	var issuer issuer
 	options := issuer.options()
 	options.ExchangeToken = true
