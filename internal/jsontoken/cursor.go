@@ -31,14 +31,6 @@ var kinds = [256]jsontext.Kind{
 // KindOf returns the kind of the value that starts with a byte, or no kind.
 func KindOf(first byte) jsontext.Kind { return kinds[first] }
 
-// Closing returns the mark that ends an object or an array.
-func Closing(kind jsontext.Kind) byte {
-	if kind == '{' {
-		return '}'
-	}
-	return ']'
-}
-
 // Ahead skips white space, and returns the byte after it, or 0 at the end.
 func (c *Cursor[T]) Ahead() byte {
 	for ; c.At < len(c.Text); c.At++ {
@@ -209,9 +201,13 @@ func (c *Cursor[T]) skipMembers(kind jsontext.Kind, depth int, takesNumber func(
 	if depth <= 0 {
 		return 0, ErrDepth
 	}
+	closing := byte(']')
+	if kind == '{' {
+		closing = '}'
+	}
 	c.At++
 	for read := 0; ; read++ {
-		if more, err := c.More(read, Closing(kind)); !more {
+		if more, err := c.More(read, closing); !more {
 			return parts + 1, err
 		}
 		if kind == '{' {

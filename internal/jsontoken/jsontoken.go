@@ -3,7 +3,7 @@
 // would cost more than the rest of reading them.
 //
 // A [Cursor] knows the grammar. What a value means, and how large one may be, is
-// for its caller to say.
+// for its caller to say. An [Index] is for a reader that looks at a value more than once.
 package jsontoken
 
 import (

@@ -4,6 +4,8 @@ import (
 	"slices"
 
 	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/invgen/invgen/internal/jsontoken"
 )
 
 // Strings encodes a prompt's arguments, which the protocol sends as strings,
@@ -23,11 +25,8 @@ func Strings(arguments map[string]string) []byte {
 		if arguments[name] == "" {
 			continue
 		}
-		if len(object) > 1 {
-			object = append(object, ',')
-		}
 		// Both strings were decoded from JSON, so they are valid UTF-8.
-		object, _ = jsontext.AppendQuote(object, name)
+		object, _ = jsontext.AppendQuote(jsontoken.Separate(object), name)
 		object, _ = jsontext.AppendQuote(append(object, ':'), arguments[name])
 	}
 	return append(object, '}')

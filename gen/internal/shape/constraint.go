@@ -18,15 +18,14 @@ import (
 // constrain applies one tag to a field.
 func (f *Field) constrain(key, text string) (err error) {
 	s := f.Shape.Base()
-	isText := s.Kind == String || s.Kind == Text
 	switch key {
 	case "minimum", "maximum":
-		if s.asString || !slices.Contains([]Kind{Integer, Float32, Float64, Duration}, s.Kind) {
+		if !s.isAmount() {
 			return s.onlyFor("numbers and durations")
 		}
 		return setBound(key, &s.Minimum, &s.Maximum, func() (Value, error) { return s.scalar(text) })
 	case "minLength", "maxLength":
-		if !isText {
+		if !s.isText() {
 			return s.onlyFor("strings")
 		}
 		return setBound(key, &s.MinLength, &s.MaxLength, func() (Value, error) { return count(text) })
@@ -36,7 +35,7 @@ func (f *Field) constrain(key, text string) (err error) {
 		}
 		return setBound(key, &s.MinItems, &s.MaxItems, func() (Value, error) { return count(text) })
 	case "pattern":
-		if !isText {
+		if !s.isText() {
 			return s.onlyFor("strings")
 		}
 		if err = checkPattern(text, func(p string) string { return "pattern:" + strconv.Quote(p) }); err == nil {
@@ -63,6 +62,14 @@ func (f *Field) constrain(key, text string) (err error) {
 		f.header = text
 	}
 	return err
+}
+
+// isText reports whether the shape can have a length and a pattern.
+func (s *Shape) isText() bool { return s.Kind == String || s.Kind == Text }
+
+// isAmount reports whether the shape can have a minimum and a maximum.
+func (s *Shape) isAmount() bool {
+	return !s.asString && slices.Contains([]Kind{Integer, Float32, Float64, Duration}, s.Kind)
 }
 
 func (s *Shape) onlyFor(what string) error {
@@ -131,7 +138,7 @@ var formats = []string{
 func (s *Shape) setFormat(name string) error {
 	_, enforced := format.Lookup(name)
 	switch isNumber := s.Kind == Integer || s.Kind == Float32 || s.Kind == Float64; {
-	case s.Kind == String, s.Kind == Text, s.Kind == Time && name == format.DateTime:
+	case s.isText(), s.Kind == Time && name == format.DateTime:
 	case isNumber && enforced:
 		return s.onlyFor("strings")
 	case !isNumber:

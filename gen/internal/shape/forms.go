@@ -111,8 +111,7 @@ func (f *formFinder) walk(t types.Type, nodes []*schema.Node, path, tag string) 
 		return
 	}
 	parts := f.parts(nodes...)
-	isAgain := slices.ContainsFunc(f.open, func(outer types.Type) bool { return types.Identical(outer, t) })
-	if isAgain && len(parts) > len(nodes) {
+	if containsType(f.open, t) && len(parts) > len(nodes) {
 		return // a reference has led back to it
 	}
 	f.open = append(f.open, t)

@@ -86,7 +86,7 @@ func (a *Analyzer) shapeOf(t types.Type, pos token.Pos) *Shape {
 	}
 	switch t.(type) {
 	case *types.Named, *types.Struct: // one without a name can embed the type that holds it
-		if slices.ContainsFunc(a.inside, func(outer types.Type) bool { return types.Identical(outer, t) }) {
+		if containsType(a.inside, t) {
 			a.diags.Errorf(pos, "%s is recursive, which a schema without $ref cannot say%s", TypeString(t), useSchema)
 			return s
 		}

@@ -58,6 +58,10 @@ func pointee(t types.Type) types.Type {
 	return t
 }
 
+func containsType(all []types.Type, t types.Type) bool {
+	return slices.ContainsFunc(all, func(other types.Type) bool { return types.Identical(other, t) })
+}
+
 // membersOf lists a struct's members in source order, by encoding/json's rules:
 // of those with one name the shallowest wins, then a tagged one, and else none.
 func (a *Analyzer) membersOf(t types.Type) []member {
@@ -112,7 +116,7 @@ func candidatesOf(root types.Type) []member {
 	for level := []embedded{{typ: root}}; len(level) > 0; {
 		var next []embedded
 		for _, e := range level {
-			if slices.ContainsFunc(seen, func(t types.Type) bool { return types.Identical(t, e.typ) }) {
+			if containsType(seen, e.typ) {
 				continue
 			}
 			seen = append(seen, e.typ)
@@ -175,7 +179,7 @@ func eachField(root types.Type, visit func(field *types.Var, tag string, inlined
 				_, inner = candidate(fields, i, member{})
 			}
 			visit(fields.Field(i), fields.Tag(i), inner != nil)
-			if inner != nil && !slices.ContainsFunc(structs, func(t types.Type) bool { return types.Identical(t, inner) }) {
+			if inner != nil && !containsType(structs, inner) {
 				structs = append(structs, inner)
 			}
 		}

@@ -74,29 +74,27 @@ func (f *Field) tagsForValidator(ours, rules string) (missing string, complete b
 
 // tagForValidator returns our tag for one of a validator's rules, if there is one.
 func (s *Shape) tagForValidator(name, argument string) (key, value string) {
-	isText := s.Kind == String || s.Kind == Text
-	isNumber := slices.Contains([]Kind{Integer, Float32, Float64, Duration}, s.Kind) && !s.asString
-	bound := ""
+	var least, most string
 	switch {
-	case isText:
-		bound = "Length"
-	case isNumber:
-		bound = "imum"
+	case s.isText():
+		least, most = "minLength", "maxLength"
+	case s.isAmount():
+		least, most = "minimum", "maximum"
 	case s.Kind == Slice:
-		bound = "Items"
+		least, most = "minItems", "maxItems"
 	default:
 		return "", ""
 	}
 	switch {
 	case name == "min", name == "gte":
-		return "min" + bound, argument
+		return least, argument
 	case name == "max", name == "lte":
-		return "max" + bound, argument
+		return most, argument
 	case name == "oneof" && s.Kind != Slice && !strings.Contains(argument, "'"): // quotes hold a value with spaces
 		return "enum", strings.Join(strings.Fields(argument), ",")
-	case isText && slices.Contains([]string{"email", "uuid", "ipv4", "ipv6", "uri"}, name):
+	case s.isText() && slices.Contains([]string{"email", "uuid", "ipv4", "ipv6", "uri"}, name):
 		return "format", name
-	case isText && name == "url":
+	case s.isText() && name == "url":
 		return "format", "uri"
 	}
 	return "", ""

@@ -201,8 +201,7 @@ func isBytes(t types.Type) bool {
 }
 
 func (w *outputWriter) contents(t types.Type, kind string) {
-	cycle := slices.ContainsFunc(w.enclosing, func(outer types.Type) bool { return types.Identical(outer, t) })
-	if cycle || len(w.text) > maxOutputBytes || !w.canLookInto(t) {
+	if containsType(w.enclosing, t) || len(w.text) > maxOutputBytes || !w.canLookInto(t) {
 		if kind == "object" {
 			w.member("properties", "{}")
 		} else {

@@ -7,6 +7,7 @@ import (
 
 	"github.com/invgen/invgen/gen/internal/directive"
 	"github.com/invgen/invgen/internal/format"
+	"github.com/invgen/invgen/internal/jsontoken"
 	"github.com/invgen/invgen/inventory/decode"
 )
 
@@ -34,10 +35,7 @@ func (w *schemaWriter) open()  { w.text = append(w.text, '{') }
 func (w *schemaWriter) close() { w.text = append(w.text, '}') }
 
 func (w *schemaWriter) key(name string) {
-	if w.text[len(w.text)-1] != '{' {
-		w.text = append(w.text, ',')
-	}
-	w.text = append(appendQuote(w.text, name), ':')
+	w.text = append(appendQuote(jsontoken.Separate(w.text), name), ':')
 }
 
 // member writes a member, unless its value is empty.

@@ -269,16 +269,16 @@ func (s *Shape) onWire(value Value) Value {
 // admits checks a value against the shape's constraints.
 func (s *Shape) admits(value Value) error {
 	if s.Enum != nil && !slices.Contains(s.Enum, value) {
-		var texts, names []string
+		var names []string
 		for _, v := range s.Enum {
 			name, _ := v.Unquote()
-			texts, names = append(texts, string(v)), append(names, name)
+			names = append(names, name)
 		}
 		hint := ""
 		if text, isString := value.Unquote(); isString {
 			hint = suggest.Hint(text, names)
 		}
-		return fmt.Errorf("%s is not in the enum %s%s", value, strings.Join(texts, ", "), hint)
+		return fmt.Errorf("%s is not in the enum %s%s", value, join(s.Enum, ", "), hint)
 	}
 	switch {
 	case s.Minimum != "" && rational(value).Cmp(rational(s.Minimum)) < 0:
