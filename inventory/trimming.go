@@ -30,9 +30,11 @@ const minResultBudget = 1000
 //
 // A result that is over the budget keeps every item of its list and as many
 // members as fit, the telling ones first. Only then is the list cut. A text is
-// cut at a line. A second text says what was left out. A write is never
-// shortened, since its answer may come only once; nor is the result of a call
-// through the [View], or of a tool that a page of MCP Apps uses.
+// cut at a line, and several long ones, embedded resources and links among them,
+// are paged as one. A last text says what was left out. Images, sound and blobs
+// do not count. A write is never shortened, since its answer may come only once;
+// nor is an error, or the result of a call through the [View] or of a tool that a
+// page of MCP Apps uses.
 //
 // Every tool then takes the argument result_fields, with dotted paths such as
 // "user.login", and every read takes result_offset, to go on where a result was
@@ -192,7 +194,7 @@ func (c *round) trimmed(result *mcp.CallToolResult) (*mcp.CallToolResult, error)
 		return result, nil
 	}
 	options := c.trimOptions()
-	isChosen := choosesMembers(options) || options.Offset > 0
+	isChosen := options.ChoosesMembers() || options.Offset > 0
 	if !isChosen && fits(result, options.Budget) {
 		return result, nil
 	}

@@ -7,6 +7,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync/atomic"
 	"testing"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
@@ -198,15 +199,21 @@ func TestTheRightPartOfAResultIsTrimmed(t *testing.T) {
 		// starts holds how each text of the answer starts.
 		starts []string
 	}{
-		"a log":                       {"", []string{lines}, `{}`, []string{"[info] all", "This is "}},
-		"a long text after some JSON": {"", []string{`{"path":"log"}`, lines}, `{}`, []string{`{"path":"log"}`, "[info] all", "This is "}},
-		"JSON after a heading":        {"", []string{"[1] Found:", longList}, `{"result_fields":["id"]}`, []string{"[1] Found:", `{"next":"c2","items":[{"id":1},`}},
-		"a summary":                   {longList, []string{"[ok] 20 items"}, `{}`, []string{"[ok] 20 items", "Left out: "}},
-		"prose that overflows":        {`{"lines":1000}`, []string{lines}, `{}`, []string{"[info] all", "This is "}},
-		"an indented copy":            {`{"a":[1,2]}`, []string{indented}, `{}`, []string{`{"a":[1,2]}`}},
-		"a text for each item":        {longList, []string{`{"id":1}`, `{"id":2}`}, `{}`, []string{`{"id":1}`, `{"id":2}`, "Left out: "}},
-		"JSON that is no copy":        {longList, []string{`{"warning":"stale"}`}, `{}`, []string{`{"warning":"stale"}`, "Left out: "}},
-		"only structured content":     {longList, nil, `{}`, []string{"Left out: "}},
+		"a log":                        {"", []string{lines}, `{}`, []string{"[info] all", "This is "}},
+		"a long text after some JSON":  {"", []string{`{"path":"log"}`, lines}, `{}`, []string{`{"path":"log"}`, "[info] all", "This is "}},
+		"JSON after a heading":         {"", []string{"[1] Found:", longList}, `{"result_fields":["id"]}`, []string{"[1] Found:", `{"next":"c2","items":[{"id":1},`}},
+		"a summary":                    {longList, []string{"[ok] 20 items"}, `{}`, []string{"[ok] 20 items", "Left out: "}},
+		"prose that overflows":         {`{"lines":1000}`, []string{lines}, `{}`, []string{"[info] all", "This is "}},
+		"an indented copy":             {`{"a":[1,2]}`, []string{indented}, `{}`, []string{`{"a":[1,2]}`}},
+		"the longer of two JSON texts": {"", []string{`{"path":"log"}`, longList}, `{"result_fields":["id"]}`, []string{`{"path":"log"}`, `{"next":"c2","items":[{"id":1},`}},
+		"a JSON string":                {"", []string{fmt.Sprintf("%q", lines)}, `{}`, []string{`"[info] all`, "This is "}},
+		"two logs":                     {"", []string{lines, lines}, `{}`, []string{"[info] all", "This is 3876 of 38000 bytes"}},
+		"JSON beside a log":            {"", []string{lines, longList}, `{"result_fields":["id"]}`, []string{`{"next":"c2","items":[{"id":1},`, "The result's other texts are left out"}},
+		"both overflow":                {longList, []string{lines}, `{}`, []string{"[info] all", "The structured content is shortened", "This is "}},
+		"both overflow, with fields":   {longList, []string{lines}, `{"result_fields":["*"]}`, []string{"This is 7 of 20 items", "The result's other texts are left out"}},
+		"a text for each item":         {longList, []string{`{"id":1}`, `{"id":2}`}, `{}`, []string{`{"id":1}`, `{"id":2}`, "Left out: "}},
+		"JSON that is no copy":         {longList, []string{`{"warning":"stale"}`}, `{}`, []string{`{"warning":"stale"}`, "Left out: "}},
+		"only structured content":      {longList, nil, `{}`, []string{"Left out: "}},
 	} {
 		t.Run(name, func(t *testing.T) {
 			session, _ := openTracker(t, oneWay, budgeted().WithExtraTools(returning("get", inventory.Read, c.structured, c.texts...)), setup{})
@@ -286,6 +293,66 @@ func TestPagingGivesBackTheWholeResult(t *testing.T) {
 	if !slices.IsSorted(numbers) || len(numbers) != state.Size || len(slices.Compact(numbers)) != state.Size {
 		t.Errorf("the pages have the issues %v", numbers)
 	}
+}
+
+func TestPagingGivesBackEveryContent(t *testing.T) {
+	var whole atomic.Pointer[mcp.CallToolResult]
+	get := trackerExtra("get", inventory.Read, "", func(context.Context, *inventory.Call) (*mcp.CallToolResult, error) { return whole.Load(), nil })
+	session, _ := openTracker(t, oneWay, budgeted().WithExtraTools(get), setup{})
+	// spell writes contents so that two parts of a text give the same as the whole, and counts their text.
+	spell := func(contents []mcp.Content) (spelled string, size int) {
+		for _, content := range contents {
+			switch content := content.(type) {
+			case *mcp.TextContent:
+				spelled, size = spelled+content.Text, size+len(content.Text)
+			case *mcp.EmbeddedResource:
+				spelled, size = spelled+strings.ToUpper(content.Resource.Text), size+len(content.Resource.Text)
+			case *mcp.ResourceLink:
+				spelled, size = spelled+"<"+content.URI+">", size+len(content.URI)
+			default:
+				spelled += "<image>"
+			}
+		}
+		return spelled, size
+	}
+	log, item := strings.Repeat("é, all is well\n", 400), `{"body":"`+strings.Repeat("x\\n", 500)+`"}`
+	long := []mcp.Content{
+		&mcp.TextContent{Text: log},
+		&mcp.TextContent{Text: strings.Repeat("é", 3000)},
+		&mcp.EmbeddedResource{Resource: &mcp.ResourceContents{URI: "file:///log", Text: log}},
+	}
+	contents := rapid.SampledFrom(append([]mcp.Content{
+		&mcp.TextContent{Text: "Found:"},
+		&mcp.TextContent{Text: item},
+		&mcp.ResourceLink{URI: "file:///" + strings.Repeat("a", 900)},
+		&mcp.ImageContent{MIMEType: "image/png", Data: make([]byte, 2*budget)},
+	}, long...))
+	// check follows the notes.
+	check := func(tb rapid.TB, contents []mcp.Content) {
+		whole.Store(&mcp.CallToolResult{Content: contents})
+		want, _ := spell(contents)
+		got := ""
+		for offset := []string{"", "0"}; offset != nil; {
+			page := callFor(t, session, "get", `{"result_offset":`+offset[1]+`}`).Content
+			if spelled, size := spell(page); size > budget || strings.Count(spelled, "{") != strings.Count(spelled, "}") {
+				tb.Fatalf("a page has %d bytes: %s", size, spelled)
+			}
+			last, _ := spell(page[len(page)-1:])
+			if offset = nextOffset.FindStringSubmatch(last); offset != nil {
+				page = page[:len(page)-1]
+			}
+			spelled, _ := spell(page)
+			got += spelled
+		}
+		if got != want {
+			tb.Fatalf("the pages have %s", got)
+		}
+	}
+	check(t, long[2:])
+	rapid.Check(t, func(rt *rapid.T) {
+		drawn := append(rapid.SliceOfN(contents, 0, 6).Draw(rt, "contents"), long[rapid.IntRange(0, 2).Draw(rt, "long")], long[2])
+		check(rt, rapid.Permutation(drawn).Draw(rt, "order"))
+	})
 }
 
 func TestTheTwoArgumentsAddLittleToAList(t *testing.T) {

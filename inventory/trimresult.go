@@ -1,16 +1,19 @@
 package inventory
 
-// A tool's result has contents, and may have structured content too. Only one
-// part of it is trimmed, so that an offset has one meaning:
+// A tool's result has texts, and may have structured content too. An offset must
+// have one meaning, so one part is trimmed and the others come with each page:
 //
-//	structured content, and a copy of it as text  both
-//	structured content, and another text          the first, unless the text is what overflows
-//	only texts                                    the longest, or the JSON if members are chosen
+//	structured content  that, and its copy among the texts
+//	only texts          the longest, or the longest JSON if members are chosen
+//
+// If the other texts are too long for that, the offset goes through all the texts
+// as if they were one. A caller who chooses members then gets the JSON alone.
 
 import (
 	"encoding/json"
 	"errors"
 	"slices"
+	"strings"
 
 	"github.com/go-json-experiment/json/jsontext"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
@@ -26,22 +29,89 @@ func fits(result *mcp.CallToolResult, budget int) bool {
 	return budget == 0 || isMeasured && max(structured, textBytes(result.Content)) <= budget
 }
 
-// choosesMembers reports whether the caller or a brief view names the members to keep.
-func choosesMembers(options trim.Options) bool { return len(options.Fields)+len(options.Brief) > 0 }
-
-// trimResult trims a sealed result in place, or returns an error and leaves it whole.
+// trimResult trims a sealed result. It copies what it changes, since a handler may share its contents.
 func trimResult(result *mcp.CallToolResult, options trim.Options) error {
-	longest := longestText(result.Content)
+	result.Content = slices.Clone(result.Content)
 	structured, _ := result.StructuredContent.(json.RawMessage)
-	if structured == nil {
-		return trimText(result, textToTrim(result.Content, options), options)
+	main := mainText(result.Content, structured, options)
+	var note string
+	if crowdOut(result.Content, main, options.Budget) {
+		wantsJSON := len(options.Fields) > 0 && (structured != nil || options.ChoosesMembers())
+		if !wantsJSON {
+			return pageTexts(result, structured, options)
+		}
+		main = keepOnly(result, main)
+		note = "The result's other texts are left out. To read them, call again without " + trim.FieldsArgument + "."
+		options.Budget -= len(note)
 	}
-	textCopy := copyAmong(result.Content, structured)
-	proseOverflows := options.Budget > 0 && len(textAt(result.Content, longest)) > max(options.Budget, len(structured))
-	if proseOverflows && longest != textCopy && len(options.Fields) == 0 {
-		return trimText(result, longest, options)
+	var err error
+	if structured != nil {
+		err = trimStructured(result, structured, main, options)
+	} else {
+		err = trimText(result, main, options)
 	}
-	return trimStructured(result, structured, textCopy, options)
+	addNote(result, note)
+	return err
+}
+
+// crowdOut reports whether the texts are over a budget, and those beside the main one take more than half of it.
+func crowdOut(contents []mcp.Content, main, budget int) bool {
+	all := textBytes(contents)
+	return budget > 0 && all > budget && all-len(textAt(contents, main)) > budget/2
+}
+
+// keepOnly leaves out every text but the one at a position, and returns where that is then.
+func keepOnly(result *mcp.CallToolResult, position int) int {
+	var kept []mcp.Content
+	moved := noText
+	for i, content := range result.Content {
+		if i == position {
+			moved = len(kept)
+		}
+		if i == position || textOf(content) == "" {
+			kept = append(kept, content)
+		}
+	}
+	result.Content = kept
+	return moved
+}
+
+// pageTexts keeps one page of all the texts. What has no text, such as an image, comes with the text after it.
+func pageTexts(result *mcp.CallToolResult, structured []byte, options trim.Options) error {
+	var note string
+	if structured != nil {
+		kept, err := trim.JSON(structured, trim.Options{Brief: options.Brief, Budget: options.Budget})
+		if err != nil {
+			return err
+		}
+		result.StructuredContent = json.RawMessage(kept.Data)
+		if kept.Note != "" { // any offset in it would be taken for one in the texts
+			note = "The structured content is shortened. To get it alone, call again with " + trim.FieldsArgument + `: dotted paths, or ["*"] for all.`
+			options.Budget -= len(note)
+		}
+	}
+	texts := make([]string, len(result.Content))
+	for i, content := range result.Content {
+		texts[i] = textOf(content)
+	}
+	page, err := trim.Texts(texts, options)
+	if err != nil {
+		return err
+	}
+	var kept []mcp.Content
+	offset, isLast := 0, page.Note == ""
+	for i, text := range texts {
+		if part := page.Of(text, offset); part != "" {
+			kept = append(kept, withText(result.Content[i], part))
+		} else if text == "" && offset >= page.Start && (offset < page.End || isLast) {
+			kept = append(kept, result.Content[i])
+		}
+		offset += len(text)
+	}
+	result.Content = kept
+	addNote(result, note)
+	addNote(result, page.Note)
+	return nil
 }
 
 // trimStructured trims a result's structured content, and puts the same in the text at textCopy, if there is one.
@@ -67,11 +137,7 @@ func trimStructured(result *mcp.CallToolResult, structured []byte, textCopy int,
 func trimText(result *mcp.CallToolResult, position int, options trim.Options) error {
 	text := textAt(result.Content, position)
 	options.Budget = budgetFor(result.Content, position, options.Budget)
-	shorter, err := trim.JSON([]byte(text), options)
-	kept, note := string(shorter.Data), shorter.Note
-	if errors.Is(err, trim.ErrNotJSON) {
-		kept, note, err = trim.Text(text, options)
-	}
+	kept, note, err := trimJSONOrLines(text, options)
 	if err != nil {
 		return err
 	}
@@ -80,39 +146,53 @@ func trimText(result *mcp.CallToolResult, position int, options trim.Options) er
 	return nil
 }
 
+func trimJSONOrLines(text string, options trim.Options) (kept, note string, _ error) {
+	// A JSON string has nothing to leave out, however long it is.
+	if !strings.HasPrefix(text, `"`) {
+		shorter, err := trim.JSON([]byte(text), options)
+		if !errors.Is(err, trim.ErrNotJSON) {
+			return string(shorter.Data), shorter.Note, err
+		}
+	}
+	page, err := trim.Texts([]string{text}, options)
+	return page.Of(text, 0), page.Note, err
+}
+
 // budgetFor returns what the other texts leave of a budget for the one at a position.
 func budgetFor(contents []mcp.Content, position, budget int) int {
-	if budget == 0 {
-		return 0
-	}
 	others := textBytes(contents) - len(textAt(contents, position))
-	return max(budget-others, minResultBudget)
+	return max(budget-others, budget/2)
 }
 
 // noText is the position of a text that a result does not have.
 const noText = -1
 
-// textToTrim returns the position of the text to trim, in a result with no structured content.
-func textToTrim(contents []mcp.Content, options trim.Options) int {
-	if len(contents) > 1 && choosesMembers(options) {
-		if position := jsonText(contents); position != noText {
+// mainText returns the position of the text to trim.
+func mainText(contents []mcp.Content, structured []byte, options trim.Options) int {
+	if structured != nil {
+		return copyAmong(contents, structured)
+	}
+	if len(contents) > 1 && options.ChoosesMembers() {
+		if position := longestText(contents, isJSONContainer); position != noText {
 			return position
 		}
 	}
-	return longestText(contents)
+	return longestText(contents, func(string) bool { return true })
 }
 
 // copyAmong returns the position of the text that repeats the structured content,
 // in any layout. Some servers repeat only the list that they wrap as {"result": …}.
 func copyAmong(contents []mcp.Content, structured []byte) int {
-	exact := slices.IndexFunc(contents, func(content mcp.Content) bool { return textOf(content) == string(structured) })
-	first := jsonText(contents)
-	if exact != noText || first == noText {
+	if exact := slices.IndexFunc(contents, func(content mcp.Content) bool { return textOf(content) == string(structured) }); exact != noText {
 		return exact
 	}
-	text, whole := textOf(contents[first]), canonical(string(structured))
-	if canonical(text) == whole || canonical(`{"result":`+text+`}`) == whole {
-		return first
+	position := longestText(contents, isJSONContainer)
+	if position == noText {
+		return noText
+	}
+	text, whole := canonical(textOf(contents[position])), canonical(string(structured))
+	if text == whole || `{"result":`+text+`}` == whole {
+		return position
 	}
 	return noText
 }
@@ -124,20 +204,18 @@ func canonical(text string) string {
 	return string(value)
 }
 
-// jsonText returns the position of the first text that is a JSON object or list.
-func jsonText(contents []mcp.Content) int {
-	return slices.IndexFunc(contents, func(content mcp.Content) bool {
-		value := jsontext.Value(textOf(content))
-		isContainer := value.Kind() == '{' || value.Kind() == '['
-		return isContainer && value.IsValid(jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))
-	})
+func isJSONContainer(text string) bool {
+	value := jsontext.Value(text)
+	isContainer := value.Kind() == '{' || value.Kind() == '['
+	return isContainer && value.IsValid(jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))
 }
 
-func longestText(contents []mcp.Content) int {
-	longest := noText
+// longestText returns the position of the first of the longest texts that qualify.
+func longestText(contents []mcp.Content, qualifies func(text string) bool) int {
+	longest, size := noText, 0
 	for i, content := range contents {
-		if len(textOf(content)) > len(textAt(contents, longest)) {
-			longest = i
+		if text := textOf(content); len(text) > size && qualifies(text) {
+			longest, size = i, len(text)
 		}
 	}
 	return longest
@@ -157,26 +235,49 @@ func textAt(contents []mcp.Content, position int) string {
 	return textOf(contents[position])
 }
 
+// textOf returns what a model reads of a content. Images, sound and blobs have no text.
 func textOf(content mcp.Content) string {
-	if text, ok := content.(*mcp.TextContent); ok && text != nil {
-		return text.Text
+	switch content := content.(type) {
+	case *mcp.TextContent:
+		if content != nil {
+			return content.Text
+		}
+	case *mcp.EmbeddedResource:
+		if content != nil && content.Resource != nil {
+			return content.Resource.Text
+		}
+	case *mcp.ResourceLink:
+		if content != nil {
+			return content.URI + content.Name + content.Title + content.Description
+		}
 	}
 	return ""
 }
 
-// replaceText copies what it changes, as addNote does, since a handler may share its contents.
-func replaceText(result *mcp.CallToolResult, position int, text string) {
-	if position == noText {
-		return
+// withText returns a copy of a content that has a text, with another. A link stays whole.
+func withText(content mcp.Content, text string) mcp.Content {
+	switch content := content.(type) {
+	case *mcp.TextContent:
+		replaced := *content
+		replaced.Text = text
+		return &replaced
+	case *mcp.EmbeddedResource:
+		replaced := *content
+		replaced.Resource = new(*content.Resource)
+		replaced.Resource.Text = text
+		return &replaced
 	}
-	replaced := *result.Content[position].(*mcp.TextContent)
-	replaced.Text = text
-	result.Content = slices.Clone(result.Content)
-	result.Content[position] = &replaced
+	return content
+}
+
+func replaceText(result *mcp.CallToolResult, position int, text string) {
+	if position != noText {
+		result.Content[position] = withText(result.Content[position], text)
+	}
 }
 
 func addNote(result *mcp.CallToolResult, note string) {
 	if note != "" {
-		result.Content = append(slices.Clip(result.Content), &mcp.TextContent{Text: note})
+		result.Content = append(result.Content, &mcp.TextContent{Text: note})
 	}
 }

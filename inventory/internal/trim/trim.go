@@ -11,7 +11,7 @@
 //     members as fit (budget.go), the telling ones first (rank.go).
 //  4. If it is still over, cut the list at a whole item (list.go).
 //
-// A note tells the model what is missing, and how to get it.
+// [Texts] cuts what is not JSON. A note tells the model what is missing, and how to get it.
 package trim
 
 import (
@@ -19,7 +19,6 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"unicode/utf8"
 
 	"github.com/go-json-experiment/json/jsontext"
 
@@ -122,45 +121,8 @@ func (o Options) shorten(data []byte, note string, leftOut []string) (Result, er
 	return Result{data, note}, nil
 }
 
-// Text trims a text, and returns what stays with a note like a [Result]'s. It cuts
-// after a line, or within one that is over the budget by itself. Fields other than
-// "*" are an error, except on a write, and Brief does not apply.
-func Text(text string, o Options) (kept, note string, err error) {
-	switch choosesMembers := len(o.Fields) > 0 && o.paths() != nil; {
-	case choosesMembers && o.Write:
-		return text, "The result is not JSON, so " + FieldsArgument + " was not applied.", nil
-	case choosesMembers:
-		return "", "", fmt.Errorf("%w, so it has no members to choose: call again without %s", ErrNotJSON, FieldsArgument)
-	case o.Write:
-		return text, "", nil
-	case o.Offset < 0 || o.Offset > 0 && o.Offset >= len(text):
-		return "", "", fmt.Errorf("%s %d is outside the text, which has %d bytes", OffsetArgument, o.Offset, len(text))
-	}
-	start := runeStart(text, o.Offset)
-	text = text[start:]
-	if o.fits(len(text)) {
-		return text, "", nil
-	}
-	room := max(o.Budget-offsetNoteBytes, utf8.UTFMax)
-	if room >= len(text) {
-		return text, "", nil
-	}
-	end := strings.LastIndexByte(text[:room], '\n') + 1
-	if end == 0 {
-		end = runeStart(text, room)
-	}
-	return text[:end], offsetNote("bytes", start, end, len(text)), nil
-}
-
-// runeStart returns where the character at an offset starts.
-func runeStart(text string, offset int) int {
-	for start := offset; start >= 0 && start < len(text) && offset-start < utf8.UTFMax; start-- {
-		if _, size := utf8.DecodeRuneInString(text[start:]); start+size > offset && size > 1 {
-			return start
-		}
-	}
-	return offset
-}
+// ChoosesMembers reports whether the caller or a brief view names some members to keep, and not all.
+func (o Options) ChoosesMembers() bool { return o.paths() != nil }
 
 // paths returns the paths to keep, or nil for everything.
 func (o Options) paths() []string {

@@ -92,7 +92,7 @@ func TestErrors(t *testing.T) {
 		}
 	}
 	jsonError := func(data string, o trim.Options) error { _, err := trim.JSON([]byte(data), o); return err }
-	textError := func(text string, o trim.Options) error { _, _, err := trim.Text(text, o); return err }
+	textError := func(text string, o trim.Options) error { _, err := trim.Texts([]string{text}, o); return err }
 	for want, err := range map[string]error{
 		"2 is outside the list, which has 2 items": jsonError(`[1,2]`, trim.Options{Offset: 2}),
 		"-1 is outside the list":                   jsonError(`[1,2]`, trim.Options{Offset: -1}),
@@ -246,7 +246,8 @@ func TestPagingGivesTheWholeText(t *testing.T) {
 		}
 		options, seen := trim.Options{Budget: 120 + r.IntN(1000)}, ""
 		for more := true; more; more = options.Offset > 0 {
-			kept, note, err := trim.Text(text, options)
+			page, err := trim.Texts([]string{text}, options)
+			kept, note := page.Of(text, 0), page.Note
 			endsInLine := strings.Contains(kept, "\n") && !strings.HasSuffix(kept, "\n")
 			if err != nil || len(kept)+len(note) > options.Budget || !utf8.ValidString(kept) || endsInLine {
 				t.Fatalf("%+v: got %q, %q, %v", options, kept, note, err)
@@ -265,7 +266,9 @@ func FuzzJSON(f *testing.F) {
 	f.Add(`[{"id":1,"x":"\\"},{"id":2,"x":{}}]`, "", uint8(9), int8(0))
 	f.Fuzz(func(t *testing.T, data, fields string, budget uint8, offset int8) {
 		options := trim.Options{Fields: strings.Fields(fields), Budget: 3 * int(budget), Offset: int(offset)}
-		_, _, _ = trim.Text(data, options)
+		if page, err := trim.Texts([]string{fields, data, fields}, options); err == nil && page.Note != "" && page.End <= page.Start {
+			t.Fatalf("the page %+v is empty", page)
+		}
 		got, err := trim.JSON([]byte(data), options)
 		whole, invalid := schema.Parse([]byte(data))
 		if invalid != nil {
