@@ -14,27 +14,30 @@ import (
 	"github.com/invgen/invgen/internal/jsontoken"
 )
 
-// withProperties returns a compact input schema with more properties after its
-// own. It decodes nothing, since a server may do this for every tool as it starts.
-func withProperties(schema string, added ...*parameter) string {
-	properties := make([]string, len(added))
-	for i, p := range added {
+// asProperties returns parameters as the members of a schema's "properties".
+func asProperties(parameters ...*parameter) string {
+	properties := make([]string, len(parameters))
+	for i, p := range parameters {
 		properties[i] = strconv.Quote(p.name) + ":" + p.schema.JSON
 	}
-	joined := strings.Join(properties, ",")
+	return strings.Join(properties, ",")
+}
 
+// withProperties returns a compact input schema with more properties after its
+// own. It decodes nothing, since a server may do this for every tool as it starts.
+func withProperties(schema, added string) string {
 	const opening = `"properties":{`
 	for at := 1; at < len(schema); {
 		end := jsontoken.ValueEnd(schema, at) // of the whole member
 		switch member := schema[at:end]; {
 		case member == opening+"}":
-			return schema[:end-1] + joined + schema[end-1:]
+			return schema[:end-1] + added + schema[end-1:]
 		case strings.HasPrefix(member, opening):
-			return schema[:end-1] + "," + joined + schema[end-1:]
+			return schema[:end-1] + "," + added + schema[end-1:]
 		}
 		at = end + 1
 	}
-	return strings.TrimSuffix(schema, "}") + "," + opening + joined + "}}"
+	return strings.TrimSuffix(schema, "}") + "," + opening + added + "}}"
 }
 
 // A schemaRoot is the top of an input schema.
@@ -63,7 +66,7 @@ func withParameter(schema string, p *parameter) (string, bool) {
 	if p.required {
 		root.Required = append(root.Required, p.name)
 	}
-	return withProperties(root.String(), p), !taken
+	return withProperties(root.String(), asProperties(p)), !taken
 }
 
 // withoutArguments returns an input schema that lacks some arguments.

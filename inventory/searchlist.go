@@ -14,7 +14,7 @@ import (
 var (
 	searchTool = &Tool{
 		Item:        Item{Name: "search_tools", Access: Read},
-		InputSchema: schemaOfParameters(searchParameters),
+		InputSchema: `{"type":"object","properties":{` + asProperties(searchParameters...) + `},"additionalProperties":false}`,
 		ClosedWorld: true,
 	}
 	callTools = []*Tool{
@@ -34,18 +34,10 @@ func newCallTool(access Access, description string) *Tool {
 			Description: description + " Find the tool and its arguments with search_tools first.",
 			Access:      access,
 		},
-		InputSchema: `{"type":"object","properties":{"name":` + calledName.schema.JSON + `,` +
+		InputSchema: `{"type":"object","properties":{` + asProperties(calledName) + `,` +
 			`"arguments":{"type":"object","description":"The tool's arguments.","properties":{},"additionalProperties":true}},` +
 			`"required":["name"],"additionalProperties":false}`,
 	}
-}
-
-func schemaOfParameters(parameters []*parameter) string {
-	properties := make([]string, len(parameters))
-	for i, parameter := range parameters {
-		properties[i] = `"` + parameter.name + `":` + parameter.schema.JSON
-	}
-	return `{"type":"object","properties":{` + strings.Join(properties, ",") + `},"additionalProperties":false}`
 }
 
 // searchList returns what search mode lists for a view with some tools, sorted

@@ -54,6 +54,9 @@ var (
 	offsetParameter = &parameter{name: trim.OffsetArgument, schema: decode.Schema{
 		JSON: `{"type":"integer","description":"Where to go on in a cut result."}`}}
 	resultParameters = []*parameter{fieldsParameter, offsetParameter}
+
+	fieldsProperty   = asProperties(fieldsParameter)
+	resultProperties = asProperties(resultParameters...)
 )
 
 // trimmingState is what a plan works out for trimming, on first use.
@@ -113,9 +116,9 @@ func (p *plan) listedCatalog() *Catalog {
 
 func (p *plan) addResultArguments(tool *Tool) {
 	if p.budget > 0 && tool.Access == Read {
-		tool.InputSchema = withProperties(tool.InputSchema, resultParameters...)
+		tool.InputSchema = withProperties(tool.InputSchema, resultProperties)
 	} else {
-		tool.InputSchema = withProperties(tool.InputSchema, fieldsParameter)
+		tool.InputSchema = withProperties(tool.InputSchema, fieldsProperty)
 	}
 }
 

@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"github.com/invgen/invgen/internal/members"
+	"github.com/invgen/invgen/internal/schema"
 )
 
 const (
@@ -82,12 +83,37 @@ func TestLoosen(t *testing.T) {
 		`{"anyOf":[true],"oneOf":[true],"not":{},"default":{"required":1}}`:               `{"anyOf":[true],"default":{"required":1}}`,
 		`{"prefixItems":[{}],"items":false,"uniqueItems":true}`:                           `{}`,
 		`{"$ref":"#/$defs/a","$defs":{"a":{"minProperties":1,"$ref":"#/oneOf/0"}}}`:       `{"$ref":"#/$defs/a","$defs":{"a":{}}}`,
+		`{"items":{},"type":"array","prefixItems":[{}]}`:                                  `{"type":"array"}`,
+		`{"oneOf":[true],"anyOf":[false],"$ref":"#/anyOf/0"}`:                             `{"anyOf":[true]}`,
+		`{"items":[{}],"enum":["[",[1]],"const":"{","\u0072equired":["a"]}`:               `{"const":"{"}`,
 		``: ``,
 	} {
 		if got := members.Loosen(schema); got != want {
 			t.Errorf("%s: got %s, want %s", schema, got, want)
 		}
 	}
+}
+
+// FuzzLoosen checks that a loose schema is JSON, and that none of the schemas in it requires a member.
+func FuzzLoosen(f *testing.F) {
+	f.Add(page)
+	f.Add(`{"items":{"required":["a"]},"oneOf":[{"enum":[1,{}]}],"prefixItems":[],"$defs":{"a":{"$ref":"#/not"}}}`)
+	f.Fuzz(func(t *testing.T, text string) {
+		strict, err := schema.Parse([]byte(text))
+		if err != nil {
+			return
+		}
+		loosened := members.Loosen(strict.JSON())
+		loose, err := schema.Parse([]byte(loosened))
+		if err != nil || members.Loosen(loosened) != loosened {
+			t.Fatalf("got %s: %v", loosened, err)
+		}
+		for at := range loose.Walk() {
+			if at.Node.Get("required") != nil {
+				t.Fatalf("got %s", loosened)
+			}
+		}
+	})
 }
 
 func FuzzCheck(f *testing.F) {

@@ -2,7 +2,6 @@ package members
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/invgen/invgen/internal/schema"
 )
@@ -104,73 +103,4 @@ func isScalar(node *schema.Node) bool {
 // fixesContainer reports whether a schema's const or enum spells out an object or a list.
 func fixesContainer(node *schema.Node) bool {
 	return node.Get("const").Depth() > 0 || node.Get("enum").Depth() > 1
-}
-
-// breakable holds the keywords that a value can stop satisfying when it loses members or items.
-var breakable = []string{
-	"required", "dependentRequired", "dependencies", "minProperties", "unevaluatedProperties",
-	"minItems", "uniqueItems", "contains", "minContains", "maxContains", "prefixItems", "additionalItems", "unevaluatedItems",
-	"not", "if", "then", "else",
-}
-
-// Loosen returns an output schema that each of its results still fits after any
-// of its members and items are left out. Text that is not JSON is returned as it is.
-func Loosen(outputSchema string) string {
-	if outputSchema == "" {
-		return ""
-	}
-	root, err := schema.Parse([]byte(outputSchema))
-	if err != nil {
-		return outputSchema
-	}
-	return loosen(root).JSON()
-}
-
-// loosen takes a schema, or a list of them.
-func loosen(node *schema.Node) *schema.Node {
-	if node.Kind() == '[' {
-		var schemas []*schema.Node
-		for _, element := range node.Elements() {
-			schemas = append(schemas, loosen(element))
-		}
-		return schema.Array(schemas...)
-	}
-	if node.Kind() != '{' {
-		return node
-	}
-	var kept []schema.Member
-	for _, member := range node.Members() {
-		switch {
-		case mayBreak(node, member):
-			continue
-		case member.Name == "oneOf": // without their required members, several variants may fit
-			member = schema.Member{Name: "anyOf", Value: loosen(member.Value)}
-		case slices.Contains(schema.SchemaKeywords, member.Name):
-			member.Value = loosen(member.Value)
-		case slices.Contains(schema.SchemaMapKeywords, member.Name):
-			named := slices.Clone(member.Value.Members())
-			for i := range named {
-				named[i].Value = loosen(named[i].Value)
-			}
-			member.Value = schema.Object(named...)
-		}
-		kept = append(kept, member)
-	}
-	return schema.Object(kept...)
-}
-
-func mayBreak(node *schema.Node, keyword schema.Member) bool {
-	switch keyword.Name {
-	case "const", "enum":
-		return fixesContainer(node)
-	case "oneOf": // it cannot become a second anyOf
-		return node.Get("anyOf") != nil
-	case "items": // an offset moves the items of a tuple
-		return node.Get("prefixItems") != nil || keyword.Value.Kind() == '['
-	case "$ref": // its target may be gone
-		return slices.ContainsFunc(strings.Split(keyword.Value.Text(), "/"), func(step string) bool {
-			return step == "oneOf" || step == "items" || slices.Contains(breakable, step)
-		})
-	}
-	return slices.Contains(breakable, keyword.Name)
 }
