@@ -82,9 +82,11 @@ func withValues(known, more []ConfinedValues) []ConfinedValues {
 			all = append(all, added)
 			continue
 		}
+		isKnown := setOf(all[i].Values)
+		all[i].Values = slices.Clip(all[i].Values)
 		for _, value := range added.Values {
-			if !slices.Contains(all[i].Values, value) {
-				all[i].Values = append(slices.Clip(all[i].Values), value)
+			if !isKnown[value] {
+				all[i].Values = append(all[i].Values, value)
 			}
 		}
 	}

@@ -124,12 +124,21 @@ func (f *confinement) add(setting confinementSetting) error {
 
 // inBoth returns the values that are in both lists, each once.
 func inBoth(these, those []string) (both []string) {
+	unmatched := setOf(those)
 	for _, value := range these {
-		if slices.Contains(those, value) && !slices.Contains(both, value) {
-			both = append(both, value)
+		if unmatched[value] {
+			both, unmatched[value] = append(both, value), false
 		}
 	}
 	return both
+}
+
+func setOf(values []string) map[string]bool {
+	set := make(map[string]bool, len(values))
+	for _, value := range values {
+		set[value] = true
+	}
+	return set
 }
 
 // account decides what the confinement does to each item, and hides those that it cannot hold.

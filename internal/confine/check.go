@@ -70,7 +70,10 @@ type scan struct {
 	Values
 	in cursor
 
-	seen   []string
+	seen []string
+	// isSeen has an entry for each allowed value. It is nil until a call has a second one.
+	isSeen map[string]bool
+
 	filled []byte // the arguments up to the offset copied, with the defaults that were added
 	copied int
 }
@@ -202,7 +205,7 @@ func (s *scan) confined(p *place, raw []byte) error {
 	case '0':
 		value = canonical(raw)
 	}
-	if !s.admit(p, slices.IndexFunc(s.Allowed, func(allowed string) bool { return allowed == string(value) })) {
+	if !s.admit(p, string(value)) {
 		return refuse("cannot be %.80s", raw)
 	}
 	if p.rounds(string(value), raw[0] == '"') {
@@ -211,17 +214,31 @@ func (s *scan) confined(p *place, raw []byte) error {
 	return nil
 }
 
-// admit reports whether the allowed value at an index, which may be -1, can stand at a place, and notes it as seen.
-func (s *scan) admit(p *place, i int) bool {
+// admit reports whether a value is allowed and can stand at a place, and notes it as seen.
+func (s *scan) admit(p *place, value string) bool {
 	switch {
-	case i < 0 || !p.keeps(s.Allowed[i]):
+	case !p.keeps(value):
 		return false
-	case s.seen == nil:
-		s.seen = s.Allowed[i : i+1 : i+1] // most calls have one, which then costs no memory
-	case !slices.Contains(s.seen, s.Allowed[i]):
-		s.seen = append(s.seen, s.Allowed[i])
+	case s.seen == nil: // most calls have one value, which then costs no memory
+		i := slices.Index(s.Allowed, value)
+		if i >= 0 {
+			s.seen = s.Allowed[i : i+1 : i+1]
+		}
+		return i >= 0
+	case value == s.seen[0]:
+		return true
+	case s.isSeen == nil:
+		s.isSeen = make(map[string]bool, len(s.Allowed))
+		for _, allowed := range s.Allowed {
+			s.isSeen[allowed] = false
+		}
 	}
-	return true
+	isSeen, isAllowed := s.isSeen[value]
+	if isAllowed && !isSeen {
+		kept := strings.Clone(value) // so that the other values need not be on the heap
+		s.seen, s.isSeen[kept] = append(s.seen, kept), true
+	}
+	return isAllowed
 }
 
 // inString checks an object or a list that was sent as JSON text. It adds no default there.

@@ -180,6 +180,7 @@ func (a *Account) settle(p *place, path string) {
 		}
 	}
 	p.needed = p.needs != nil
+	slices.SortFunc(p.members, func(a, b *place) int { return strings.Compare(a.name, b.name) })
 	// The default of what must be given is never used.
 	if p.defaultHasName && !p.needed {
 		a.obstruct("", fmt.Sprintf("the default of %q holds what may be a confined value", path), "take that out of the default")

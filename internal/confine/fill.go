@@ -1,14 +1,10 @@
 package confine
 
-import (
-	"slices"
-
-	"github.com/go-json-experiment/json/jsontext"
-)
+import "github.com/go-json-experiment/json/jsontext"
 
 // takesDefault reports whether there is a default for a place that was given no value.
 func (s *scan) takesDefault(p *place) bool {
-	return p.bound && !p.rounds(s.Default, true) && s.admit(p, slices.Index(s.Allowed, s.Default))
+	return p.bound && !p.rounds(s.Default, true) && s.admit(p, s.Default)
 }
 
 // addDefault writes a bound argument at the end of the object that has just been read, after so many members.

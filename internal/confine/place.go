@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"slices"
+	"sort"
 
 	"github.com/invgen/invgen/internal/schema"
 )
@@ -14,9 +15,9 @@ import (
 type place struct {
 	name    string // of a member of an object
 	takes   kinds
-	members []*place
-	others  *place // the values of a map
-	items   *place // of a list, until flatten merges them into the place itself
+	members []*place // by name, once the place is settled
+	others  *place   // the values of a map
+	items   *place   // of a list, until flatten merges them into the place itself
 	// uncertain is set if only some branches of a union have this place.
 	uncertain bool
 	// defaultHasName is set if a key in the place's default is, or looks like, a confined name.
@@ -56,10 +57,9 @@ var untyped = &place{takes: anyKind}
 // member returns the place of a key, or nil. A needed member's name in another
 // letter case is not exact, but gets its place, since many APIs take it for the same.
 func (p *place) member(key []byte) (member *place, exact bool) {
-	for _, m := range p.members {
-		if m.name == string(key) {
-			return m, true
-		}
+	i := sort.Search(len(p.members), func(i int) bool { return p.members[i].name >= string(key) })
+	if i < len(p.members) && p.members[i].name == string(key) {
+		return p.members[i], true
 	}
 	for _, m := range p.needs {
 		if m != p.others && bytes.EqualFold([]byte(m.name), key) {
