@@ -211,6 +211,7 @@ func TestTheRightPartOfAResultIsTrimmed(t *testing.T) {
 		"JSON beside a log":            {"", []string{lines, longList}, `{"result_fields":["id"]}`, []string{`{"next":"c2","items":[{"id":1},`, "The result's other texts are left out"}},
 		"both overflow":                {longList, []string{lines}, `{}`, []string{"[info] all", "The structured content is shortened", "This is "}},
 		"both overflow, with fields":   {longList, []string{lines}, `{"result_fields":["*"]}`, []string{"This is 7 of 20 items", "The result's other texts are left out"}},
+		"a copy in another order":      {`{"z":1,` + longList[1:], []string{strings.TrimSuffix(longList, "}") + `,"z":1.0}`}, `{}`, []string{`{"z":1,"next":"c2","items":[{"id":1},`, "Left out: "}},
 		"a text for each item":         {longList, []string{`{"id":1}`, `{"id":2}`}, `{}`, []string{`{"id":1}`, `{"id":2}`, "Left out: "}},
 		"JSON that is no copy":         {longList, []string{`{"warning":"stale"}`}, `{}`, []string{`{"warning":"stale"}`, "Left out: "}},
 		"only structured content":      {longList, nil, `{}`, []string{"Left out: "}},

@@ -180,28 +180,15 @@ func mainText(contents []mcp.Content, structured []byte, options trim.Options) i
 	return longestText(contents, func(string) bool { return true })
 }
 
-// copyAmong returns the position of the text that repeats the structured content,
-// in any layout. Some servers repeat only the list that they wrap as {"result": …}.
+// copyAmong returns the position of the text that repeats the structured content.
 func copyAmong(contents []mcp.Content, structured []byte) int {
 	if exact := slices.IndexFunc(contents, func(content mcp.Content) bool { return textOf(content) == string(structured) }); exact != noText {
 		return exact
 	}
-	position := longestText(contents, isJSONContainer)
-	if position == noText {
-		return noText
-	}
-	text, whole := canonical(textOf(contents[position])), canonical(string(structured))
-	if text == whole || `{"result":`+text+`}` == whole {
+	if position := longestText(contents, isJSONContainer); position != noText && trim.IsCopy(textAt(contents, position), structured) {
 		return position
 	}
 	return noText
-}
-
-// canonical returns JSON text in one layout. What cannot be put in that stays as it is.
-func canonical(text string) string {
-	value := jsontext.Value(text)
-	_ = value.Canonicalize()
-	return string(value)
 }
 
 func isJSONContainer(text string) bool {

@@ -93,11 +93,16 @@ func JSON(data []byte, o Options) (Result, error) {
 	}
 	if !isCompact {
 		var err error
-		if data, err = jsontext.AppendFormat(make([]byte, 0, len(data)), data, asWritten...); err != nil {
+		if data, err = compacted(data); err != nil {
 			return Result{}, fmt.Errorf("%w: %w", ErrNotJSON, err)
 		}
 	}
 	return o.shorten(data, note, briefLeftOut)
+}
+
+// compacted checks some JSON, and returns a copy without its spaces.
+func compacted(data []byte) ([]byte, error) {
+	return jsontext.AppendFormat(make([]byte, 0, len(data)), data, asWritten...)
 }
 
 // shorten applies the offset and the budget to compact JSON.

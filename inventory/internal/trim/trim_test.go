@@ -106,6 +106,23 @@ func TestErrors(t *testing.T) {
 	}
 }
 
+func TestIsCopy(t *testing.T) {
+	const data = `{"result":[{"a":1,"é":"é"},[true,null]]}`
+	for text, want := range map[string]bool{
+		`{"result": [{"\u00e9": "\u00e9", "a": 1.0}, [true, null]]}`: true,
+		`[{"a":1,"é":"é"},[true,null]]`:                              true,
+		`[[true,null],{"a":1,"é":"é"}]`:                              false,
+		`[{"é":1,"a":"é"},[true,null]]`:                              false,
+		`[{"a":"1","é":"é"},[true,null]]`:                            false,
+		`[{"a":1,"é":"é"},[false,null]]`:                             false,
+		`[{"a":1,"é":"é"},[true,null]`:                               false,
+	} {
+		if trim.IsCopy(text, []byte(data)) != want {
+			t.Errorf("%s: want %t", text, want)
+		}
+	}
+}
+
 func repeat(count int, format string) string {
 	parts := make([]string, count)
 	for i := range parts {
@@ -273,6 +290,9 @@ func FuzzJSON(f *testing.F) {
 		whole, invalid := schema.Parse([]byte(data))
 		if invalid != nil {
 			return
+		}
+		if !trim.IsCopy(whole.JSON(), []byte(data)) {
+			t.Fatalf("%s is no copy", whole.JSON())
 		}
 		if errors.Is(err, trim.ErrNotJSON) || err == nil && !jsontext.Value(got.Data).IsValid() {
 			t.Fatalf("got %s, %v", got.Data, err)
