@@ -68,7 +68,9 @@ func (l *loosener) keywords() {
 		case "items":
 			itemsStart, itemsEnd = start, len(l.out)
 		case "prefixItems":
-			l.out, isTuple = slices.Delete(l.out, itemsStart, itemsEnd), true
+			if !isTuple { // another server's schema may repeat a keyword
+				l.out, isTuple = slices.Delete(l.out, itemsStart, itemsEnd), true
+			}
 		}
 	})
 }
