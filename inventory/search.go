@@ -12,6 +12,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
+	"github.com/invgen/invgen/internal/members"
 	"github.com/invgen/invgen/internal/protocol"
 	"github.com/invgen/invgen/internal/suggest"
 	"github.com/invgen/invgen/inventory/decode"
@@ -91,7 +92,7 @@ func (r *Request) search(ctx context.Context) (mcp.Result, error) {
 // isNameOf reports whether a text is a tool's name, or one of its aliases.
 func isNameOf(x *selection.Index, text string, tool *Tool) bool {
 	named := x.Typed(KindTool, text)
-	return named.Start < named.End && x.Items[named.Start].Name == tool.Name
+	return !named.Empty() && x.Items[named.Start].Name == tool.Name
 }
 
 // refuseRest refuses the arguments of a tool of search mode, if any is wrong or left over.
@@ -123,7 +124,7 @@ func browsingHint(x *selection.Index, visible selection.Set) string {
 	if names == nil {
 		return ", or leave out the query to list the tools."
 	}
-	return ", or list one of these toolsets: " + asManyAsFit(names, 4*maxOverviewBytes) + "."
+	return ", or list one of these toolsets: " + members.Join(names, 4*maxOverviewBytes) + "."
 }
 
 // find returns one page of the visible tools that match a query, and whether there are more.

@@ -7,6 +7,7 @@ import (
 
 	"github.com/go-json-experiment/json/jsontext"
 
+	"github.com/invgen/invgen/internal/members"
 	"github.com/invgen/invgen/inventory/internal/selection"
 )
 
@@ -124,12 +125,12 @@ func searchDescription(x *selection.Index, tools selection.Set) string {
 	}
 	names := x.NamesOf(tools)
 	if len(counted) == 0 {
-		return introduction + "\n\nTools: " + asManyAsFit(names, maxOverviewBytes)
+		return introduction + "\n\nTools: " + members.Join(names, maxOverviewBytes)
 	}
 
 	overview := "\n" + strings.Join(described, "\n")
 	if encodedSize(overview) > maxOverviewBytes {
-		overview = " " + asManyAsFit(counted, maxOverviewBytes)
+		overview = " " + members.Join(counted, maxOverviewBytes)
 	}
 	if room := maxOverviewBytes - encodedSize(overview); len(names)*2 < room {
 		if all := strings.Join(names, ", "); len(all) <= room {
@@ -147,9 +148,9 @@ type toolsetCount struct {
 
 func toolsetsAmong(x *selection.Index, tools selection.Set) (groups []toolsetCount) {
 	for i := range x.Catalog.Toolsets {
-		members := slices.Clone(tools)
-		members.Intersect(x.InToolset(i))
-		if count := members.Count(); count > 0 {
+		inToolset := slices.Clone(tools)
+		inToolset.Intersect(x.InToolset(i))
+		if count := inToolset.Count(); count > 0 {
 			groups = append(groups, toolsetCount{&x.Catalog.Toolsets[i], count})
 		}
 	}
@@ -160,17 +161,6 @@ func firstSentence(text string) string {
 	text = strings.Join(strings.Fields(text), " ")
 	sentence, _, _ := strings.Cut(text, ". ")
 	return strings.TrimSuffix(sentence, ".")
-}
-
-// asManyAsFit joins names, which need no escapes, and counts those past a size.
-func asManyAsFit(names []string, size int) string {
-	for i, name := range names {
-		size -= len(name) + len(", ")
-		if size < 0 {
-			return fmt.Sprintf("%s, and %d more", strings.Join(names[:i], ", "), len(names)-i)
-		}
-	}
-	return strings.Join(names, ", ")
 }
 
 func encodedSize(text string) int {

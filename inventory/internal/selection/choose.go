@@ -52,13 +52,13 @@ func (s *Selection) Choose(x *Index, settings []Setting, tokenScopes []string) (
 	addTool := func(to Set, name string) {
 		variants := x.Typed(catalog.KindTool, name)
 		if variants.Empty() {
-			unknownTools = appendNew(unknownTools, name)
+			unknownTools = append(unknownTools, name)
 		}
 		to.addSpan(variants)
 	}
 	addToolset := func(to itemsOn, name string) {
 		if !x.turnOn(to, name) {
-			unknownToolsets = appendNew(unknownToolsets, name)
+			unknownToolsets = append(unknownToolsets, name)
 		}
 	}
 
@@ -72,7 +72,7 @@ func (s *Selection) Choose(x *Index, settings []Setting, tokenScopes []string) (
 			defaults = false
 		case ExcludedToolset:
 			if !s.excludeToolset(name) {
-				unknownExclusions = appendNew(unknownExclusions, name)
+				unknownExclusions = append(unknownExclusions, name)
 			}
 		case OptionalToolset:
 			addToolset(s.optional, name)
@@ -101,6 +101,7 @@ func (s *Selection) Choose(x *Index, settings []Setting, tokenScopes []string) (
 	if defaults {
 		x.turnOn(s.chosen, defaultToolsets)
 	}
+	unknownToolsets = distinct(unknownToolsets)
 	if unknownTools == nil && unknownFeatures == nil && unknownExclusions == nil {
 		return unknownToolsets, nil
 	}
@@ -128,17 +129,20 @@ func (s *Selection) excludeToolset(name string) bool {
 func (s *Selection) addFeature(name string, unknown []string) []string {
 	flag, known := s.Index.features.inAnyCase(name)
 	if !known {
-		return appendNew(unknown, name)
+		return append(unknown, name)
 	}
 	s.features.add(flag)
 	return unknown
 }
 
-func appendNew(names []string, name string) []string {
-	if slices.Contains(names, name) {
-		return names
-	}
-	return append(names, name)
+// distinct drops each name that has come before.
+func distinct(names []string) []string {
+	seen := map[string]bool{}
+	return slices.DeleteFunc(names, func(name string) bool {
+		repeats := seen[name]
+		seen[name] = true
+		return repeats
+	})
 }
 
 // maxReportedNames bounds the work and the message for a list of nonsense.
@@ -149,6 +153,7 @@ func unknownNames(kind error, names, candidates []string) error {
 	if len(names) == 0 {
 		return nil
 	}
+	names = distinct(names)
 	var parts []string
 	for _, name := range names[:min(len(names), maxReportedNames)] {
 		part := fmt.Sprintf("%.128q", name)

@@ -42,7 +42,7 @@ func (p *Pass) Reasons(i int) (reasons []Reason) {
 			because("client", "it depends on the client, which is not known here", "connect with a client that has "+item.Requires.String())
 		case byOperatorToken, byCallerToken:
 			if len(reasons) == 0 || reasons[len(reasons)-1].Rule != "scopes" {
-				missing := strings.Join(p.missingScopes(p.only(i)), ", ")
+				missing := strings.Join(p.missingScopes(setOf(i)), ", ")
 				because("scopes", "the token's scopes do not satisfy it", "add "+missing+" to the token")
 			}
 		case byEnabled:

@@ -288,7 +288,7 @@ func (p *packer) packScopes(i int) {
 
 // flagNeedFor returns the flagNeed of word w for a condition, which it adds if it is new.
 func (p *packer) flagNeedFor(w int, c condition) *flagNeed {
-	at := slices.IndexFunc(p.flagNeeds[w], func(g flagNeed) bool { return g.condition == c })
+	at := slices.IndexFunc(p.flagNeeds[w], func(need flagNeed) bool { return need.condition == c })
 	if at < 0 {
 		at = len(p.flagNeeds[w])
 		p.flagNeeds[w] = append(p.flagNeeds[w], flagNeed{condition: c})
@@ -298,7 +298,7 @@ func (p *packer) flagNeedFor(w int, c condition) *flagNeed {
 
 // scopeNeedFor returns the scopeNeed of word w for a group of scopes, which it adds if it is new.
 func (p *packer) scopeNeedFor(w int, group Set) *scopeNeed {
-	at := slices.IndexFunc(p.scopeNeeds[w], func(d scopeNeed) bool { return slices.Equal(d.group, group) })
+	at := slices.IndexFunc(p.scopeNeeds[w], func(need scopeNeed) bool { return slices.Equal(need.group, group) })
 	if at < 0 {
 		at = len(p.scopeNeeds[w])
 		p.scopeNeeds[w] = append(p.scopeNeeds[w], scopeNeed{group: slices.Clone(group)})

@@ -106,11 +106,6 @@ func (x *Index) stronger(item, than int) bool {
 	return x.Items[item].Access.Strength() > x.Items[than].Access.Strength()
 }
 
-func (x *Index) only(item int) (set Set) {
-	set.add(item)
-	return set
-}
-
 // SplitNames yields each name in texts that separate names by commas.
 func SplitNames(texts ...string) iter.Seq[string] {
 	return func(yield func(string) bool) {

@@ -95,7 +95,7 @@ func (o *Offer) Narrow(known *Pass, choice *Choice) (*Selection, error) {
 	addTool := func(to Set, name string) {
 		variants := s.Typed(catalog.KindTool, name)
 		if known.first(secretRules, variants) < 0 {
-			unknownTools = appendNew(unknownTools, name)
+			unknownTools = append(unknownTools, name)
 			return
 		}
 		to.addSpan(variants)
@@ -119,7 +119,7 @@ func (o *Offer) Narrow(known *Pass, choice *Choice) (*Selection, error) {
 	case choice.Within != "":
 		within := s.newItemsOn(new(setStorage))
 		if !o.turnOn(within, choice.Within) {
-			unknownToolsets = appendNew(unknownToolsets, choice.Within)
+			unknownToolsets = append(unknownToolsets, choice.Within)
 		}
 		if !chooses {
 			s.chosen.union(within)
@@ -156,7 +156,7 @@ func (o *Offer) addToolsets(to itemsOn, texts []string) (unknown []string, names
 		if o.turnOn(to, name) {
 			knowsAny = true
 		} else {
-			unknown = appendNew(unknown, name)
+			unknown = append(unknown, name)
 		}
 	}
 	if knowsAny {

@@ -95,8 +95,7 @@ func (p *Pass) passes(rules rule, item int) bool {
 }
 
 // apply takes the wanted items of word w, and returns those that none of some
-// rules hides. A list asks about every word, and a call about the variants of
-// one name, so a call's cost does not grow with the catalog.
+// rules hides.
 func (p *Pass) apply(rules rule, w int, want uint64) uint64 {
 	for left := rules; left != 0 && want != 0; left &= left - 1 {
 		want &^= p.hiddenBy(left&-left, rules, w, want)
@@ -211,8 +210,8 @@ const (
 
 // flaggedOff returns the wanted items of word w that a flag hides. It asks only about the flags of those that are left.
 func (p *Pass) flaggedOff(w int, want uint64) (hidden uint64) {
-	for _, g := range p.flagNeeds[w] {
-		if left := want &^ hidden & g.items; left != 0 && !g.holds(p.flag(g.flag)) {
+	for _, need := range p.flagNeeds[w] {
+		if left := want &^ hidden & need.items; left != 0 && !need.holds(p.flag(need.flag)) {
 			hidden |= left
 		}
 	}

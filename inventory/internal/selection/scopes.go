@@ -56,8 +56,8 @@ func (x *Index) underScoped(t *token, w int, want uint64) (hidden uint64) {
 		return 0
 	}
 	for i := range x.scopeNeeds[w] {
-		if d := &x.scopeNeeds[w][i]; want&d.items != 0 && !x.holds(t, d.group) {
-			hidden |= want & d.items
+		if need := &x.scopeNeeds[w][i]; want&need.items != 0 && !x.holds(t, need.group) {
+			hidden |= want & need.items
 		}
 	}
 	return hidden
@@ -68,12 +68,12 @@ func (x *Index) unmet(t *token, items Set) (groups []Set) {
 	seen := map[string]bool{}
 	for w, word := range items {
 		want := x.judged(t, w, word)
-		for _, d := range x.scopeNeeds[w] {
-			if want&d.items == 0 || x.holds(t, d.group) {
+		for _, need := range x.scopeNeeds[w] {
+			if want&need.items == 0 || x.holds(t, need.group) {
 				continue
 			}
-			if key := fmt.Sprint(d.group); !seen[key] {
-				seen[key], groups = true, append(groups, d.group)
+			if key := fmt.Sprint(need.group); !seen[key] {
+				seen[key], groups = true, append(groups, need.group)
 			}
 		}
 	}
@@ -121,7 +121,7 @@ func (p *Pass) checkScopes(item int) error {
 	if p.passes(byCallerToken, item) {
 		return nil
 	}
-	e := &Shortfall{Missing: p.missingScopes(p.only(item))}
+	e := &Shortfall{Missing: p.missingScopes(setOf(item))}
 	var granted []string
 	for i := range p.tokens {
 		token := &p.tokens[i]

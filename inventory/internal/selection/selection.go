@@ -20,9 +20,9 @@ type Selection struct {
 	Policy
 	Modes
 
-	chosen   itemsOn // rule 1
+	chosen   itemsOn // by toolset or by name
 	optional itemsOn // what a request may ask for beside that
-	excluded Set     // rule 2
+	excluded Set
 	// excludedToolsets holds the toolsets whose items are among the excluded.
 	excludedToolsets Set
 	features         Set

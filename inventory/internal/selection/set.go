@@ -14,6 +14,11 @@ func wordsFor(members int) int { return (members + wordBits - 1) / wordBits }
 
 func bitOf(member int) uint64 { return 1 << (uint(member) % wordBits) }
 
+func setOf(member int) (set Set) {
+	set.add(member)
+	return set
+}
+
 // Has reports whether member is in the set.
 func (s Set) Has(member int) bool { return s.word(member/wordBits)&bitOf(member) != 0 }
 

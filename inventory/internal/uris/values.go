@@ -10,6 +10,7 @@ import (
 
 	"github.com/go-json-experiment/json/jsontext"
 
+	"github.com/invgen/invgen/internal/jsontoken"
 	"github.com/invgen/invgen/internal/uripattern"
 )
 
@@ -99,18 +100,14 @@ func encodeValues(pattern *uripattern.Pattern, values uripattern.Values) []byte 
 		if values[i] == nil {
 			continue
 		}
-		if len(object) > 1 {
-			object = append(object, ',')
-		}
-		object = append(appendString(object, variable.Name), ':')
+		object = append(appendString(jsontoken.Separate(object), variable.Name), ':')
 		if !variable.List {
 			object = appendString(object, values[i][0])
 			continue
 		}
-		separator := byte('[')
+		object = append(object, '[')
 		for _, value := range values[i] {
-			object = appendString(append(object, separator), value)
-			separator = ','
+			object = appendString(jsontoken.Separate(object), value)
 		}
 		object = append(object, ']')
 	}
