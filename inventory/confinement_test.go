@@ -8,6 +8,7 @@ import (
 	"flag"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 	"testing"
 
@@ -447,6 +448,43 @@ func TestASlipInAConfinementStopsTheServer(t *testing.T) {
 		_, err := b.Build()
 		mcptest.Contains(t, "Build", fmt.Sprint(err), want)
 	}
+}
+
+// FuzzConfineFlag checks that a server which starts with --confine refuses a value that the flag does not name.
+func FuzzConfineFlag(f *testing.F) {
+	f.Add(" Owner = acme, labs, ")
+	f.Add("owner=acme;project=1")
+	f.Fuzz(func(t *testing.T, setting string) {
+		var config inventory.Config
+		flags := flag.NewFlagSet("test", flag.ContinueOnError)
+		flags.SetOutput(io.Discard)
+		if config.Parse(flags, []string{"--confine=" + setting}, "TRACKER") != nil || strings.Contains(setting, "rival") || strings.Contains(setting, "987") {
+			return
+		}
+		b := tracked.NewBuilder().WithConfig(config)
+		if _, err := b.Build(); err != nil {
+			return
+		}
+		session, state := openTracker(t, oneWay, b, setup{})
+		mcptest.Call(t, session, "get_board", `{"org":"rival","project":987}`)
+		ranNothing(t, state)
+	})
+}
+
+func TestACallMayHaveAnyOfManyValues(t *testing.T) {
+	owners := numbered("owner", 20_000)
+	all := func(context.Context) ([]string, error) { return owners, nil }
+	count := trackerExtra("count", inventory.Read, `"owner":{"type":"array"}`, func(_ context.Context, call *inventory.Call) (*mcp.CallToolResult, error) {
+		return text("%d", len(call.Confined()[0].Values)), nil
+	})
+	b := confinedTo(owners[1:]...).WithConfinementFunc(tracked.ConfineOwner, all).WithExtraTools(count)
+	session, _ := openTracker(t, oneWay, b, setup{Middleware: []inventory.ToolMiddleware{new(journal).middleware}})
+	call := func(owners ...[]string) string {
+		return mcptest.Call(t, session, "count", `{"owner":`+encoded(slices.Concat(owners...))+`}`)
+	}
+	mcptest.Equal(t, "each of them twice", call(owners[1:], owners[1:]), "19999")
+	mcptest.Contains(t, "another after those", call(owners[1:], owners[:1]), "owner.19999 cannot be")
+	mcptest.Contains(t, "the values that are named", call(owners[:1]), fmt.Sprintf("%q, and 19979 more", owners[20]))
 }
 
 func TestTheAuditLogSaysWhatWasTouched(t *testing.T) {

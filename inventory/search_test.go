@@ -13,6 +13,8 @@ import (
 	"github.com/invgen/invgen/inventory/bind"
 	"github.com/invgen/invgen/inventory/internal/mcptest"
 	"github.com/invgen/invgen/inventory/internal/testcatalog/generated"
+	"github.com/invgen/invgen/inventory/internal/testcatalog/tracker"
+	tracked "github.com/invgen/invgen/inventory/internal/testcatalog/tracker/generated"
 	"github.com/invgen/invgen/inventory/mcphttp"
 )
 
@@ -54,6 +56,8 @@ func TestSearchMode(t *testing.T) {
 			mcptest.Equal(t, arguments, found(t, session, arguments), want)
 		}
 		mcptest.Contains(t, "a huge query", found(t, session, `{"query":"`+strings.Repeat("a", 1001)+`"}`), "at most 1000")
+		mcptest.Contains(t, "a huge toolset", found(t, session, `{"toolset":"`+strings.Repeat("a", 129)+`"}`), "at most 128")
+		mcptest.Contains(t, "a huge offset", found(t, session, `{"offset":1000001}`), "at most 1000000")
 		mcptest.Equal(t, "the list after a search", mcptest.ToolNames(t, session), list)
 	})
 }
@@ -116,6 +120,26 @@ func TestARankerSeesOnlyWhatTheCallerMay(t *testing.T) {
 	session := open(t, way{Transport: "stdio", Version: mcptest.NewProtocol, Direct: true}, b, setup{Grant: &inventory.Grant{}})
 	mcptest.Equal(t, "found", found(t, session, `{"query":"say"}`), "[{echo} {search}] 0")
 	mcptest.Equal(t, "given", given, "browse echo search")
+}
+
+// FuzzCallInSearchMode checks that no call of call_read_tool crashes, or runs a write.
+func FuzzCallInSearchMode(f *testing.F) {
+	f.Add(`{"name":"get","arguments":{"result_offset":1},"result_fields":["id"]}`)
+	f.Add(`{"name":"get","name":"post","arguments":"{}"}`)
+	b := budgeted().WithToolSearch().WithExtraTools(returning("get", inventory.Read, "", longList), returning("post", inventory.Write, "", "posted"))
+	d := mcptest.Must(inventory.NewDispatcher(mcptest.Must(b.Build()), tracked.Deps{Tracker: &tracker.Tracker{}}, inventory.DispatcherOptions{}))
+	f.Fuzz(func(t *testing.T, arguments string) {
+		if !json.Valid([]byte(arguments)) { // no transport would pass it on
+			return
+		}
+		r := &inventory.Request{Selection: d.Selection(), Method: "tools/call", Name: "call_read_tool", Arguments: json.RawMessage(arguments)}
+		r.Direct = true
+		result, _ := r.Serve(t.Context())
+		called, _ := result.(*mcp.CallToolResult)
+		if r.Outcome.Status == inventory.StatusPanic || called != nil && mcptest.Text(called) == "posted" {
+			t.Errorf("got %v: %v", r.Outcome.Status, r.Outcome.Err)
+		}
+	})
 }
 
 func TestSearchModeNeedsItsNames(t *testing.T) {

@@ -73,9 +73,10 @@ func TestBriefViewsAndWrites(t *testing.T) {
 
 func TestABriefViewLosesNothingUnsaid(t *testing.T) {
 	for data, want := range map[string]string{
-		`[` + repeat(9, `{"id":#}`) + `,{"id":9,"late":true}]`: "Left out: late.",
-		`{"items":[{"id":1}],"facets":{"open":2}}`:             "Left out: facets.",
-		`{"items":[{"id":1,"body":"text"}],"users":[{"x":1}]}`: "Left out: body, users.x.",
+		`[` + repeat(9, `{"id":#}`) + `,{"id":9,"late":true}]`:               "Left out: late.",
+		`{"items":[{"id":1}],"links":["` + strings.Repeat("x", 2000) + `"]}`: "Left out: links.",
+		`{"items":[{"id":1}],"facets":{"open":2}}`:                           "Left out: facets.",
+		`{"items":[{"id":1,"body":"text"}],"users":[{"x":1}]}`:               "Left out: body, users.x.",
 	} {
 		if got, err := trim.JSON([]byte(data), trim.Options{Brief: []string{"id"}}); err != nil || !strings.HasPrefix(got.Note, want) {
 			t.Errorf("%s: got %s, %q, %v", data, got.Data, got.Note, err)
