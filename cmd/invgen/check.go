@@ -54,7 +54,7 @@ type checkFlags struct {
 
 func (c *checkFlags) bind(cmd *cobra.Command) {
 	c.output.bind(cmd)
-	c.caller.bind(cmd)
+	c.caller.bind(cmd, report.DefaultResultBudget)
 	c.format.bind(cmd)
 	cmd.Flags().BoolVar(&c.strict, "strict", false, "fail on warnings too")
 	cmd.Flags().BoolVar(&c.printInputs, "print-inputs", false, "print what was read, for the generated test")

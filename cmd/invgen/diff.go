@@ -35,7 +35,7 @@ write ./NAME or NAME~0.
 A saved reply may be the JSON-RPC message, its result, or the array of tools. It
 shows only the tools that one caller saw, so give the flags that the server had,
 such as --read-only. Every toolset is taken to be on, unless --toolsets or
---tools is given.
+--tools is given. The reply itself shows whether there was a result budget.
 
 Each change ends with the name of its kind. --accept takes such names: those
 changes are then listed last, and do not fail the command.
@@ -93,7 +93,7 @@ With --json it prints an object with these members:
 		RunE: flags.run,
 	}
 	flags.source.bind(cmd)
-	flags.caller.bind(cmd)
+	flags.caller.bind(cmd, 0) // a saved reply shows whether its server had a budget
 	flags.format.bind(cmd)
 	cmd.Flags().BoolVar(&flags.markdown, "markdown", false, "print Markdown, for a pull request")
 	cmd.Flags().StringSliceVar(&flags.accept, "accept", nil, "comma-separated `kinds` of change that are meant")
@@ -128,7 +128,11 @@ func (d *diffFlags) run(cmd *cobra.Command, args []string) error {
 	if err != nil {
 		return err
 	}
-	if d.caller.given(cmd) {
+	hadBudget := before.Reply != after.Reply && (diff.ShowsResultBudget(before) || diff.ShowsResultBudget(after))
+	if hadBudget && !cmd.Flags().Changed("result-budget") {
+		d.caller.ResultBudget = report.DefaultResultBudget // any other adds the same arguments
+	}
+	if hadBudget || d.caller.given(cmd) {
 		if before, after, err = d.narrow(cmd.Context(), before, after); err != nil {
 			return err
 		}

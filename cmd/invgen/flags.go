@@ -56,7 +56,8 @@ func (c *callerFlags) given(cmd *cobra.Command) bool {
 	return slices.ContainsFunc(c.names, cmd.Flags().Changed)
 }
 
-func (c *callerFlags) bind(cmd *cobra.Command) {
+func (c *callerFlags) bind(cmd *cobra.Command, defaultBudget int) {
+	c.ResultBudget = defaultBudget
 	var selection flag.FlagSet
 	c.BindFlags(&selection)
 	selection.VisitAll(func(f *flag.Flag) {
@@ -92,7 +93,7 @@ type queryFlags struct {
 
 func (q *queryFlags) bind(cmd *cobra.Command) {
 	q.source.bind(cmd)
-	q.caller.bind(cmd)
+	q.caller.bind(cmd, report.DefaultResultBudget)
 	q.format.bind(cmd)
 }
 

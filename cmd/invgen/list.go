@@ -17,7 +17,8 @@ feature flag is off unless --features or --insiders turns it on.
 
 Bytes are those of a tool's compact JSON in a tools/list reply. Tokens are an
 estimate, for comparisons and not for billing. A tool in two toolsets counts in
-both, and once in the total.
+both, and once in the total. The sizes include the arguments that a result budget
+adds; for a server that has none, give --result-budget 0.
 
 With --confine it names the items that are bound, exempt and hidden, and says
 what would bring each hidden one back.
@@ -39,7 +40,7 @@ With --json it prints an object with these members:
 		Example: `  invgen list
   invgen list --toolsets all --read-only
   invgen list --toolsets issues,repos:read --scopes public_repo
-  invgen list --confine owner=acme --result-budget 16000
+  invgen list --confine owner=acme
   invgen list --json | jq -r '.tools[].name'`,
 		RunE: func(cmd *cobra.Command, packages []string) error {
 			selection, err := flags.selection(cmd, packages)

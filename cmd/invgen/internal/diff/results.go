@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/invgen/invgen/gen/contract"
+	"github.com/invgen/invgen/inventory"
 )
 
 // brief compares the members that a tool sends when it is asked for none.
@@ -43,8 +44,24 @@ func (c *comparison) members(subject Change, was, is *contract.Item) {
 	}
 }
 
-// trimArguments are what a running server adds to a tool whose result it can trim.
-var trimArguments = []string{"result_fields", "result_offset"}
+// The arguments that a running server adds to a tool whose result it can trim.
+const (
+	fieldsArgument = "result_fields"
+	offsetArgument = "result_offset" // only to a read, under a result budget
+)
+
+// ShowsResultBudget reports whether c is a saved reply in which every tool has what a result budget adds.
+func ShowsResultBudget(c *contract.Contract) bool {
+	lacksArgument := func(tool contract.Item) bool {
+		name := fieldsArgument
+		if tool.Access == inventory.Read {
+			name = offsetArgument
+		}
+		arguments, _ := tool.Input() // it was checked when the reply was read
+		return arguments.Get("properties").Get(name) == nil
+	}
+	return c.Reply && len(c.Tools) > 0 && !slices.ContainsFunc(c.Tools, lacksArgument)
+}
 
 // followsFromTrimming reports whether a finding in a schema would only repeat, or falsely suggest, a change.
 func (c *comparison) followsFromTrimming(found finding, part direction, was, is *contract.Item) bool {
@@ -52,7 +69,7 @@ func (c *comparison) followsFromTrimming(found finding, part direction, was, is 
 		// A new brief view makes every member optional, and is reported once.
 		return found.category == nowOptional && len(was.Brief) == 0 && len(is.Brief) > 0 && !c.toolsOnly
 	}
-	// A contract does not list the arguments that its server adds for a brief view.
-	isAdded := slices.Contains(trimArguments, found.path) && len(was.Brief)+len(is.Brief) > 0
+	// A contract does not list the argument that its server adds for a brief view.
+	isAdded := found.path == fieldsArgument && len(was.Brief)+len(is.Brief) > 0
 	return isAdded && c.before.Reply != c.after.Reply
 }

@@ -27,11 +27,11 @@ func guards(item *inventory.Item, enabledFunc string) (conditions []Condition) {
 }
 
 // conditions returns all that could make a running server differ on an item.
-func (s *Selection) conditions(item *inventory.Item, enabledFunc string, undecided map[string]bool) []Condition {
+func (s *Selection) conditions(item *inventory.Item, enabledFunc string) []Condition {
 	conditions := guards(item, enabledFunc)
 	for _, feature := range s.catalog.Features {
 		named := func(flag string) bool { return strings.TrimPrefix(flag, "!") == feature.Name }
-		if !undecided[feature.Name] || !slices.ContainsFunc(item.Features, named) {
+		if !s.view.undecided[feature.Name] || !slices.ContainsFunc(item.Features, named) {
 			continue
 		}
 		who := "a feature checker in your Go code"

@@ -46,16 +46,12 @@ type Reason struct {
 
 // Explain looks up a name or an alias. It fails if the catalog has neither.
 func (s *Selection) Explain(ctx context.Context, name string) (*Explanation, error) {
-	v, err := newView(s.catalog, s.caller)
-	if err != nil {
-		return nil, err
-	}
-	answers, err := v.Explain(ctx, name)
+	answers, err := s.view.Explain(ctx, name)
 	if err != nil {
 		return nil, err
 	}
 	e := &Explanation{Name: strings.TrimSpace(name), Warnings: s.ignored}
-	originals := s.originals(v)
+	originals := s.originals()
 	for _, answer := range answers {
 		item := originals[answer.Item]
 		source, enabledFunc := s.definitions.Source(item)
@@ -70,7 +66,7 @@ func (s *Selection) Explain(ctx context.Context, name string) (*Explanation, err
 			Scopes:     item.Scopes,
 			Features:   item.Features,
 			Facts:      contract.FactsOf(s.definitions.Catalog, item),
-			Conditions: s.conditions(item, enabledFunc, v.undecided),
+			Conditions: s.conditions(item, enabledFunc),
 		}
 		for _, reason := range answer.Reasons {
 			verdict.Reasons = append(verdict.Reasons, Reason(reason))

@@ -84,10 +84,7 @@ type Scopes struct {
 
 // List returns what the caller sees.
 func (s *Selection) List(ctx context.Context) (*List, error) {
-	v, err := newView(s.catalog, s.caller)
-	if err != nil {
-		return nil, err
-	}
+	v := s.view
 	listed, listedErr := v.ListedTools(ctx)
 	available, toolsErr := v.AvailableTools(ctx)
 	prompts, promptsErr := v.AvailablePrompts(ctx)
@@ -95,12 +92,13 @@ func (s *Selection) List(ctx context.Context) (*List, error) {
 	templates, templatesErr := v.AvailableResourceTemplates(ctx)
 	scopes, scopesErr := s.scopes(ctx)
 	confinements, confinementsErr := s.confinements(ctx)
-	if err := errors.Join(listedErr, toolsErr, promptsErr, resourcesErr, templatesErr, scopesErr, confinementsErr); err != nil {
+	searchable, searchableErr := s.searchable(ctx)
+	if err := errors.Join(listedErr, toolsErr, promptsErr, resourcesErr, templatesErr, scopesErr, confinementsErr, searchableErr); err != nil {
 		return nil, err
 	}
 
-	l := &List{Scopes: scopes, Confinements: confinements, UndecidedFeatures: slices.Sorted(maps.Keys(v.undecided)), Warnings: s.ignored}
-	originals := s.originals(v)
+	l := &List{Scopes: scopes, Confinements: confinements, Searchable: searchable, UndecidedFeatures: slices.Sorted(maps.Keys(v.undecided)), Warnings: s.ignored}
+	originals := s.originals()
 	describe := func(item *inventory.Item, uri string) Item {
 		original := cmp.Or(originals[item], item) // the tools of search mode have none
 		return Item{Name: item.Name, URI: uri, Access: item.Access, Toolsets: item.Toolsets, Conditions: guards(original, "")}
@@ -119,12 +117,6 @@ func (s *Selection) List(ctx context.Context) (*List, error) {
 			byToolset[name] = byToolset[name].plus(tool.Bytes)
 		}
 	}
-	if s.caller.Search {
-		l.Searchable = &Total{}
-		for _, tool := range available {
-			*l.Searchable = l.Searchable.plus(tool.Size())
-		}
-	}
 	for _, name := range slices.Sorted(maps.Keys(byToolset)) {
 		l.Toolsets = append(l.Toolsets, Toolset{name, byToolset[name]})
 	}
@@ -138,6 +130,25 @@ func (s *Selection) List(ctx context.Context) (*List, error) {
 		l.Templates = append(l.Templates, describe(&template.Item, template.URITemplate))
 	}
 	return l, nil
+}
+
+// searchable counts the list that search mode stands in for, or returns nil outside that mode.
+func (s *Selection) searchable(ctx context.Context) (*Total, error) {
+	if !s.caller.Search {
+		return nil, nil
+	}
+	withoutSearch := s.caller
+	withoutSearch.Search = false
+	v, err := newView(s.catalog, withoutSearch)
+	if err != nil {
+		return nil, err
+	}
+	tools, err := v.ListedTools(ctx)
+	var total Total
+	for _, tool := range tools {
+		total = total.plus(tool.Size())
+	}
+	return &total, err
 }
 
 // toolsByName takes tools that one caller sees, among which no name has two variants.

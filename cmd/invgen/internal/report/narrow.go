@@ -11,7 +11,7 @@ import (
 	"github.com/invgen/invgen/inventory/catalog"
 )
 
-// Narrow returns a contract with only the tools that a caller sees, as its list
+// Narrow returns a contract with the toolsets, and only the tools that a caller sees, as its list
 // would show them. It makes the assumptions of a [Selection], and fails on any unknown name.
 func Narrow(ctx context.Context, c *contract.Contract, caller Caller) (*contract.Contract, error) {
 	tables := gatesOf(c)
@@ -31,7 +31,7 @@ func Narrow(ctx context.Context, c *contract.Contract, caller Caller) (*contract
 	for _, tool := range tools {
 		visible[tool] = true
 	}
-	narrowed, definitions := &contract.Contract{Format: c.Format}, toolsByName(listed)
+	narrowed, definitions := &contract.Contract{Format: c.Format, Toolsets: c.Toolsets}, toolsByName(listed)
 	for i, tool := range c.Tools {
 		if visible[&v.Catalog().Tools[i]] {
 			narrowed.Tools = append(narrowed.Tools, asListed(tool, definitions[tool.Name], caller))

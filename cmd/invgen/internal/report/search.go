@@ -27,11 +27,7 @@ type Match struct {
 
 // Search ranks the visible tools as search mode does. It fails for a toolset that has none of them.
 func (s *Selection) Search(ctx context.Context, query, toolset string, limit int) (*Search, error) {
-	v, err := newView(s.catalog, s.caller)
-	if err != nil {
-		return nil, err
-	}
-	tools, err := v.SearchTools(ctx, query, toolset, limit)
+	tools, err := s.view.SearchTools(ctx, query, toolset, limit)
 	if err != nil {
 		return nil, err
 	}
@@ -39,7 +35,7 @@ func (s *Selection) Search(ctx context.Context, query, toolset string, limit int
 	for _, tool := range tools {
 		found.Tools = append(found.Tools, Match{tool.Name, tool.Access, tool.Toolsets, tool.Description})
 	}
-	for _, toolset := range v.EnabledToolsets() {
+	for _, toolset := range s.view.EnabledToolsets() {
 		found.toolsets = append(found.toolsets, toolset.Name)
 	}
 	return found, nil

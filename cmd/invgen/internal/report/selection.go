@@ -12,6 +12,10 @@ import (
 	"github.com/invgen/invgen/inventory"
 )
 
+// DefaultResultBudget is that of a server on package serve, as init and import write one.
+// A budget gives each tool more arguments, so a size that is counted without it is too small.
+const DefaultResultBudget = 16_000
+
 // A Caller is a server's configuration and the token that meets it.
 type Caller struct {
 	inventory.Config
@@ -26,34 +30,30 @@ type Selection struct {
 	definitions *gen.Definitions
 	caller      Caller
 	catalog     *inventory.Catalog
+	view        view
 	ignored     []string
 }
 
 // Select applies a caller to definitions that have no mistakes. Like the
 // runtime, it fails on an unknown tool or feature.
 func Select(definitions *gen.Definitions, caller Caller) (*Selection, error) {
-	s := &Selection{
-		definitions: definitions,
-		caller:      caller,
-		catalog:     asServed(definitions.Catalog, caller.Insiders),
-	}
-	v, err := newView(s.catalog, caller)
+	catalog := asServed(definitions.Catalog, caller.Insiders)
+	v, err := newView(catalog, caller)
 	if err != nil {
 		return nil, err
 	}
-	s.ignored = v.unknownNames(caller)
-	return s, nil
+	return &Selection{definitions: definitions, caller: caller, catalog: catalog, view: v, ignored: v.unknownNames(caller)}, nil
 }
 
 // Ignored describes each toolset and scope that the caller names and the
 // catalog lacks. The runtime passes over those, so a typo shrinks the selection.
 func (s *Selection) Ignored() []string { return s.ignored }
 
-// originals maps each item of a view, whose builder may have copied it, to the one among the definitions.
-func (s *Selection) originals(v view) map[*inventory.Item]*inventory.Item {
+// originals maps each item of the view, whose builder may have copied it, to the one among the definitions.
+func (s *Selection) originals() map[*inventory.Item]*inventory.Item {
 	defined := s.definitions.Catalog.Items()
 	originals := make(map[*inventory.Item]*inventory.Item, len(defined))
-	for i, item := range v.Catalog().Items() {
+	for i, item := range s.view.Catalog().Items() {
 		originals[item] = defined[i]
 	}
 	return originals
