@@ -41,36 +41,7 @@ Each change ends with the name of its kind. --accept takes such names: those
 changes are then listed last, and do not fail the command.
 
 These changes are breaking:
-  removed            an item, toolset, feature flag or confinement is gone
-  alias-removed      a former name no longer works
-  toolset            an item has left a toolset
-  on-by-default      it is no longer on by default
-  flag               it needs another feature flag, or insiders mode
-  client             it needs a newer protocol, or another capability
-  enabled            Go code now decides who sees it
-  scope              a token that could use it now cannot
-  access             its access is stronger
-  confinement        a confinement now hides it, or binds another argument
-  confirmation       it now asks the user first
-  timeout            it has a new or a shorter timeout
-  method, path, server
-                     an imported tool sends another request
-  credential         that request no longer has a credential in some place
-  uri                a URI has changed, other than by more variables in its query,
-                     or now belongs to a resource that fewer callers may read
-  completion, subscription, structured-output
-                     it no longer offers that
-  content            text has become bytes, or another media type
-  brief              a member of the result is no longer sent by default
-  property-removed   an argument, or a field of the result, is gone
-  required           an argument is newly required
-  optional           a field of the result may now be absent
-  closed-object      unknown arguments are now refused
-  type, go-type      a value has another type, or its Go type a narrower range
-  enum, bound, keyword
-                     an argument takes fewer values, at any depth
-  unclear            the effect of a change cannot be told
-
+` + diff.BreakingHelp() + `
 A change that widens access is "compatible, but worth a look". New tools, new
 optional arguments and other wording are compatible. Diff cannot see what a
 handler does, or a field that no schema describes.
@@ -202,16 +173,11 @@ func isPattern(arg string) bool {
 }
 
 func (d *diffFlags) print(cmd *cobra.Command, changes *diff.Report) error {
-	switch {
-	case d.markdown:
-		return write(cmd, changes.Markdown())
-	case d.format.json:
-		data, err := changes.JSON()
-		if err != nil {
-			return failure{err}
-		}
-		return write(cmd, data)
-	default:
-		return write(cmd, changes.Text())
+	if d.markdown {
+		return write(cmd, []byte(changes.Markdown()))
 	}
+	return d.format.print(cmd, struct {
+		Breaking     bool `json:"breaking"`
+		*diff.Report `json:",embed"`
+	}{changes.Breaking(), changes})
 }

@@ -1,16 +1,12 @@
 package diff
 
 import (
-	"bytes"
 	"fmt"
 	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 	"text/tabwriter"
-
-	"github.com/go-json-experiment/json"
-	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/invgen/invgen/gen/contract"
 	"github.com/invgen/invgen/internal/markdown"
@@ -23,8 +19,8 @@ const newWritesHeading = "New tools that write or destroy, and are on by default
 var headings = map[Severity]string{Breaking: "Breaking", Notable: "Compatible, but worth a look", Compatible: "Compatible", Accepted: "Accepted"}
 
 // Text returns the report as aligned columns for a terminal.
-func (r *Report) Text() []byte {
-	var out bytes.Buffer
+func (r *Report) Text() string {
+	var out strings.Builder
 	var writes []string
 	for _, w := range r.NewWrites {
 		writes = append(writes, strings.TrimSuffix(markdown.Printable(w.Name)+"\v"+string(w.Access)+"\v"+markdown.Printable(w.Request), "\v"))
@@ -41,11 +37,11 @@ func (r *Report) Text() []byte {
 	fmt.Fprintf(&out, "Tools: %s. Bytes: %s. Tokens: %s.\n",
 		growth(r.Before.Tools, r.After.Tools), growth(r.Before.Bytes, r.After.Bytes), growth(r.Before.Tokens, r.After.Tokens))
 	fmt.Fprintln(&out, r.footnote("\n"))
-	return out.Bytes()
+	return out.String()
 }
 
 // writeSection aligns some rows, whose cells are set apart by \v, under a heading. Without rows it writes nothing.
-func writeSection(out *bytes.Buffer, heading string, rows []string) {
+func writeSection(out *strings.Builder, heading string, rows []string) {
 	if len(rows) == 0 {
 		return
 	}
@@ -59,8 +55,8 @@ func writeSection(out *bytes.Buffer, heading string, rows []string) {
 }
 
 // Markdown returns the report as a comment for a pull request.
-func (r *Report) Markdown() []byte {
-	var out bytes.Buffer
+func (r *Report) Markdown() string {
+	var out strings.Builder
 	fmt.Fprintf(&out, "## Catalog changes\n\n**%s**\n", r.verdict())
 	if len(r.NewWrites) > 0 {
 		fmt.Fprintf(&out, "\n### %s\n\n| Tool | Access | Request |\n|---|---|---|\n", newWritesHeading)
@@ -87,24 +83,12 @@ func (r *Report) Markdown() []byte {
 	row("Bytes", r.Before.Bytes, r.After.Bytes)
 	row("Tokens", r.Before.Tokens, r.After.Tokens)
 	fmt.Fprintf(&out, "\n%s\n", r.footnote(" "))
-	return out.Bytes()
+	return out.String()
 }
 
 // quotedText finds the parts of a message that come from a contract. Set as
 // code, they can neither format the page nor mention a user.
 var quotedText = regexp.MustCompile(`"(?:[^"\\]|\\.)*"`)
-
-// JSON returns the report as an indented object, with the answer of [Report.Breaking] first.
-func (r *Report) JSON() ([]byte, error) {
-	data, err := json.Marshal(struct {
-		Breaking bool   `json:"breaking"`
-		Report   Report `json:",embed"`
-	}{r.Breaking(), *r}, jsontext.WithIndent("  "), jsontext.AllowInvalidUTF8(true))
-	if err != nil {
-		return nil, err
-	}
-	return append(data, '\n'), nil
-}
 
 func (r *Report) with(severity Severity) []Change {
 	return slices.DeleteFunc(slices.Clone(r.Changes), func(c Change) bool { return c.Severity != severity })

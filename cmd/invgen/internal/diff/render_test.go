@@ -6,6 +6,8 @@ import (
 	"path/filepath"
 	"testing"
 
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/invgen/invgen/cmd/invgen/internal/diff"
@@ -29,14 +31,14 @@ func TestRenderings(t *testing.T) {
 		})
 	})
 	report := diff.Compare(before, after)
-	asJSON, err := report.JSON()
+	asJSON, err := json.Marshal(report, jsontext.WithIndent("  "))
 	if err != nil {
 		t.Fatal(err)
 	}
-	for name, got := range map[string][]byte{"report.txt": report.Text(), "report.md": report.Markdown(), "report.json": asJSON} {
+	for name, got := range map[string]string{"report.txt": report.Text(), "report.md": report.Markdown(), "report.json": string(asJSON) + "\n"} {
 		path := filepath.Join("testdata", name)
 		if *update {
-			if err := os.WriteFile(path, got, 0o644); err != nil {
+			if err := os.WriteFile(path, []byte(got), 0o644); err != nil {
 				t.Fatal(err)
 			}
 		}
@@ -44,7 +46,7 @@ func TestRenderings(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		if d := cmp.Diff(string(want), string(got)); d != "" {
+		if d := cmp.Diff(string(want), got); d != "" {
 			t.Errorf("%s (-want +got):\n%s", name, d)
 		}
 	}

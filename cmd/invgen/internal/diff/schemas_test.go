@@ -220,7 +220,7 @@ func FuzzCompare(f *testing.F) {
 		if changes := diff.Compare(before, before).Changes; len(changes) > 0 {
 			t.Fatalf("differs from itself: %v", changes)
 		}
-		if text := string(diff.Compare(before, after).Text()); strings.ContainsAny(text, "\x1b\r") {
+		if text := diff.Compare(before, after).Text(); strings.ContainsAny(text, "\x1b\r") {
 			t.Fatalf("control characters in %q", text)
 		}
 	})
