@@ -178,7 +178,7 @@ func TestToolsetsAreOptionalOnlyIfNoneAreNamed(t *testing.T) {
 
 func TestHealthNeedsNoTokenAndTellsNothing(t *testing.T) {
 	gh := newGitHub(t)
-	server := gh.serveHTTP(t, nil, "--allowed-hosts=mcp.example", "--log-requests")
+	server := gh.serveHTTP(t, nil, "--allowed-hosts=mcp.example", "--audit")
 	got := send(t, server.url+"healthz", headers("", "Host", "replica-1.example"), "")
 	if got.status != http.StatusOK || got.body != "ok\n" {
 		t.Errorf("got %v", got)
@@ -199,8 +199,8 @@ func TestAuditLog(t *testing.T) {
 		noToken = "level=WARN msg=mcp status=unauthorized http_status=401"
 	)
 	for flag, want := range map[string][]string{
-		"--log-requests=false": {wrote, refused},
-		"--log-requests":       {wrote, refused, read, noToken},
+		"--audit=false": {wrote, refused},
+		"--audit":       {wrote, refused, read, noToken},
 	} {
 		gh := newGitHub(t)
 		server, token := gh.serveHTTP(t, nil, flag), gh.issue("ghp_secret", "repo")

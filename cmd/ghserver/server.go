@@ -43,7 +43,6 @@ func newServer(command string, p serve.Process) *server {
 
 	s.Flags = flag.NewFlagSet("ghserver "+command, flag.ContinueOnError)
 	host := s.Flags.String("gh-host", "", "the GitHub `host`, or GITHUB_HOST: github.com (the default), NAME.ghe.com or an Enterprise Server")
-	s.Flags.BoolVar(&s.Audit, "log-requests", false, "the same as --audit; without either, only the calls that write are logged")
 
 	s.OnStart(func(context.Context) (err error) {
 		if !s.Audit {

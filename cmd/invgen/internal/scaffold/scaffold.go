@@ -21,16 +21,11 @@ const serverFolder = "cmd/server"
 var folders = []string{serverFolder, gen.DefaultOut, gen.DefaultSource}
 
 // CheckReady fails unless the module requires invgen, and has nothing in the folders that [Module.Write] fills.
+// It allows only hidden files, such as .gitkeep: any other could be overwritten, or clash with the package that joins it.
 func (m *Module) CheckReady() error {
 	if !m.hasTool && !m.requiresInvgen {
 		return m.errNotRequired()
 	}
-	return m.checkVacant()
-}
-
-// checkVacant allows only hidden files, such as .gitkeep: any other could be
-// overwritten, or clash with the package that joins it.
-func (m *Module) checkVacant() error {
 	for _, folder := range folders {
 		entries, err := os.ReadDir(filepath.Join(m.Root, folder))
 		if err != nil && !errors.Is(err, fs.ErrNotExist) {

@@ -2,7 +2,6 @@ package scaffold
 
 import (
 	"bytes"
-	_ "embed" // for go:embed
 	"errors"
 	"fmt"
 	"go/format"
@@ -33,9 +32,6 @@ type API struct {
 	withoutServe bool
 }
 
-// Import returns the API's line in an import declaration.
-func (a API) Import() string { return importLine(a.Package, a.Path) }
-
 // localName returns the package's name in a main on package serve, which has taken some names.
 func (a API) localName() string {
 	if slices.Contains([]string{"serve", "server", "generated", "tooldefs", "main", "init"}, a.Package) {
@@ -44,7 +40,7 @@ func (a API) localName() string {
 	return a.Package
 }
 
-// MainImport is [API.Import] for a main on package serve.
+// MainImport returns the API's line in the imports of such a main.
 func (a API) MainImport() string { return importLine(a.localName(), a.Path) }
 
 // Call returns the statement that sets the API up in such a main.
@@ -83,10 +79,7 @@ func (m *Module) server(generated string) server {
 
 // render returns the content of the file with that path from the module's root.
 func (s server) render(name string) ([]byte, error) {
-	return s.execute(template.Must(template.ParseFS(templates.Scaffold, "scaffold/"+name+".tmpl")))
-}
-
-func (s server) execute(file *template.Template) ([]byte, error) {
+	file := template.Must(template.ParseFS(templates.Scaffold, "scaffold/"+name+".tmpl"))
 	var text bytes.Buffer
 	if err := file.Execute(&text, s); err != nil {
 		return nil, err
@@ -94,18 +87,10 @@ func (s server) execute(file *template.Template) ([]byte, error) {
 	return format.Source(text.Bytes())
 }
 
-// releasedMain is the template of the main that invgen wrote before there was a
-// package serve. It is only compared with, and must never change.
-//
-//go:embed released.go.tmpl
-var releasedMain string
-
-// wrote reports whether source is still the main that this invgen, or an earlier one, writes for the server.
-func (s server) wrote(source []byte) bool {
-	matches := func(written []byte, err error) bool {
-		return err == nil && bytes.Equal(bytes.TrimSpace(source), bytes.TrimSpace(written))
-	}
-	return matches(s.render(ServerFile)) || matches(s.execute(template.Must(template.New("").Parse(releasedMain))))
+// hasMain reports whether source is the main that invgen writes for the server.
+func (s server) hasMain(source []byte) bool {
+	written, err := s.render(ServerFile)
+	return err == nil && bytes.Equal(bytes.TrimSpace(source), bytes.TrimSpace(written))
 }
 
 // PlanServer returns the change, if any, that gives the module a server for a generated package
@@ -127,13 +112,16 @@ func (m *Module) PlanServer(generated string, apis []API) (changes []output.Chan
 			unserved = append(unserved, api)
 		}
 	}
-	if present != nil && !earlier.wrote(present) {
+	if present != nil && !earlier.hasMain(present) {
 		return nil, unserved, nil
 	}
 	wanted := earlier
 	wanted.APIs = apis
+	if wanted.hasMain(present) {
+		return nil, nil, nil
+	}
 	content, err := wanted.render(ServerFile)
-	if err != nil || bytes.Equal(bytes.TrimSpace(present), bytes.TrimSpace(content)) {
+	if err != nil {
 		return nil, nil, err
 	}
 	return []output.Change{output.Write(filepath.Join(m.Root, ServerFile), content)}, nil, nil
@@ -166,7 +154,7 @@ func (a API) Setup() []string {
 		return []string{"import " + a.MainImport(), a.Call()}
 	}
 	return []string{
-		"import " + a.Import(),
+		"import " + importLine(a.Package, a.Path),
 		fmt.Sprintf("options := %s.BindFlags(flag.CommandLine) // before the flags are parsed", a.Package),
 		fmt.Sprintf("deps.%s, err = %s.New(*options)", a.Field, a.Package),
 	}
