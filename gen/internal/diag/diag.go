@@ -103,14 +103,9 @@ func (l *List) Relative(position token.Position) token.Position {
 	return position
 }
 
-// Compare orders two places as they are reported. The order of token.Pos
+// Compare orders two places by file and line. The order of token.Pos
 // values would depend on which file was parsed first.
-func (l *List) Compare(a, b token.Pos) int {
-	if l.Fset.File(a) == l.Fset.File(b) {
-		return cmp.Compare(a, b)
-	}
-	return compare(l.Position(a), l.Position(b))
-}
+func (l *List) Compare(a, b token.Pos) int { return compare(l.Fset.Position(a), l.Fset.Position(b)) }
 
 func compare(a, b token.Position) int {
 	return cmp.Or(cmp.Compare(a.Filename, b.Filename), a.Line-b.Line, a.Column-b.Column)

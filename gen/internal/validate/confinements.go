@@ -44,8 +44,13 @@ func confinedSchema(item *model.Item) string {
 	return described.ConfinedSchema(item.Kind)
 }
 
-// argumentNames returns the name of every argument of every item, at any depth.
+// argumentNames returns the names of the items' arguments, at any depth. It stops
+// once it has all that are confined, since the rest serve only to suggest another.
 func (c *checker) argumentNames() []string {
+	var missing []model.Word
+	for _, confinement := range c.Confinements {
+		missing = append(missing, confinement.Arguments...)
+	}
 	names := map[string]bool{}
 	for _, item := range c.Items {
 		root, _ := schema.Parse([]byte(confinedSchema(item))) // the generator has written it
@@ -53,6 +58,9 @@ func (c *checker) argumentNames() []string {
 			if place.Keyword == "properties" {
 				names[place.Name] = true
 			}
+		}
+		if missing = slices.DeleteFunc(missing, func(name model.Word) bool { return names[name.Text] }); len(missing) == 0 {
+			break
 		}
 	}
 	return slices.Sorted(maps.Keys(names))
