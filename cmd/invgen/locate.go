@@ -44,8 +44,8 @@ func (s *sourceFlags) locate(packages []string) error {
 	if found.Packages == nil && !hasUsualSource(here.Root) {
 		found.Packages = []string{"./..."}
 	}
-	if s.lineTemplate = found.template; found.template != "" && !filepath.IsAbs(found.template) {
-		s.lineTemplate = filepath.Join(found.Dir, found.template)
+	if found.template != "" {
+		s.lineTemplate = joinUnlessAbs(found.Dir, found.template)
 	}
 	s.Config = found.Config
 	return nil

@@ -83,7 +83,7 @@ func escape(out *strings.Builder, line string) {
 	for i := range len(line) {
 		special := i == marker
 		switch line[i] {
-		case '\\', '`', '*', '[', ']', '<', '>', '&', '|', '~', '#', '$':
+		case '\\', '`', '*', '[', ']', '<', '>', '&', '|', '~', '#', '$', '@':
 			special = true
 		case '_':
 			special = !insideWord(line, i)
@@ -94,8 +94,6 @@ func escape(out *strings.Builder, line string) {
 		case '.':
 			afterWWW := i >= 3 && strings.EqualFold(line[i-3:i], "www")
 			special = special || afterWWW
-		case '@':
-			special = true
 		}
 		if special {
 			out.WriteByte('\\')

@@ -9,8 +9,8 @@ import (
 )
 
 // Acknowledge drops the warnings that //inv:allow lines cover. A line covers its
-// own declaration, or all those of its package, and the types that it uses. A warning in a type that several
-// use stays while one of them has not allowed it.
+// own declaration, or all those of its package, and the types that it uses. A
+// warning in a type that several use stays while one of them has not allowed it.
 func Acknowledge(program *load.Program, declarations []*Declaration, diags *diag.List) {
 	if !program.HasComment(Allow.String()) {
 		return

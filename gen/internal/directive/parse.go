@@ -65,7 +65,8 @@ func parse(group *ast.CommentGroup, declared declaredNames, diags *diag.List) []
 	var found []Directive
 	for _, comment := range group.List {
 		if line, ok := parseLine(comment); ok {
-			found = append(append(found, identify(line, diags)...), laterOnLine(comment, diags)...)
+			found = append(found, identify(line, diags)...)
+			found = append(found, laterOnLine(comment, diags)...)
 		} else {
 			found = append(found, slips.nearMisses(comment)...)
 		}

@@ -46,9 +46,7 @@ func (d *Declaration) WellFormed() []Directive {
 }
 
 // Says reports whether the declaration has a directive, even one with wrong arguments.
-func (d *Declaration) Says(name Name) bool {
-	return slices.ContainsFunc(d.others, func(other Directive) bool { return other.Name == name })
-}
+func (d *Declaration) Says(name Name) bool { return d.All(name) != nil }
 
 // Allows reports whether an //inv:allow line of the declaration names a rule.
 func (d *Declaration) Allows(rule diag.Rule) bool {

@@ -48,13 +48,6 @@ func findImport(pkg *packages.Package, path string) token.Pos {
 	return token.NoPos
 }
 
-func importPos(pkg *packages.Package, path string) token.Pos {
-	if pos := findImport(pkg, path); pos.IsValid() {
-		return pos
-	}
-	return pkg.Syntax[0].Package
-}
-
 func hasError(pkg *packages.Package, kind packages.ErrorKind) bool {
 	return slices.ContainsFunc(pkg.Errors, func(e packages.Error) bool { return e.Kind == kind })
 }

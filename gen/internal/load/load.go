@@ -3,6 +3,7 @@
 package load
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"go/ast"
@@ -101,7 +102,8 @@ func Load(ctx context.Context, config Config, diags *diag.List) (*Program, error
 			reportErrors(pkg, config.Dir, diags)
 			p.Packages = append(p.Packages, pkg)
 		case hasDirectives(pkg):
-			diags.Errorf(importPos(pkg, chain[1]), "definitions cannot import their own output, which imports them: %s", strings.Join(chain, " imports "))
+			pos := cmp.Or(findImport(pkg, chain[1]), pkg.Syntax[0].Package)
+			diags.Errorf(pos, "definitions cannot import their own output, which imports them: %s", strings.Join(chain, " imports "))
 			p.Packages = append(p.Packages, pkg)
 		}
 	}
@@ -175,21 +177,6 @@ func (p *Program) HasComment(prefix string) bool {
 
 // Compiles reports whether a package and those that it imports are free of Go errors.
 func (p *Program) Compiles(pkg *types.Package) bool { return !p.byPath[pkg.Path()].IllTyped }
-
-// Owns reports whether a package is in one of the user's own modules, where a
-// mistake can be mended. That depends on go.work, so it must decide only diagnostics.
-func (p *Program) Owns(pkg *types.Package) bool {
-	return pkg != nil && p.byPath[pkg.Path()] != nil && owned(p.byPath[pkg.Path()])
-}
-
-// IsHome reports whether a package is in a module of the definitions or of the output.
-func (p *Program) IsHome(pkg *types.Package) bool {
-	if pkg == nil {
-		return false
-	}
-	loaded := p.byPath[pkg.Path()]
-	return loaded != nil && loaded.Module != nil && p.home[loaded.Module.Path]
-}
 
 // Importable reports whether the generated package may import a package.
 func (p *Program) Importable(pkg *types.Package) bool {

@@ -1,6 +1,7 @@
 package model
 
 import (
+	"cmp"
 	"go/constant"
 	"go/types"
 	"regexp"
@@ -59,7 +60,8 @@ func constantNames(pkg *types.Package) []string {
 func dropName(doc, name string) string {
 	rest, found := strings.CutPrefix(doc, name)
 	sentence := strings.TrimLeft(rest, " \n")
-	verb := sentence[:len(sentence)-len(strings.TrimLeftFunc(sentence, func(r rune) bool { return unicode.IsLower(r) || r == '-' }))]
+	afterVerb := strings.TrimLeftFunc(sentence, func(r rune) bool { return unicode.IsLower(r) || r == '-' })
+	verb := strings.TrimSuffix(sentence, afterVerb)
 	if !found || sentence == rest || !isThirdPerson(verb, name) {
 		return doc
 	}
@@ -131,11 +133,7 @@ func (l links) resolve(pkg *types.Package, comment string) string {
 			continue // an index, or a Markdown link
 		}
 		target := comment[at[2]:at[3]]
-		name := l[pkg.Path()+"."+target]
-		if name == "" {
-			name = l[target]
-		}
-		if name != "" {
+		if name := cmp.Or(l[pkg.Path()+"."+target], l[target]); name != "" {
 			out.WriteString(comment[done:at[0]] + name)
 			done = at[1]
 		}

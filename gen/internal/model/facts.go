@@ -1,7 +1,6 @@
 package model
 
 import (
-	"mime"
 	"regexp"
 	"slices"
 	"strconv"
@@ -9,6 +8,7 @@ import (
 	"time"
 
 	"github.com/invgen/invgen/gen/internal/directive"
+	"github.com/invgen/invgen/internal/mediatype"
 	"github.com/invgen/invgen/internal/protocol"
 	"github.com/invgen/invgen/inventory"
 )
@@ -73,7 +73,7 @@ func (b *builder) timeout(word Word) time.Duration {
 }
 
 func (b *builder) mediaType(word Word) string {
-	if mediaType, _, err := mime.ParseMediaType(word.Text); err != nil || !strings.Contains(mediaType, "/") {
+	if !mediatype.IsValid(word.Text) {
 		b.diags.Errorf(word.Pos, "%q is not a media type such as text/markdown", word.Text)
 	}
 	return word.Text

@@ -19,7 +19,7 @@ import (
 func (b *builder) describeInput(item *Item, d *directive.Declaration) {
 	h := &item.Handler
 	h.InName = b.shapes.NameOf(h.In)
-	if d.All(directive.Schema) != nil {
+	if d.Says(directive.Schema) {
 		for _, file := range d.Words(directive.Schema) {
 			b.readSchema(item, d.Dir, file)
 		}

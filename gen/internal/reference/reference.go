@@ -1,16 +1,7 @@
 // Package reference renders a contract as REFERENCE.md.
 //
-// A template is a text/template that receives a [Page]. Every string in a Page
-// is plain text, and these functions make Markdown of it:
-//
-//	paragraphs TEXT     paragraphs, outside a table
-//	text TEXT           one line, for a table's cell, a heading or a list
-//	code TEXT           one line in a fixed-width font
-//	codes SEP LIST      each text of a list as code, with SEP between them
-//	table ARGUMENTS     the table of an item's arguments
-//	constraints LIST    an argument's constraints, one to a line of a cell
-//	mermaid TEXT        the quoted label of a node in a diagram
-//	tokens BYTES        the estimated tokens of a size
+// A template is a text/template that receives a [Page]. [templates.Reference]
+// describes that, and the functions that a template can call.
 package reference
 
 import (

@@ -11,18 +11,10 @@ func (c *comparison) confinements() {
 	// A server that is told of an unknown confinement does not start, so a removal breaks it.
 	for subject, pair := range matched(c, "confinement", Breaking, c.before.confinements, c.after.confinements) {
 		was, is := pair.before, pair.after
-		for _, name := range without(was.Arguments, is.Arguments) {
-			c.note(subject, confinementChange, Notable, "no longer confines arguments named %q", name)
-		}
-		for _, name := range without(is.Arguments, was.Arguments) {
-			c.note(subject, confinementChange, Compatible, "now confines arguments named %q", name)
-		}
-		for _, name := range without(is.Exempt, was.Exempt) {
-			c.note(subject, confinementChange, Notable, "now exempts %q", name)
-		}
-		for _, name := range without(was.Exempt, is.Exempt) {
-			c.note(subject, confinementChange, Compatible, "no longer exempts %q", name)
-		}
+		c.noteEach(subject, confinementChange, Notable, "no longer confines arguments named %q", without(was.Arguments, is.Arguments))
+		c.noteEach(subject, confinementChange, Compatible, "now confines arguments named %q", without(is.Arguments, was.Arguments))
+		c.noteEach(subject, confinementChange, Notable, "now exempts %q", without(is.Exempt, was.Exempt))
+		c.noteEach(subject, confinementChange, Compatible, "no longer exempts %q", without(was.Exempt, is.Exempt))
 		c.reworded(subject, "description", was.Description, is.Description)
 	}
 }

@@ -14,12 +14,8 @@ func (c *comparison) declarations() {
 		c.reworded(subject, "description", pair.before.Description, pair.after.Description)
 	}
 	for subject, pair := range matched(c, "scope", Notable, c.before.scopes, c.after.scopes) {
-		for _, scope := range without(pair.before.Implies, pair.after.Implies) {
-			c.note(subject, scopeChange, Notable, "no longer directly implies %q", scope)
-		}
-		for _, scope := range without(pair.after.Implies, pair.before.Implies) {
-			c.note(subject, scopeChange, Notable, "now implies %q", scope)
-		}
+		c.noteEach(subject, scopeChange, Notable, "no longer directly implies %q", without(pair.before.Implies, pair.after.Implies))
+		c.noteEach(subject, scopeChange, Notable, "now implies %q", without(pair.after.Implies, pair.before.Implies))
 		c.toggled(subject, scopeChange, pair.before.Public, pair.after.Public, Notable, "now public", Notable, "no longer public")
 		c.reworded(subject, "description", pair.before.Description, pair.after.Description)
 	}

@@ -109,25 +109,30 @@ func (c *comparison) note(subject Change, category Category, severity Severity, 
 	c.changes = append(c.changes, subject)
 }
 
+// noteEach records a change for each of some names, which the format's one verb stands for.
+func (c *comparison) noteEach(subject Change, category Category, severity Severity, format string, names []string) {
+	for _, name := range names {
+		c.note(subject, category, severity, format, name)
+	}
+}
+
 // A side is a contract with its declarations at hand.
 type side struct {
 	*contract.Contract
-	hierarchy *contract.Hierarchy
-	toolsets  map[string]contract.Toolset
-	scopes    map[string]contract.Scope
-	features  map[string]contract.Feature
-
+	hierarchy    *contract.Hierarchy
+	toolsets     map[string]contract.Toolset
+	scopes       map[string]contract.Scope
+	features     map[string]contract.Feature
 	confinements map[string]contract.Confinement
 }
 
 func newSide(c *contract.Contract) side {
 	return side{
-		Contract:  c,
-		hierarchy: c.Hierarchy(),
-		toolsets:  byName(c.Toolsets, func(t contract.Toolset) string { return t.Name }),
-		scopes:    byName(c.Scopes, func(s contract.Scope) string { return s.Name }),
-		features:  byName(c.Features, func(f contract.Feature) string { return f.Name }),
-
+		Contract:     c,
+		hierarchy:    c.Hierarchy(),
+		toolsets:     byName(c.Toolsets, func(t contract.Toolset) string { return t.Name }),
+		scopes:       byName(c.Scopes, func(s contract.Scope) string { return s.Name }),
+		features:     byName(c.Features, func(f contract.Feature) string { return f.Name }),
 		confinements: byName(c.Confinements, func(f contract.Confinement) string { return f.Name }),
 	}
 }

@@ -29,12 +29,8 @@ func (c *comparison) endpoint(subject Change, was, is contract.Endpoint) {
 	if was.Server != is.Server {
 		c.note(subject, serverChange, Breaking, "server changed from %q to %q", was.Server, is.Server)
 	}
-	for _, place := range without(was.Credentials, is.Credentials) {
-		c.note(subject, credentialChange, Breaking, "no longer sends a credential in %q", place)
-	}
-	for _, place := range without(is.Credentials, was.Credentials) {
-		c.note(subject, credentialChange, Notable, "may now send a credential in %q", place)
-	}
+	c.noteEach(subject, credentialChange, Breaking, "no longer sends a credential in %q", without(was.Credentials, is.Credentials))
+	c.noteEach(subject, credentialChange, Notable, "may now send a credential in %q", without(is.Credentials, was.Credentials))
 }
 
 // A Write is a tool with which a server in its default settings can change

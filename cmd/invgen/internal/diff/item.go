@@ -17,9 +17,7 @@ func (c *comparison) audience(subject Change, was, is *contract.Item) {
 			c.note(subject, toolsetChange, Breaking, "no longer in the toolset %q", toolset)
 		}
 	}
-	for _, toolset := range without(is.Toolsets, was.Toolsets) {
-		c.note(subject, toolsetChange, Compatible, "now in the toolset %q", toolset)
-	}
+	c.noteEach(subject, toolsetChange, Compatible, "now in the toolset %q", without(is.Toolsets, was.Toolsets))
 	c.toggled(subject, onByDefaultChange, c.before.onByDefault(was), c.after.onByDefault(is), Compatible, "now on by default", Breaking, "no longer on by default")
 	c.scopes(subject, was, is)
 
@@ -31,12 +29,8 @@ func (c *comparison) audience(subject Change, was, is *contract.Item) {
 		c.note(subject, clientChange, Compatible, "now also for clients older than protocol %q", from)
 	}
 	needed, needs := was.Requires.Capabilities(), is.Requires.Capabilities()
-	for _, capability := range without(needs, needed) {
-		c.note(subject, clientChange, Breaking, "now only for clients with %s", capability)
-	}
-	for _, capability := range without(needed, needs) {
-		c.note(subject, clientChange, Compatible, "no longer needs %s", capability)
-	}
+	c.noteEach(subject, clientChange, Breaking, "now only for clients with %s", without(needs, needed))
+	c.noteEach(subject, clientChange, Compatible, "no longer needs %s", without(needed, needs))
 	c.toggled(subject, enabledChange, was.EnabledByCode, is.EnabledByCode,
 		Breaking, "now enabled by Go code; cannot tell who still sees it", Notable, "no longer guarded by Go code")
 	c.access(subject, was, is)

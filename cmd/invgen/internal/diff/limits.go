@@ -92,10 +92,7 @@ func compareBools(a, b bool) int {
 // onIntegers returns the inclusive i-th limit that admits the same integers,
 // so that "above 0" and "at least 1" compare as equal.
 func (l limit) onIntegers(i int) limit {
-	if l.value == nil {
-		return l
-	}
-	if l.value.IsInt() && !l.exclusive {
+	if l.value == nil || l.value.IsInt() && !l.exclusive {
 		return l
 	}
 	// Seen as a lower bound, the first integer past it is its floor plus one.

@@ -137,10 +137,7 @@ func (s *shape) restrict(values []*schema.Node) bool {
 
 // isKindOf reports whether every value of one kind is of another too.
 func isKindOf(kind, other string) bool {
-	if kind == "integer" && other == "number" {
-		return true
-	}
-	return kind == other
+	return kind == other || kind == "integer" && other == "number"
 }
 
 func kindOf(value *schema.Node) string {
@@ -233,7 +230,7 @@ func (s *shape) onlyValues() bool {
 
 // undescribed reports whether an object is left open, with nothing said of its properties.
 func (s *shape) undescribed() bool {
-	return len(s.properties.Members()) == 0 && s.others.Kind() != 'f' && len(s.others.Members()) == 0
+	return len(s.properties.Members()) == 0 && !s.closed() && len(s.others.Members()) == 0
 }
 
 // closed reports whether an object has only the properties that it names.
