@@ -13,6 +13,9 @@ import (
 // more than a model's context has room for.
 const maxFileBytes = 512 << 10
 
+// maxEntries is where GitHub ends the listing of a directory, without saying so.
+const maxEntries = 1000
+
 // Entry is a file, directory, symlink or submodule in a repository.
 type Entry struct {
 	Path string `json:"path"`
@@ -51,6 +54,8 @@ type Contents struct {
 	SubmoduleURL string `json:"submodule_url,omitempty"`
 	// What a directory holds, up to 1,000 entries.
 	Entries []Entry `json:"entries,omitempty"`
+	// Set if it may hold more.
+	Incomplete bool `json:"incomplete,omitempty"`
 }
 
 // GetFileContentsArgs names a path at one revision.
@@ -76,7 +81,7 @@ func (gh *GitHub) GetFileContents(ctx context.Context, in GetFileContentsArgs) (
 		return Contents{}, explain(err)
 	}
 	if file == nil {
-		return Contents{Entry: Entry{Path: in.Path, Type: "dir"}, Entries: convert(dir, newEntry)}, nil
+		return Contents{Entry: Entry{Path: in.Path, Type: "dir"}, Entries: convert(dir, newEntry), Incomplete: len(dir) >= maxEntries}, nil
 	}
 	if file.GetType() != "file" {
 		return Contents{Entry: newEntry(file), Target: file.GetTarget(), SubmoduleURL: file.GetSubmoduleGitURL()}, nil

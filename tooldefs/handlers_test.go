@@ -1,6 +1,8 @@
 package tooldefs
 
 import (
+	"fmt"
+	"net/http"
 	"slices"
 	"strings"
 	"testing"
@@ -99,6 +101,22 @@ func TestReplacingAFileTakesItsSHA(t *testing.T) {
 	in.SHA = old.SHA
 	if got, err := gh.CreateOrUpdateFile(ctx, in); err != nil || got.Size != 0 || got.SHA == old.SHA {
 		t.Errorf("got %+v, %v; want an empty file with a new sha", got, err)
+	}
+}
+
+func TestADirectoryThatGitHubCutsSaysSo(t *testing.T) {
+	for entries, want := range map[int]bool{999: false, 1000: true} {
+		ctx, gh := connect(t, http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
+			fmt.Fprint(w, "["+strings.Repeat(`{"path":"a"},`, entries-1)+`{"path":"z"}]`)
+		}))
+		contents, err := gh.GetFileContents(ctx, GetFileContentsArgs{RepoRef: widgets})
+		if err != nil || contents.Incomplete != want {
+			t.Errorf("%d entries: incomplete is %t, with the error %v", entries, contents.Incomplete, err)
+		}
+		resource, err := gh.RepositoryContent(ctx, &mcp.ReadResourceRequest{Params: &mcp.ReadResourceParams{}}, RepositoryContentArgs{RepoRef: widgets})
+		if err != nil || strings.HasSuffix(resource.Contents[0].Text, "there may be more.") != want {
+			t.Errorf("%d entries: the resource's note is wrong, with the error %v", entries, err)
+		}
 	}
 }
 

@@ -40,6 +40,9 @@ func (gh *GitHub) RepositoryContent(ctx context.Context, req *mcp.ReadResourceRe
 	switch {
 	case file == nil:
 		data = strings.Join(convert(dir, listedPath), "\n")
+		if len(dir) >= maxEntries {
+			data += fmt.Sprintf("\n\nGitHub lists only %d entries, so there may be more.", maxEntries)
+		}
 	case file.GetType() == "symlink":
 		data = fmt.Sprintf("%s is a symlink to %s", file.GetPath(), file.GetTarget())
 	case file.GetType() == "submodule":
