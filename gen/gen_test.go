@@ -149,6 +149,13 @@ func TestLimits(t *testing.T) {
 		}
 		return "//inv:resource r " + uri + "\nfunc R(context.Context, map[string]string) (out string, err error) { return }\n"
 	}
+	named := func(length int) string {
+		return strings.Replace(tool("// Does.\n", "any", "string"), "//inv:tool t", "//inv:tool "+strings.Repeat("t", length), 1)
+	}
+	described := func(length int) string { return tool("// "+strings.Repeat("é", length)+"\n", "any", "string") }
+	instructed := func(length int) string {
+		return "//inv:instructions\nconst I = `" + strings.Repeat("é", length) + "`\n" + described(1)
+	}
 	const recursive = `{"type":"object","properties":{"A":{"$ref":"#"},"B":{"$ref":"#"}},"additionalProperties":false}`
 	withLeaves := strings.NewReplacer("Leaf int", "A, B any") // since the schema names those at every level
 	withSchema, withIcon := tool("//inv:schema file.svg\n", "any", "string"), tool("//inv:icon file.svg\n", "any", "string")
@@ -166,6 +173,12 @@ func TestLimits(t *testing.T) {
 		"name too long":          {source: tool("//inv:alias "+strings.Repeat("a", 129)+"\n", "any", "string"), want: "use 1 to 128"},
 		"longest scope":          {source: scoped(256)},
 		"scope too long":         {source: scoped(257), want: "use 1 to 256"},
+		"most portable name":     {source: named(64)},
+		"name past portable":     {source: named(65), want: "more than 64 characters"},
+		"longest description":    {source: described(2048)},
+		"description too long":   {source: described(2049), want: "cuts a description at 2048"},
+		"longest instructions":   {source: instructed(2048)},
+		"instructions too long":  {source: instructed(2049), want: "cuts instructions at 2048"},
 		"too many variables":     {source: template(101), want: "more than 100 variables"},
 		"references that double": {source: withLeaves.Replace(chain(60, doubling)) + tool("//inv:schema file.svg\n", "T60", "string"), file: recursive},
 	} {
@@ -174,12 +187,15 @@ func TestLimits(t *testing.T) {
 			definitions := load(t, "app", map[string]string{"a.go": preamble + c.source, "file.svg": c.file})
 			if c.want != "" {
 				if got := definitions.Diagnostics; len(got) != 1 || !strings.Contains(got[0].Message, c.want) {
-					t.Errorf("got %v, want one mistake with %q", got, c.want)
+					t.Errorf("got %v, want one diagnostic with %q", got, c.want)
 				}
 				return
 			}
 			if _, err := definitions.Files(""); err != nil {
 				t.Fatal(err, definitions.Diagnostics)
+			}
+			if got := fmt.Sprint(definitions.Diagnostics); strings.Contains(got, "characters") {
+				t.Errorf("a text within its limit got %s", got)
 			}
 			if size := len(definitions.Catalog.Tools[0].OutputSchema); size > 8<<10 {
 				t.Errorf("the output schema has %d bytes", size)

@@ -10,6 +10,7 @@ import (
 	"strings"
 	"sync"
 	"testing"
+	"time"
 
 	"github.com/invgen/invgen/internal/testrig/fakegithub"
 	"github.com/invgen/invgen/inventory/githubauth"
@@ -151,4 +152,15 @@ func TestErrorsAreReadableAndStayWithTheirCaller(t *testing.T) {
 			t.Errorf("after %q another caller got %v", tt.want, err)
 		}
 	}
+}
+
+func TestTheClientsTimeoutEndsARequest(t *testing.T) {
+	server := httptest.NewServer(http.HandlerFunc(func(_ http.ResponseWriter, r *http.Request) { <-r.Context().Done() }))
+	defer server.Close()
+	gh, err := NewGitHub(server.URL, &http.Client{Timeout: time.Millisecond})
+	if err != nil {
+		t.Fatal(err)
+	}
+	_, err = gh.GetMe(as(t, testToken))
+	wantError(t, err, "calling GitHub")
 }

@@ -39,6 +39,28 @@ func TestFormats(t *testing.T) {
 	}
 }
 
+func TestAnEmailHasAtMost254Bytes(t *testing.T) {
+	email, _ := format.Lookup("email")
+	longest := "a@" + strings.Repeat("b", 252)
+	if !email.Fits(longest) || email.Fits(longest+"b") {
+		t.Error("the limit is another")
+	}
+}
+
+// FuzzFormats checks that no format takes a text that could start a new line of a header.
+func FuzzFormats(f *testing.F) {
+	for _, text := range []string{`"a b"@[IPv6:::1]`, "http://[fe80::1%25en0]/a%20b#c", "15:04:05Z", "::ffff:192.0.2.1"} {
+		f.Add(text)
+	}
+	f.Fuzz(func(t *testing.T, text string) {
+		for _, name := range format.Names() {
+			if known, _ := format.Lookup(name); known.Fits(text) && strings.ContainsAny(text, "\r\n\x00") {
+				t.Errorf("%s takes %q", name, text)
+			}
+		}
+	})
+}
+
 // FuzzDateTime holds the parser to RFC 3339's grammar, and to package time's reading of it.
 func FuzzDateTime(f *testing.F) {
 	grammar := regexp.MustCompile(`^\d{4}-\d\d-\d\d[Tt]\d\d:\d\d:(\d\d)(\.\d+)?([Zz]|[+-]([01]\d|2[0-3]):[0-5]\d)$`)

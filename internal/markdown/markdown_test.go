@@ -1,7 +1,10 @@
 package markdown_test
 
 import (
+	"regexp"
+	"strings"
 	"testing"
+	"unicode"
 
 	"github.com/invgen/invgen/internal/markdown"
 )
@@ -25,4 +28,16 @@ func TestEscaping(t *testing.T) {
 			t.Errorf("%q: got %q, want %q", test.text, got, test.want)
 		}
 	}
+}
+
+// FuzzText checks that a cell's text has one line, and no markup but its own breaks.
+func FuzzText(f *testing.F) {
+	ours := regexp.MustCompile(`\\.|<br>`)
+	f.Add("1. <b>a|b</b> `c`\n\n\t- [d](e) \\\x1b @f")
+	f.Fuzz(func(t *testing.T, text string) {
+		cell := markdown.Text(text)
+		if rest := ours.ReplaceAllString(cell, ""); strings.ContainsAny(rest, "\\`*[]<>&|~#$@") || strings.ContainsFunc(cell, unicode.IsControl) {
+			t.Errorf("%q became %q", text, cell)
+		}
+	})
 }

@@ -1,6 +1,7 @@
 package suggest_test
 
 import (
+	"strings"
 	"testing"
 
 	"github.com/invgen/invgen/internal/suggest"
@@ -24,5 +25,11 @@ func TestHint(t *testing.T) {
 		if got := suggest.Hint(name, candidates); got != want {
 			t.Errorf("Hint(%q) = %q, want %q", name, got, want)
 		}
+	}
+}
+
+func TestAHugeNameHasNoHint(t *testing.T) {
+	if got := suggest.Hint(strings.Repeat("a", 1<<20), []string{"a", strings.Repeat("a", 1<<19)}); got != "" {
+		t.Errorf("got %.40s", got)
 	}
 }

@@ -156,6 +156,21 @@ func TestExponentialSchemasEnd(t *testing.T) {
 	}
 }
 
+func TestReferencesAreFollowedToAThousandLevels(t *testing.T) {
+	for levels, want := range map[int]string{990: "maximum narrowed from 2 to 1", 1010: "changed, and is too intricate to tell how"} {
+		chain := `{"$ref":"#/$defs/d0"};`
+		for i := range levels {
+			chain += fmt.Sprintf(`"d%d":{"$ref":"#/$defs/d%d"},`, i, i+1)
+		}
+		endingAt := func(maximum int) string {
+			return reply(holding(chain+fmt.Sprintf(`"d%d":{"maximum":%d}`, levels, maximum)), "null")
+		}
+		if changes := compare(t, endingAt(2), endingAt(1)).Changes; len(changes) != 1 || changes[0].Message != want {
+			t.Errorf("%d levels: got %v, want %q", levels, changes, want)
+		}
+	}
+}
+
 // drawSchema always names the same properties, because a new optional one counts
 // as compatible although an open object allowed any value there before.
 func drawSchema(t *rapid.T, depth int) string {
@@ -219,6 +234,29 @@ func FuzzCompare(f *testing.F) {
 		}
 		if changes := diff.Compare(before, before).Changes; len(changes) > 0 {
 			t.Fatalf("differs from itself: %v", changes)
+		}
+		if text := diff.Compare(before, after).Text(); strings.ContainsAny(text, "\x1b\r") {
+			t.Fatalf("control characters in %q", text)
+		}
+	})
+}
+
+// FuzzCompareContracts covers what a reply does not have: URIs, variants, scopes and forms.
+func FuzzCompareContracts(f *testing.F) {
+	text := func(e edit) string {
+		data, err := edited(e).Marshal()
+		if err != nil {
+			f.Fatal(err)
+		}
+		return string(data)
+	}
+	f.Add(text(split), text(stronger))
+	f.Add(text(nil), text(func(c *contract.Contract, _ *contract.Item) { c.Templates[0].URI = "n://a%2F{+id}{/path*}{?q,r}" }))
+	f.Fuzz(func(t *testing.T, a, b string) {
+		before, errBefore := contract.Parse([]byte(a))
+		after, errAfter := contract.Parse([]byte(b))
+		if errBefore != nil || errAfter != nil {
+			return
 		}
 		if text := diff.Compare(before, after).Text(); strings.ContainsAny(text, "\x1b\r") {
 			t.Fatalf("control characters in %q", text)
