@@ -329,7 +329,7 @@ func TestScopesAgreeWithEveryToken(t *testing.T) {
 			}
 		}
 		report := diff.Compare(before, after)
-		if text := string(report.Text()); report.Breaking() != lost || strings.Contains(text, "weaker") != gained {
+		if text := report.Text(); report.Breaking() != lost || strings.Contains(text, "weaker") != gained {
 			t.Fatalf("lost %v and gained %v, but:\n%s", lost, gained, text)
 		}
 	})
