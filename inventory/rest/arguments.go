@@ -6,6 +6,8 @@ import (
 	"encoding/json"
 	"fmt"
 
+	"github.com/go-json-experiment/json/jsontext"
+
 	"github.com/invgen/invgen/internal/jsontoken"
 	"github.com/invgen/invgen/internal/schema"
 	"github.com/invgen/invgen/inventory"
@@ -72,11 +74,11 @@ func saysNull(sent []byte) bool { return string(sent) == `null` || string(sent) 
 // splitArguments returns the text of each member of an object, which may have
 // been sent in a string. It indexes nothing, since most bodies need no restoring.
 func splitArguments(object []byte) map[string][]byte {
-	in := jsontoken.Cursor[[]byte]{Text: object}
-	if in.Ahead() == '"' {
-		text, _ := in.Unquote()
-		in = jsontoken.Cursor[[]byte]{Text: text}
+	if jsontext.Value(object).Kind() == '"' {
+		// Middleware may call a handler before the decoder has looked inside the string.
+		object = []byte(meant(index(object)).Text())
 	}
+	in := jsontoken.Cursor[[]byte]{Text: object}
 	members := map[string][]byte{}
 	for more := in.Accept('{'); more && in.Ahead() == '"'; more = in.Accept(',') {
 		name, _, _ := in.Key() // the text is valid

@@ -124,6 +124,24 @@ func TestNullIsSentOnlyIfItWasGiven(t *testing.T) {
 	}
 }
 
+func TestMiddlewareCallsBeforeTheArgumentsAreChecked(t *testing.T) {
+	a := newAPI(t, nil)
+	client := mcptest.Must(rest.NewClient(rest.Options{BaseURL: a.URL}))
+	op := rest.Operation{Tool: "take", Method: "POST", Path: "/it", Body: &rest.Body{MediaType: "application/json"}}
+	callAPI := func(inventory.ToolHandler) inventory.ToolHandler {
+		return func(ctx context.Context, _ *inventory.Call) (*mcp.CallToolResult, error) {
+			return client.Call(ctx, &op, json.RawMessage(`{"body":{"a":1}}`))
+		}
+	}
+	inv := mcptest.Must(generated.NewBuilder().WithToolsets(generated.ToolsetAll).Build())
+	options := inventory.DispatcherOptions{ToolMiddleware: []inventory.ToolMiddleware{callAPI}}
+	dispatcher := mcptest.Must(inventory.NewDispatcher(inv, generated.Deps{Store: &defs.Store{}}, options))
+	r := inventory.Request{Selection: dispatcher.Selection(), Method: "tools/call", Name: op.Tool, Arguments: json.RawMessage(`"{\"body\":{\""`)}
+	if _, err := r.Serve(t.Context()); err != nil || len(a.seen()) != 1 || a.seen()[0].body != `{"a":1}` {
+		t.Errorf("got %v, and the API got %v", err, a.seen())
+	}
+}
+
 func TestOnlyTheCallersRefusedCredentialIsAChallenge(t *testing.T) {
 	a := newAPI(t, answer(401, "expired", "WWW-Authenticate", `Bearer error="invalid_token"`))
 	op := secured(get, rest.Requirement{bearer})
