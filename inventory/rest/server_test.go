@@ -136,7 +136,7 @@ func TestMiddlewareCallsBeforeTheArgumentsAreChecked(t *testing.T) {
 	inv := mcptest.Must(generated.NewBuilder().WithToolsets(generated.ToolsetAll).Build())
 	options := inventory.DispatcherOptions{ToolMiddleware: []inventory.ToolMiddleware{callAPI}}
 	dispatcher := mcptest.Must(inventory.NewDispatcher(inv, generated.Deps{Store: &defs.Store{}}, options))
-	r := inventory.Request{Selection: dispatcher.Selection(), Method: "tools/call", Name: op.Tool, Arguments: json.RawMessage(`"{\"body\":{\""`)}
+	r := inventory.Request{Selection: dispatcher.Selection(), Method: "tools/call", Name: op.Tool, Arguments: json.RawMessage(`"{\"body\"::}"`)}
 	if _, err := r.Serve(t.Context()); err != nil || len(a.seen()) != 1 || a.seen()[0].body != `{"a":1}` {
 		t.Errorf("got %v, and the API got %v", err, a.seen())
 	}
