@@ -134,10 +134,10 @@ func FuzzCallInSearchMode(f *testing.F) {
 		}
 		r := &inventory.Request{Selection: d.Selection(), Method: "tools/call", Name: "call_read_tool", Arguments: json.RawMessage(arguments)}
 		r.Direct = true
-		result, _ := r.Serve(t.Context())
+		result, err := r.Serve(t.Context())
 		called, _ := result.(*mcp.CallToolResult)
-		if r.Outcome.Status == inventory.StatusPanic || called != nil && mcptest.Text(called) == "posted" {
-			t.Errorf("got %v: %v", r.Outcome.Status, r.Outcome.Err)
+		if r.Status == inventory.StatusPanic || called != nil && mcptest.Text(called) == "posted" {
+			t.Errorf("got %v: %v", r.Status, err)
 		}
 	})
 }
