@@ -9,7 +9,6 @@ import (
 
 	"github.com/invgen/invgen/internal/protocol"
 	"github.com/invgen/invgen/inventory/decode"
-	"github.com/invgen/invgen/inventory/internal/trim"
 	"github.com/invgen/invgen/inventory/internal/wire"
 )
 
@@ -35,8 +34,9 @@ type round struct {
 	parameters []json.RawMessage
 	// problems are what is wrong with those. They are reported together with the decoder's own.
 	problems []decode.Problem
-	// wanted holds the fields and the offset that the caller asked for.
-	wanted trim.Options
+	// wantedFields and wantedOffset are what the caller asked for of the result.
+	wantedFields []string
+	wantedOffset int
 	// ownValues are what the caller may touch, as far as that has been asked.
 	ownValues ownValues
 }

@@ -142,7 +142,7 @@ func (c *round) takeResultArguments(arguments []byte) []byte {
 		if err := r.Selection.resultMembers(r.target.item).Check(fields...); err != nil {
 			refuse(fieldsParameter, err.Error())
 		} else {
-			c.wanted.Fields = fields
+			c.wantedFields = fields
 		}
 	}
 	if values[1] != nil {
@@ -153,7 +153,7 @@ func (c *round) takeResultArguments(arguments []byte) []byte {
 		case offset > 0 && r.tool().Access != Read:
 			refuse(offsetParameter, "is only for reads: a write's result is never cut, and the write would run again")
 		default:
-			c.wanted.Offset = offset
+			c.wantedOffset = offset
 		}
 	}
 	return rest
@@ -177,8 +177,7 @@ func (p *plan) resultMembers(item int) *members.Tree {
 // trimOptions returns how to trim the call's result.
 func (c *round) trimOptions() trim.Options {
 	r := c.request
-	options := c.wanted
-	options.Write = r.tool().Access != Read
+	options := trim.Options{Fields: c.wantedFields, Offset: c.wantedOffset, Write: r.tool().Access != Read}
 	// A handler that calls another tool needs all of its result, and so does a page.
 	if r.outer != nil {
 		return options

@@ -107,7 +107,7 @@ func (x *exchange) completeChallenge(header http.Header, status int) {
 		// Nobody knows the caller yet, so names of tools do not count: they could be used to probe for hidden ones.
 		var sent headers
 		sent.read(x.request.Header)
-		choice, _ := sent.choice(x.route)
+		choice, _ := sent.choice(x.route, x.request.Header)
 		scopes := m.scopesFor(x.selection, inventory.Choice{Within: choice.Within, Toolsets: choice.Toolsets, ReadOnly: choice.ReadOnly})
 		add("scope", strings.Join(scopes, " "))
 	}

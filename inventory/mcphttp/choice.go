@@ -2,6 +2,7 @@ package mcphttp
 
 import (
 	"fmt"
+	"net/http"
 	"net/url"
 	"slices"
 	"strings"
@@ -31,10 +32,9 @@ var selectionHeaders = []string{toolsetsHeader, toolsHeader, excludeToolsHeader,
 const maxSelectionBytes = 16 << 10
 
 // choice returns what a route and the headers ask for.
-func (h *headers) choice(r route) (inventory.Choice, error) {
+func (h *headers) choice(r route, header http.Header) (inventory.Choice, error) {
 	choice := inventory.Choice{Within: r.toolset, ReadOnly: r.readOnly, Insiders: r.insiders, Search: r.search}
-	header := h.choices
-	if header == nil {
+	if !h.chooses {
 		return choice, h.slip
 	}
 	// Anything but a clear no is a yes: a typo must not allow writes.

@@ -26,9 +26,9 @@ type plainRequest struct {
 
 	// A handler that takes the request gets a session, whose notifications turn the answer into an event stream.
 	mu        sync.Mutex
-	session   *mcp.ServerSession
 	streaming bool
 	answered  bool
+	session   *mcp.ServerSession
 }
 
 // serveDirectly answers a plain request, or does nothing and returns false.

@@ -85,7 +85,7 @@ func (x *exchange) serve(ctx context.Context, w http.ResponseWriter, r *http.Req
 func (x *exchange) choose() error {
 	r := x.request
 	x.headers.read(r.Header) // only now, since the Auth step may choose for its caller by setting some
-	choice, err := x.headers.choice(x.route)
+	choice, err := x.headers.choice(x.route, r.Header)
 	if err == nil && r.URL.RawQuery != "" {
 		err = checkQuery(r.URL.RawQuery)
 	}

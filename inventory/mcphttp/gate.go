@@ -35,7 +35,7 @@ type gate struct {
 type place struct {
 	held, answering bool
 	// index is where the request is in working, while the place is held.
-	index int
+	index int32
 	// sdkMessages are those that the SDK has handed to the dispatcher.
 	sdkMessages []*inventory.Request
 }
@@ -50,7 +50,7 @@ func (g *gate) enter(x *exchange) bool {
 	if len(g.working) >= g.max {
 		return false
 	}
-	x.place.held, x.place.index = true, len(g.working)
+	x.place.held, x.place.index = true, int32(len(g.working))
 	g.working = append(g.working, x)
 	return true
 }

@@ -16,9 +16,8 @@ type headers struct {
 	odd bool
 	// A client that says nothing takes JSON.
 	takesJSON, takesEvents bool
-
-	// choices is the whole header if the request chooses anything, and else nil.
-	choices http.Header
+	// chooses is set if there is any of the selection headers.
+	chooses bool
 	// slip is for a header that is nearly one of ours.
 	slip error
 }
@@ -48,7 +47,7 @@ func (h *headers) read(header http.Header) {
 		case "Last-Event-Id":
 			h.odd = true
 		case toolsetsHeader, toolsHeader, excludeToolsHeader, featuresHeader, readOnlyHeader, hyphenatedHeader, insidersHeader, searchHeader:
-			h.choices = header
+			h.chooses = true
 		case "Authorization", "Content-Length", "User-Agent", "Accept-Encoding", "Accept-Language", "Connection", "Origin":
 		default:
 			if meant, near := meantHeader(name); near {

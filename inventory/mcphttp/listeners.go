@@ -122,7 +122,7 @@ func (ls *listeners) deliver(ctx context.Context, l *listener) {
 // stillVisible drops the URIs that have been hidden from the listener since it subscribed.
 func (l *listener) stillVisible(current inventory.Selection, uris []string) []string {
 	x := l.exchange
-	choice, _ := x.headers.choice(x.route) // it was good when the stream began
+	choice, _ := x.headers.choice(x.route, x.request.Header) // it was good when the stream began
 	chosen, err := current.Narrow(x.ctx, &choice)
 	if err != nil {
 		l.end() // the request would be refused now, so the client must make another

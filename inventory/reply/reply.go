@@ -32,14 +32,21 @@ func Text[T ~string](text T, err error) (*mcp.CallToolResult, error) {
 
 // withText returns a copy of a result, or a new one, that has text if it had no content.
 func withText(base *mcp.CallToolResult, text string) *mcp.CallToolResult {
-	var result mcp.CallToolResult
+	// The three parts are made in one allocation.
+	made := new(struct {
+		result  mcp.CallToolResult
+		content [1]mcp.Content
+		text    mcp.TextContent
+	})
 	if base != nil {
-		result = *base
+		made.result = *base
 	}
-	if result.Content == nil {
-		result.Content = []mcp.Content{&mcp.TextContent{Text: text}}
+	if made.result.Content == nil {
+		made.text.Text = text
+		made.content[0] = &made.text
+		made.result.Content = made.content[:]
 	}
-	return &result
+	return &made.result
 }
 
 // Structured makes a tool's result with structured content and a text copy of

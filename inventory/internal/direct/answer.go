@@ -120,6 +120,9 @@ func appendTextContent(dst []byte, content mcp.Content) []byte {
 // backslashes says how many a byte needs before it inside a string, unless it is a control character.
 var backslashes = [256]uint8{'"': 1, '\\': 1}
 
+// closingBytes is room for the end of a message, so that a long text is not copied for its sake.
+const closingBytes = 64
+
 // appendQuotedJSON appends a text as a string, if it looks like compact JSON, as most large results do.
 //
 // Every few bytes of JSON are a quote, and a general encoder stops at each. This
@@ -132,7 +135,8 @@ func appendQuotedJSON(dst []byte, text string) (_ []byte, ok bool) {
 	}
 	dst = append(dst, '"')
 	end := len(dst)
-	dst = slices.Grow(dst, 2*len(text))[:end+2*len(text)]
+	size := len(text) + strings.Count(text, `"`) + strings.Count(text, `\`)
+	dst = slices.Grow(dst, size+closingBytes)[:end+size]
 	for _, b := range []byte(text) {
 		if b < ' ' {
 			return nil, false
