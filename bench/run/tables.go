@@ -45,6 +45,7 @@ func (r report) requests() *table {
 	}
 	addSetups := func(w work) {
 		addAs("with `oidcauth`, `otelmcp` and limits", label.Production, w)
+		addAs("with those, but no timeout", label.NoTimeout, w)
 		addAs("by `serve`, with its default limits", label.Serve, w)
 		addAs("with a handler that takes the SDK's request", label.WithRequest, w)
 		addAs("by `RegisterAll`, behind the SDK's handler", label.Registered, w)

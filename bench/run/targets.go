@@ -87,6 +87,7 @@ func (r report) addRequestTargets(t *table) {
 	})
 	beat("`tools/call`, in process", 3, call, label.Invgen)
 	beat("The same, with login, recorded spans and limits", 1, call, label.Production)
+	beat("The same, with those, but no timeout", 1, call, label.NoTimeout)
 	add("The same, by `RegisterAll`: speed over the plain SDK's", atLeast(1), func(protocol string) figure {
 		return r.best(call, protocol, label.SDK).over(r.time(call, protocol, label.Registered))
 	})

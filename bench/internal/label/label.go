@@ -6,6 +6,8 @@ const (
 	Invgen = "invgen"
 	// Production is invgen with oidcauth, otelmcp and limits.
 	Production = "production"
+	// NoTimeout is Production without its timeout, and so without a goroutine for the handler.
+	NoTimeout = "no-timeout"
 	// Registered is invgen on a program's own server, behind the SDK's handler.
 	Registered = "registered"
 	// Serve is the server that invgen init writes, on stdio: package serve, with its default limits and result budget.

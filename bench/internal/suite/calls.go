@@ -57,7 +57,7 @@ func (s session) prepare(b *testing.B, action wire.Action) wire.Exchange {
 }
 
 func (c contender) validates() bool {
-	return slices.Contains([]string{label.Invgen, label.Production, label.Serve, label.Registered, label.WithRequest, label.MCPGoValidating}, c.impl)
+	return slices.Contains([]string{label.Invgen, label.Production, label.NoTimeout, label.Serve, label.Registered, label.WithRequest, label.MCPGoValidating}, c.impl)
 }
 
 func (p probe) action() wire.Action { return callTool(p.tool, p.arguments) }

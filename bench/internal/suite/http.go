@@ -58,7 +58,7 @@ func (s *Suite[D]) Call(b *testing.B) {
 		call(inProcess, []string{label.Invgen})
 		return
 	}
-	call(inProcess, withPeers(label.Invgen, label.Production, label.Registered, label.WithRequest, label.Floor, label.MCPGoValidating))
+	call(inProcess, withPeers(label.Invgen, label.Production, label.NoTimeout, label.Registered, label.WithRequest, label.Floor, label.MCPGoValidating))
 	call(loopback, withPeers(label.Invgen, label.Floor))
 }
 

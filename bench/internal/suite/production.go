@@ -24,7 +24,7 @@ import (
 )
 
 // inProduction adds limits that no request reaches, metrics, and a sampled span for each message.
-func inProduction[D any](b *testing.B, builder *inventory.Builder[D]) *inventory.Builder[D] {
+func inProduction[D any](b *testing.B, builder *inventory.Builder[D], timeout time.Duration) *inventory.Builder[D] {
 	var exporter spanCounter
 	tracers := sdktrace.NewTracerProvider(sdktrace.WithSampler(sdktrace.AlwaysSample()), sdktrace.WithBatcher(&exporter))
 	meters := sdkmetric.NewMeterProvider(sdkmetric.WithReader(sdkmetric.NewManualReader()))
@@ -35,7 +35,7 @@ func inProduction[D any](b *testing.B, builder *inventory.Builder[D]) *inventory
 		}
 	})
 	observer := otelmcp.New(otelmcp.Options{TracerProvider: tracers, MeterProvider: meters})
-	return builder.WithObserver(observer).WithLimits(inventory.Limits{Timeout: time.Minute, Rate: 1e9, MaxResultBytes: 1 << 20})
+	return builder.WithObserver(observer).WithLimits(inventory.Limits{Timeout: timeout, Rate: 1e9, MaxResultBytes: 1 << 20})
 }
 
 // A spanCounter is an exporter that sends nothing.

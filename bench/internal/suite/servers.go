@@ -8,6 +8,7 @@ import (
 	"net/http"
 	"strconv"
 	"testing"
+	"time"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
@@ -60,7 +61,10 @@ func (s *Suite[D]) open(b *testing.B, c contender, via route, timed wire.Action)
 		handler = newHandler(b, build(b, s.everything()), *new(D), l.auth)
 	case label.Production:
 		l = oidcLogin(b, s.Scopes)
-		handler = newHandler(b, build(b, inProduction(b, s.everything())), *new(D), l.auth)
+		handler = newHandler(b, build(b, inProduction(b, s.everything(), time.Minute)), *new(D), l.auth)
+	case label.NoTimeout:
+		l = oidcLogin(b, s.Scopes)
+		handler = newHandler(b, build(b, inProduction(b, s.everything(), 0)), *new(D), l.auth)
 	case label.Registered:
 		handler = sdkpeer.HandlerFor(registered(b, build(b, s.everything().WithTokenScopes(s.Scopes))))
 	case label.WithRequest:
