@@ -126,6 +126,10 @@ func (i *importer) addTools(pkg *source.Package, api *openapi.API, existing *pro
 		}
 		tool.Group = fileGroup(tool.Toolsets[0], "tools")
 		tool.Arguments = converter.Arguments(tool.GoName, described.Input)
+		if removed := tool.Arguments.Exposed; removed != nil {
+			return i.doc.Problemf(removed, "an overlay removes this member, but callers of %s could still send it, since its schema is too large "+
+				"to check whole; remove a member that leads to this one, or --skip the tool", name)
+		}
 		size += tool.Arguments.Bytes + len(tool.Description) + bytesPerTool
 		if size+converter.Fields()*bytesPerField > maxCatalogBytes {
 			return i.errTooManyTools(op)

@@ -156,9 +156,41 @@ func TestRemovedMemberStaysRefused(t *testing.T) {
 		judge(t, map[string]string{`{"boss":{}}`: "", `{"boss":{"role":"admin"}}`: "boss.role: is not allowed"})
 }
 
-func TestRemovedMemberBelowACutIsReported(t *testing.T) {
-	document := withBody(`Body: ` + strings.Repeat(`{properties: {a: `, 20) + `{properties: {name: {}, role: {}}}` + strings.Repeat(`}}`, 20))
-	runWithOverlay(t, document, `{target: $..properties.role, remove: true}`, importer.Options{}).expect(t, `the members ["role"] are not refused`)
+func TestRemovedMemberHasNoWayRound(t *testing.T) {
+	const removal = `{target: $.components.schemas.User.properties.role, remove: true}`
+	const user = `, User: {required: [name], properties: {name: {}, role: {}}}`
+	const refused = "is not"
+	for definitions, values := range map[string]map[string]string{
+		`Body: {allOf: [` + ref("User") + `, {properties: {role: {type: string}, next: ` + ref("Body") + `}}]}`: {`{"name":1}`: "", `{"name":1,"role":"a"}`: refused},
+		`Body: {properties: {next: ` + ref("Body") + `, by: {readOnly: true, properties: {user: ` + ref("User") + `}}}}`: {
+			`{"by":{"user":{"name":1}}}`: "", `{"by":{"user":{"name":1,"role":1}}}`: refused,
+		},
+		`Body: {anyOf: [` + ref("User") + `, {type: object}]}`:           {`{"z":1}`: "", `{"name":1,"role":1}`: refused},
+		`Body: {anyOf: [` + ref("User") + `, {properties: {role: {}}}]}`: {`{"role":1}`: ""},
+		`Body: {anyOf: [{properties: {user: ` + ref("User") + `}}, {properties: {team: {}}}]}`: {
+			`{"team":1}`: "", `{"user":{"name":1}}`: "", `{"user":{"name":1,"role":1}}`: refused,
+		},
+		`Body: {allOf: [` + ref("User") + `], additionalProperties: false, patternProperties: {"^r": {}, "^role$": {}}}`: {`{"name":1,"r":1}`: "", `{"name":1,"role":1}`: refused},
+	} {
+		for _, isOpen := range []bool{false, true} {
+			runWithOverlay(t, withBody(definitions+user), removal, importer.Options{OpenBodies: &isOpen}).judge(t, values)
+		}
+	}
+	form := api("2.0", `paths: {/a: {post: {parameters: [{name: name, in: formData}, {name: role, in: formData}]}}}`)
+	runWithOverlay(t, form, `{target: "$..parameters[1]", remove: true}`, importer.Options{OpenBodies: new(true)}).expect(t, `"^role$": false`)
+}
+
+func TestRemovedMemberThatCannotBeRefusedStopsTheImport(t *testing.T) {
+	const removal = `{target: $..properties.street, remove: true}`
+	deep := strings.Repeat(`{properties: {a: `, 20) + `{properties: {name: {}, street: {}}}` + strings.Repeat(`}}`, 20)
+	for _, body := range []string{deep, ref("S0") + `, ` + tangle(200)} {
+		runWithOverlay(t, withBody(`Body: `+body), removal, importer.Options{}).expect(t, `callers of post_a could still send it`, `/properties/street)`)
+	}
+	aboveTheCut := withBody(`Body: {properties: {street: {}, a: ` + strings.ReplaceAll(deep, "street", "town") + `}}`)
+	runWithOverlay(t, aboveTheCut, removal, importer.Options{}).expect(t, "below level 16 passes through", `!json:"street`)
+
+	xml := strings.Replace(withBody(`Body: {properties: {name: {}, street: {}}}`), "application/json", "application/xml", 1)
+	runWithOverlay(t, xml, removal, importer.Options{}).expect(t, "but application/xml is sent unchecked")
 }
 
 // tangle returns schemas, S0 and on, that each refer to six others and to one that they all share.

@@ -23,11 +23,11 @@ type closings map[*schemas.Schema][]string
 
 // closingsOf returns those for the body among a tool's arguments.
 func closingsOf(input *schemas.Schema, maxSchemas int) closings {
-	i := slices.IndexFunc(input.Properties, func(p schemas.Property) bool { return p.Name == rest.BodyArgument })
-	if i < 0 {
+	body := input.Property(rest.BodyArgument)
+	if body == nil {
 		return nil
 	}
-	reached, _ := reachedFrom(input.Properties[i].Schema, maxSchemas) // one that is larger is cut, and reported as that
+	reached, _ := reachedFrom(body.Schema, maxSchemas) // one that is larger is cut, and reported as that
 	isValue, isBranch := rolesOf(reached)
 	var overlapping []*schemas.Use
 	for _, s := range reached {

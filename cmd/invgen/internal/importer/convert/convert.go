@@ -55,6 +55,8 @@ type Arguments struct {
 	Schema string
 	// Bytes is about the size of the input schema that clients will get.
 	Bytes int
+	// Exposed is the place of a member that an overlay has removed, but that lies below the level at which the schema is cut.
+	Exposed *schema.Node
 }
 
 // Options says how to convert.
@@ -115,22 +117,11 @@ func (c *Converter) Arguments(name string, input *schemas.Schema) Arguments {
 	}
 	depth := run.fit(&root)
 	if depth != whole {
-		run.reportCut(&root, depth)
+		c.reportf(root.Source, "the schema is too large to describe whole; what lies below level %d passes through unchecked", depth)
 	}
 	arguments := run.arguments(name, &root, depth)
-	arguments.Bytes = run.bytes
+	arguments.Bytes, arguments.Exposed = run.total.bytes, run.total.exposed
 	return arguments
-}
-
-// reportCut also names the objects whose removed members may now be sent, since an overlay removes one to keep it from callers.
-func (c conversion) reportCut(root *schemas.Schema, depth int) {
-	c.reportf(root.Source, "the schema is too large to describe whole; what lies below level %d passes through unchecked", depth)
-	reached, _ := reachedFrom(root, c.maxSchemas())
-	for _, s := range reached {
-		if s.Forbidden != nil {
-			c.reportf(s.Source, "the members %q are not refused where this lies below the level at which a tool's schema is cut", s.Forbidden)
-		}
-	}
 }
 
 func (c conversion) arguments(name string, root *schemas.Schema, depth int) Arguments {

@@ -34,9 +34,7 @@ func (c *Converter) ShareAmongCycles(inputs []*schemas.Schema, bytes int) {
 	for _, input := range inputs {
 		reached, _ := reachedFrom(input, newRenderer(c.options).maxSchemas())
 		hasCycle := slices.ContainsFunc(reached, func(s *schemas.Schema) bool { return s.Recursive })
-		// Below a cut, a member that an overlay has removed would pass through.
-		forbidsMembers := slices.ContainsFunc(reached, func(s *schemas.Schema) bool { return s.Forbidden != nil })
-		if hasCycle && !forbidsMembers {
+		if hasCycle && input.Removal() == nil { // with one, a cut would stop the import
 			c.cyclic[input] = true
 		}
 	}
@@ -48,7 +46,7 @@ func (r *renderer) fit(root *schemas.Schema) int {
 	if reached, uses := reachedFrom(root, r.maxSchemas()); reached != nil {
 		total, definitions := r.trial(nil).measure(root, reached)
 		if r.isWithinLimits(total) && definitions <= r.maxBytes/definitionsShare {
-			r.bytes = total.bytes
+			r.total = total
 			return whole
 		}
 		shared := map[*schemas.Schema]bool{}
@@ -56,7 +54,7 @@ func (r *renderer) fit(root *schemas.Schema) int {
 			shared[s] = uses[s] > 1 && (len(s.Inner()) > 0 || s.Enum != nil)
 		}
 		if total, _ = r.trial(shared).measure(root, reached); definitions > 0 && r.isWithinLimits(total) {
-			r.shared, r.bytes = shared, total.bytes
+			r.shared, r.total = shared, total
 			return whole
 		}
 	}
@@ -70,7 +68,7 @@ func (r *renderer) fit(root *schemas.Schema) int {
 			break
 		}
 	}
-	r.bytes = trial.schema(root, depth).bytes
+	r.total = trial.schema(root, depth).facts
 	return depth
 }
 

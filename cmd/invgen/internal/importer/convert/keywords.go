@@ -22,7 +22,7 @@ func (r *renderer) schema(s *schemas.Schema, depth int) rendering {
 		out.add("type", stringList(s.Types))
 	}
 	if depth == 0 && len(s.Inner()) > 0 {
-		out.cut, out.loosened = true, true
+		out.cut, out.loosened, out.exposed = true, true, s.Removal()
 		s = &schemas.Schema{Types: s.Types}
 	}
 	if s.Enum != nil {
@@ -39,17 +39,9 @@ func (r *renderer) schema(s *schemas.Schema, depth int) rendering {
 	r.addUnions(&out, s, below(depth))
 	r.addConditions(&out, s, below(depth))
 	r.addClosing(&out, s)
-	addForbidden(&out, s)
+	addForbidden(&out, s, s.Forbidden)
 	r.rendered[key] = out
 	return out
-}
-
-func (r *renderer) list(out *rendering, uses []*schemas.Use, depth int) *schema.Node {
-	elements := make([]*schema.Node, len(uses))
-	for i, use := range uses {
-		elements[i] = out.hold(r.use(use, depth))
-	}
-	return schema.Array(elements...)
 }
 
 func (r *renderer) named(out *rendering, properties []schemas.Property, depth int) *schema.Node {
@@ -64,7 +56,11 @@ func (r *renderer) named(out *rendering, properties []schemas.Property, depth in
 // addItems gives every array "items", as addProperties gives every object "properties": some clients insist.
 func (r *renderer) addItems(out *rendering, s *schemas.Schema, depth int) {
 	if s.Prefix != nil {
-		out.attach("prefixItems", r.list(out, s.Prefix, depth))
+		var prefix []*schema.Node
+		for _, use := range s.Prefix {
+			prefix = append(prefix, out.hold(r.use(use, depth)))
+		}
+		out.attach("prefixItems", schema.Array(prefix...))
 	}
 	if s.Items != nil {
 		out.attach("items", out.hold(r.use(s.Items, depth)))
@@ -97,30 +93,65 @@ func (r *renderer) addProperties(out *rendering, s *schemas.Schema, depth int) {
 }
 
 // addForbidden refuses members by a pattern. If they were properties, null would pass for their absence, and be sent.
-func addForbidden(out *rendering, s *schemas.Schema) {
-	if s.Closed {
+func addForbidden(out *rendering, s *schemas.Schema, names []string) {
+	if isRefusedAlready := s.Closed && s.Conditions == nil; len(names) == 0 || isRefusedAlready {
 		return
 	}
-	var patterns []schema.Member
-	for _, name := range s.Forbidden {
+	patterns := schema.Object(out.members...).Get("patternProperties").Members()
+	for _, name := range names {
 		expression, _ := pattern.Portable("^" + regexp.QuoteMeta(name) + "$") // it is plain text
-		patterns = append(patterns, schema.Member{Name: expression, Value: schema.Bool(false)})
+		patterns = append(without(patterns, expression), schema.Member{Name: expression, Value: schema.Bool(false)})
 	}
-	if patterns == nil {
-		return
-	}
-	if i := slices.IndexFunc(out.members, func(m schema.Member) bool { return m.Name == "patternProperties" }); i >= 0 {
-		patterns = append(patterns, out.members[i].Value.Members()...)
-		out.members = slices.Delete(out.members, i, i+1)
-	}
+	out.members = without(out.members, "patternProperties")
 	out.add("patternProperties", schema.Object(patterns...))
+}
+
+func without(members []schema.Member, name string) []schema.Member {
+	return slices.DeleteFunc(slices.Clone(members), func(m schema.Member) bool { return m.Name == name })
+}
+
+// guardedNames returns the members of a union's branches that an overlay has removed, or that lead to one which it has.
+// A branch that does not name such a member would take it unchecked.
+func guardedNames(union schemas.Union) (names []string) {
+	for _, part := range withBranches(&schemas.Schema{Unions: []schemas.Union{union}})[1:] {
+		if part.Removal() == nil {
+			continue
+		}
+		names = append(names, part.Forbidden...)
+		for _, property := range part.Properties {
+			if property.Removal() != nil {
+				names = append(names, property.Name)
+			}
+		}
+	}
+	return names
+}
+
+// branches renders those of one of a schema's unions.
+func (r *renderer) branches(out *rendering, s *schemas.Schema, union schemas.Union, depth int) *schema.Node {
+	var elements []*schema.Node
+	var guarded []string
+	if s.Removal() != nil {
+		guarded = guardedNames(union)
+	}
+	for _, branch := range union.Branches {
+		rendered := r.use(branch, depth)
+		if guarded != nil && branch.Allows(schemas.Object) {
+			parts := append(withBranches(branch.Schema), s)
+			addForbidden(&rendered, branch.Schema, slices.DeleteFunc(slices.Clone(guarded), func(name string) bool {
+				return slices.ContainsFunc(parts, func(part *schemas.Schema) bool { return part.Property(name) != nil })
+			}))
+		}
+		elements = append(elements, out.hold(rendered))
+	}
+	return schema.Array(elements...)
 }
 
 func (r *renderer) addUnions(out *rendering, s *schemas.Schema, depth int) {
 	var unions []*schema.Node
 	for _, union := range s.Unions {
 		var all rendering
-		branches := r.list(&all, union.Branches, depth)
+		branches := r.branches(&all, s, union, depth)
 		// A value that fits two loosened branches would fail a oneOf.
 		keyword := "anyOf"
 		if union.Exclusive && !all.loosened {

@@ -1,6 +1,7 @@
 package convert
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/go-json-experiment/json/jsontext"
@@ -23,8 +24,8 @@ type renderer struct {
 	// shared holds the schemas that are in $defs although they are not recursive. See [renderer.fit].
 	shared   map[*schemas.Schema]bool
 	closings closings
-	// bytes is the size of the tool's schema in the form that fits.
-	bytes int
+	// total is for the tool's schema in the form that fits.
+	total facts
 
 	rendered map[renderKey]rendering
 	names    map[*schemas.Schema]string // in $defs
@@ -65,6 +66,8 @@ type facts struct {
 	// loosened is set if it may take more than the original did.
 	loosened bool
 	refers   bool // to $defs
+	// exposed is a removed member below a cut.
+	exposed *schema.Node
 }
 
 // plenty is more bytes than any limit, and keeps sums from overflowing.
@@ -76,6 +79,7 @@ func (f *facts) include(inner facts) {
 	f.cut = f.cut || inner.cut
 	f.loosened = f.loosened || inner.loosened
 	f.refers = f.refers || inner.refers
+	f.exposed = cmp.Or(f.exposed, inner.exposed)
 }
 
 // punctuation is what a member takes beside its name and its value.

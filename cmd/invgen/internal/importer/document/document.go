@@ -36,21 +36,23 @@ type Document struct {
 	// Root is the value of the first file. An overlay replaces it.
 	Root *schema.Node
 
-	main    *file
-	folder  string           // absolute; no reference leads out of it
-	files   map[string]*file // by path
-	origins map[*schema.Node]origin
-	anchors map[*schema.Node]map[string]*schema.Node // by root, made on first use
-	bytes   int
-	values  int
+	main       *file
+	folder     string           // absolute; no reference leads out of it
+	files      map[string]*file // by path
+	origins    map[*schema.Node]origin
+	anchors    map[*schema.Node]map[string]*schema.Node // by root, made on first use
+	bytes      int
+	values     int
+	hasOverlay bool
 }
 
 // A file is one file of a document.
 type file struct {
 	name string // as messages show it
 	// path is absolute. References in the file start from there.
-	path string
-	root *schema.Node
+	path      string
+	root      *schema.Node
+	isOverlay bool
 }
 
 // An origin is where a value was written.
@@ -106,12 +108,19 @@ func (d *Document) nameOf(path string) string {
 	return filepath.ToSlash(filepath.Join(filepath.Dir(d.main.name), relative))
 }
 
-// Attach reads a file whose values are to become part of the first, as an overlay's do.
-func (d *Document) Attach(name string, content []byte) (*schema.Node, error) {
-	attached := &file{name: filepath.ToSlash(name), path: d.main.path}
-	err := d.parse(attached, content)
-	return attached.root, err
+// ReadOverlay reads a file whose values are to become part of the first.
+func (d *Document) ReadOverlay(name string, content []byte) (*schema.Node, error) {
+	overlay := &file{name: filepath.ToSlash(name), path: d.main.path, isOverlay: true}
+	d.hasOverlay = true
+	err := d.parse(overlay, content)
+	return overlay.root, err
 }
+
+// HasOverlay reports whether one has been read.
+func (d *Document) HasOverlay() bool { return d.hasOverlay }
+
+// IsFromOverlay reports whether a value was written in one.
+func (d *Document) IsFromOverlay(value *schema.Node) bool { return d.originOf(value).file.isOverlay }
 
 // Files returns the names of the first file and of those that its references have led to, in no order.
 func (d *Document) Files() []string {

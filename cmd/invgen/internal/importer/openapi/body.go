@@ -115,6 +115,8 @@ func (a *API) bodyOf(request *schema.Node, offered []string, media *schema.Node)
 		}
 		b.settleInnerBytes(asText)
 		b.addFiles(a.version)
+	case use.Removal() != nil:
+		return nil, a.doc.Problemf(media, "an overlay removes a member of this body, but %s is sent unchecked; --skip the operation", b.MediaType)
 	default:
 		b.makeRaw()
 		b.offerMediaTypes(offered)
@@ -244,7 +246,7 @@ func (a *API) swaggerForm(op *Operation, fields []parameter) (*body, error) {
 	object := &schemas.Schema{Source: op.Source, Types: []schemas.Type{schemas.Object}}
 	b := &body{use: &schemas.Use{Schema: object}, Body: rest.Body{MediaType: mediatype.Form, Format: rest.FormBody}}
 	if a.OpenBodies {
-		object.Others = &schemas.Use{Schema: &schemas.Schema{}}
+		object.Others, object.Forbidden = &schemas.Use{Schema: &schemas.Schema{}}, a.removedFields(op, fields)
 	}
 	hasFile := false
 	for _, p := range fields {
@@ -274,4 +276,17 @@ func (a *API) swaggerForm(op *Operation, fields []parameter) (*body, error) {
 		b.addFiles(a.version)
 	}
 	return b, nil
+}
+
+// removedFields returns the names of the formData parameters that an overlay has taken from an operation.
+func (a *API) removedFields(op *Operation, kept []parameter) (names []string) {
+	for _, list := range op.parameterLists() {
+		for _, node := range a.doc.AsWritten(list).Elements() {
+			node, _ = a.doc.Follow(node) // the overlay may have removed it for being broken
+			if p := parameterOf(node); p.in == inForm && !slices.ContainsFunc(kept, p.isSame) {
+				names = append(names, p.name)
+			}
+		}
+	}
+	return names
 }

@@ -19,6 +19,14 @@ type parameter struct {
 	in   rest.Location
 }
 
+func parameterOf(node *schema.Node) parameter {
+	return parameter{node, node.Get("name").Text(), rest.Location(strings.ToLower(document.Text(node.Get("in"))))}
+}
+
+func (op *Operation) parameterLists() []*schema.Node {
+	return []*schema.Node{op.item.Get("parameters"), op.Source.Get("parameters")}
+}
+
 // The locations by which OpenAPI 2.0 describes a body.
 const (
 	inBody rest.Location = "body"
@@ -31,7 +39,7 @@ const inQueryString rest.Location = "querystring"
 // parameters returns those of a path and of its operation, whose own take their place.
 func (a *API) parameters(op *Operation) ([]parameter, error) {
 	var all []parameter
-	for _, list := range []*schema.Node{op.item.Get("parameters"), op.Source.Get("parameters")} {
+	for _, list := range op.parameterLists() {
 		list, err := a.doc.Follow(list)
 		if err != nil {
 			return nil, err
@@ -43,7 +51,7 @@ func (a *API) parameters(op *Operation) ([]parameter, error) {
 			if node, err = a.doc.Follow(node); err != nil {
 				return nil, err
 			}
-			p := parameter{node, node.Get("name").Text(), rest.Location(strings.ToLower(document.Text(node.Get("in"))))}
+			p := parameterOf(node)
 			if p.Node, err = a.withMediaTypes(p.Node); err != nil {
 				return nil, err
 			}

@@ -25,7 +25,7 @@ type Outcome struct {
 // Apply reads an overlay, and applies its actions to the document in order.
 // It passes the outcome of each to check, and stops at the first error.
 func Apply(doc *document.Document, name string, content []byte, check func(Outcome) error) error {
-	overlay, err := doc.Attach(name, content)
+	overlay, err := doc.ReadOverlay(name, content)
 	if err != nil {
 		return err
 	}

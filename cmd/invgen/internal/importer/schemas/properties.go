@@ -12,7 +12,12 @@ func (m merger) mergeProperties() {
 	names, described := m.describedNames()
 	m.mergeOthers()
 	required, isRequired := m.requiredNames()
+	m.forbidRemoved()
+	removed := m.Forbidden
 	for _, name := range names {
+		if slices.Contains(removed, name) {
+			continue
+		}
 		use := m.property(described[name])
 		if use.forbidden {
 			m.Forbidden = append(m.Forbidden, name)
@@ -26,7 +31,7 @@ func (m merger) mergeProperties() {
 	}
 	for _, name := range required {
 		switch {
-		case described[name] != nil:
+		case described[name] != nil || slices.Contains(removed, name):
 		case m.Closed && m.values("patternProperties") == nil:
 			m.loosen(m.Source, "%q is required, but is not a property; the requirement is dropped", name)
 		default:
@@ -34,7 +39,7 @@ func (m merger) mergeProperties() {
 		}
 	}
 	switch isPlain := m.Others == nil && !m.Closed; {
-	case isPlain && m.options.Open && names != nil:
+	case isPlain && m.options.Open && (names != nil || removed != nil):
 		m.Others = m.use()
 	case isPlain && m.Properties == nil && m.Forbidden != nil && m.Undescribed == nil:
 		// With every property taken out, the object still is not one that takes anything.
@@ -43,7 +48,6 @@ func (m merger) mergeProperties() {
 }
 
 // describedNames returns the names of the properties in order, and the schemas of each.
-// One that an overlay has removed is among them, with the schema false.
 func (m merger) describedNames() (names []string, described map[string][]*schema.Node) {
 	described = map[string][]*schema.Node{}
 	for _, properties := range m.values("properties") {
@@ -62,13 +66,6 @@ func (m merger) describedNames() (names []string, described map[string][]*schema
 			described[member.Name] = slices.Insert(described[member.Name], 0, member.Value)
 		}
 	}
-	for _, properties := range m.values("properties") {
-		for _, member := range m.doc.AsWritten(properties).Members() {
-			if described[member.Name] == nil && properties.Get(member.Name) == nil {
-				names, described[member.Name] = append(names, member.Name), []*schema.Node{schema.Bool(false)}
-			}
-		}
-	}
 	return names, described
 }
 
@@ -81,12 +78,13 @@ func (m merger) property(nodes []*schema.Node) *Use {
 	hasStructure := func(part *schema.Node) bool {
 		return slices.ContainsFunc(m.constraints(part), func(keyword string) bool { return slices.Contains(structureKeywords, keyword) })
 	}
-	if !c.use.ReadOnly || !slices.ContainsFunc(c.parts, hasStructure) {
+	if !c.use.ReadOnly || !slices.ContainsFunc(c.parts, hasStructure) || m.mayHideRemoval(nodes) {
 		return m.read(c, definitions)
 	}
 	outline := merger{m.Reader, &Schema{Source: nodes[0]}, c.parts}
 	outline.mergeTypes()
-	outline.loosen(nodes[0], "the member is read-only, so what is inside it passes through unchecked")
+	outline.Loosened = true
+	m.report(nodes[0], "the member is read-only, so what is inside it passes through unchecked")
 	c.use.Schema, c.use.Default, c.use.Examples = outline.Schema, nil, nil
 	return c.use
 }

@@ -38,17 +38,22 @@ type Options struct {
 
 // A Reader reads the schemas of one document.
 type Reader struct {
-	doc     *document.Document
-	options Options
-	known   map[string]*Schema // by the identity of their parts
-	reading map[*Schema]bool
-	uses    int
-	err     error // the first, after which nothing more is read
+	doc      *document.Document
+	options  Options
+	known    map[string]*Schema // by the identity of their parts
+	reading  map[*Schema]bool
+	unmarked []*Schema // those that the present call of Read has made
+	uses     int
+	err      error // the first, after which nothing more is read
 
 	byPart   map[*schema.Node][]variant // the Definitions, by each of their parts that has a discriminator
 	tags     map[string]*schema.Node    // by property and values
 	tagNodes map[*schema.Node]bool
 	marks    map[string]*schema.Node // of read-only members, by name
+
+	// scout reads inside read-only members, to find those that lead to a removed one.
+	scout   *Reader
+	isScout bool
 }
 
 // NewReader returns a reader of a document's schemas.
@@ -64,13 +69,21 @@ func NewReader(doc *document.Document, options Options) *Reader {
 	}
 }
 
-// Read returns the tidy form of a schema. A nil one takes anything.
-func (r *Reader) Read(node *schema.Node) (*Use, error) {
-	use := r.use(node)
+// quiet returns a new reader for a look at schemas that no tool may need, so it reports nothing.
+func (r *Reader) quiet() *Reader {
+	options := r.options
+	options.Report = func(*document.Problem) {}
+	return NewReader(r.doc, options)
+}
+
+// Read returns the tidy form of the schema of the values that fit all of the nodes. A nil one takes anything.
+func (r *Reader) Read(nodes ...*schema.Node) (*Use, error) {
+	use := r.use(nodes...)
+	markRemovals(r.unmarked)
+	r.unmarked = nil
 	return use, r.err
 }
 
-// use returns the schema of the values that fit all of the nodes.
 func (r *Reader) use(nodes ...*schema.Node) *Use { return r.read(r.collectAll(nil, nodes...)) }
 
 // collectAll finds the parts of some nodes, less those that are already accounted for.
@@ -100,7 +113,7 @@ func (r *Reader) read(c *collector, definitions []definition) *Use {
 		if len(definitions) == 1 {
 			s.Name, s.About = definitions[0].name, definitions[0].about
 		}
-		r.known[key], r.reading[s] = s, true
+		r.known[key], r.reading[s], r.unmarked = s, true, append(r.unmarked, s)
 		merger{r, s, c.parts}.merge()
 		delete(r.reading, s)
 	case r.reading[s]:

@@ -86,6 +86,8 @@ type Schema struct {
 	Recursive bool
 	// Loosened is set if the schema itself, leaving aside those inside it, takes more than the original.
 	Loosened bool
+
+	removal *schema.Node // see [Schema.Removal]
 }
 
 // A Property is a named member of an object.
@@ -131,6 +133,14 @@ func (s *Schema) Limit(keyword string) *schema.Node {
 		if limit.Name == keyword {
 			return limit.Value
 		}
+	}
+	return nil
+}
+
+// Property returns one of the Properties, or nil.
+func (s *Schema) Property(name string) *Property {
+	if i := slices.IndexFunc(s.Properties, func(p Property) bool { return p.Name == name }); i >= 0 {
+		return &s.Properties[i]
 	}
 	return nil
 }

@@ -35,10 +35,7 @@ type variant struct {
 }
 
 func (r *Reader) variantOf(node *schema.Node, name string) variant {
-	// A fault in a schema is reported if a tool comes to need it, and not because it was looked at here.
-	quiet := &Reader{doc: r.doc, options: r.options}
-	quiet.options.Report = func(*document.Problem) {}
-	c, definitions := quiet.collectAll(nil, node)
+	c, definitions := r.quiet().collectAll(nil, node)
 	if name == "" && len(definitions) == 1 {
 		name = definitions[0].name
 	}
