@@ -12,6 +12,7 @@ paths:
         - {name: tag, in: query, schema: {type: array, items: {type: string}}}
         - {name: "owner[id]", in: query, schema: {type: integer}}
         - {name: after, in: query, schema: {type: number}}
+        - {name: filter.job.assignment.previous.workshop.department.responsible.party.owner, in: query, schema: {type: array, items: {type: string}}}
         - {name: X-Trace, in: header, schema: {type: string}}
   /jobs/{id}:
     $ref: paths/job.yaml

@@ -40,23 +40,9 @@ func (a *API) readArguments(op *Operation, d *Description) error {
 		return err
 	}
 	for i, name := range argumentNames(sent, body != nil) {
-		use, err := a.parameterSchema(sent[i])
-		if err != nil {
+		if err := a.addArgument(op, d, sent[i], name); err != nil {
 			return err
 		}
-		wire := a.wireParameter(sent[i], use.Schema)
-		if wire.In == rest.Path && use.Type() == schemas.String {
-			wire.AllowReserved = a.holdToSegments(op, sent[i], use)
-		}
-		wire.Default = sentDefault(op, sent[i], use)
-		isRequired := sent[i].isRequired() && wire.Default == ""
-		if name != wire.Name {
-			wire.Argument = name
-			use.Description = strings.TrimSpace(fmt.Sprintf("The %s parameter %q. %s", wire.In, wire.Name, use.Description))
-			a.reportf(sent[i].Node, "the parameter %q is the argument %s, since clients would refuse its name or another has it", wire.Name, name)
-		}
-		d.Request.Parameters = append(d.Request.Parameters, wire)
-		d.Input.Properties = append(d.Input.Properties, schemas.Property{Name: name, Use: use, Required: isRequired})
 	}
 	if body != nil {
 		body.declareOverrides()
@@ -70,6 +56,50 @@ func (a *API) readArguments(op *Operation, d *Description) error {
 		}
 	}
 	return nil
+}
+
+// addArgument adds one for a parameter to a description's input and its request.
+func (a *API) addArgument(op *Operation, d *Description, p parameter, name string) error {
+	use, err := a.parameterSchema(p)
+	if err != nil {
+		return err
+	}
+	wire := a.wireParameter(p, use.Schema)
+	if wire.In == rest.Path && use.Type() == schemas.String {
+		wire.AllowReserved = a.holdToSegments(op, p, use)
+	}
+	wire.Default = sentDefault(op, p, use)
+	if isCut := !strings.Contains(name, portable(p.name)); isCut {
+		if use = underWholeName(&wire, use); use == nil {
+			return a.doc.Problemf(p.Node, "the parameter's name does not fit in %d characters, and a confinement would not see the rest of it; "+
+				"remove it with --overlay, or --skip the operation", protocol.MaxPortableName)
+		}
+	}
+	if name != p.name {
+		wire.Argument = name
+		use.Description = strings.TrimSpace(fmt.Sprintf("The %s parameter %q. %s", p.in, p.name, use.Description))
+		a.reportf(p.Node, "the parameter %q is the argument %s, since clients would refuse its name or another has it", p.name, name)
+	}
+	d.Request.Parameters = append(d.Request.Parameters, wire)
+	d.Input.Properties = append(d.Input.Properties, schemas.Property{Name: name, Use: use, Required: p.isRequired() && wire.Default == ""})
+	return nil
+}
+
+// underWholeName is for a parameter whose argument has only the start of its name. A confinement goes by
+// names, and the end may be "owner". So the argument is an object with one member, which has the whole
+// name and is spread over the query. It returns nil if that would not give the same request.
+func underWholeName(wire *rest.Parameter, value *schemas.Use) *schemas.Use {
+	isPlainList := value.Type() == schemas.Array && wire.Style == "" && wire.Explode
+	if wire.In != rest.Query || wire.Style == rest.JSON || wire.Default != "" || !value.IsScalar() && !isPlainList {
+		return nil
+	}
+	wire.Style, wire.Explode, value.Nullable = "", true, false
+	return &schemas.Use{Schema: &schemas.Schema{
+		Source:     value.Source,
+		Types:      []schemas.Type{schemas.Object},
+		Properties: []schemas.Property{{Name: wire.Name, Use: value, Required: true}},
+		Closed:     true,
+	}}
 }
 
 // sentDefault returns the JSON of a parameter's default, if the client must send
@@ -161,6 +191,11 @@ var (
 	comparisons = strings.NewReplacer("<=", " lte ", ">=", " gte ", "!=", " ne ", "<", " lt ", ">", " gt ")
 )
 
+// portable returns a name in the characters that clients take.
+func portable(name string) string {
+	return strings.Trim(unportable.ReplaceAllString(comparisons.Replace(name), "_"), "_")
+}
+
 // argumentNames returns a name for each parameter. Those that can keep their own choose first.
 func argumentNames(parameters []parameter, hasBody bool) []string {
 	// A struct tag cannot hold the first three.
@@ -181,7 +216,7 @@ func argumentNames(parameters []parameter, hasBody bool) []string {
 		if names[i] != "" {
 			continue
 		}
-		name := strings.Trim(unportable.ReplaceAllString(comparisons.Replace(p.name), "_"), "_")
+		name := portable(p.name)
 		if name == "" || taken.Has(name) {
 			name = strings.TrimPrefix(name+"_"+string(p.in), "_")
 		}

@@ -17,7 +17,7 @@ func (a *API) wireParameter(p parameter, s *schemas.Schema) rest.Parameter {
 	if content := p.Get("content").Members(); len(content) > 0 && mediatype.IsJSON(content[0].Name) {
 		wire.Style, wire.Explode = rest.JSON, false
 	}
-	if t := s.Type(); t != "" && t != schemas.Array && t != schemas.Object {
+	if s.IsScalar() {
 		wire.Explode = false // it makes no difference
 		return wire
 	}

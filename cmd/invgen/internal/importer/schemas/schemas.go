@@ -127,6 +127,9 @@ func (s *Schema) Type() Type {
 	return ""
 }
 
+// IsScalar reports whether a schema is for one type, which is neither an array nor an object.
+func (s *Schema) IsScalar() bool { return !slices.Contains([]Type{"", Array, Object}, s.Type()) }
+
 // Limit returns the value of one of the Limits, or nil.
 func (s *Schema) Limit(keyword string) *schema.Node {
 	for _, limit := range s.Limits {
