@@ -40,6 +40,7 @@ func TestImportedServer(t *testing.T) {
 		{"add_note", `{"id":"1"}`, "POST /jobs/1/notes key"},
 		{"replace_notes", `{"id":"1","body":["a",null]}`, `PUT /jobs/1/notes key ["a",null]`},
 		{"set_shift", `{"body":null,"ids":null}`, "PUT /shifts?version=7.1 key null"},
+		{"set_shift", `{}`, "invalid arguments:\n- body: is required"},
 		{"set_shift", `{"body":3,"version":"8","ids":[1]}`, "PUT /shifts?version=8&ids=1 key 3"},
 		{"set_shift", `{"body":3,"X-Site":"south"}`, "invalid arguments:\n- X-Site: "}, // the server sets it
 		{"set_shift", `{"body":3,"ids":""}`, "ids: cannot be empty"},

@@ -221,6 +221,12 @@ func TestCyclicSchemasAreWrittenOnce(t *testing.T) {
 	}
 }
 
+func TestArgumentsUnderOneSchemaTellZeroFromAbsent(t *testing.T) {
+	document := strings.Replace(withBody(`Body: {properties: {a: `+ref("S0")+`, b: `+ref("S1")+`}}, `+tangle(30)), "post: {",
+		`post: {parameters: [{name: at, in: query, schema: `+ref("Address")+`}, {name: to, in: query, schema: `+ref("Address")+`}, {name: force, in: query, schema: {type: boolean}}], `, 1)
+	run(t, document, importer.Options{}).expect(t, "//inv:schema schemas/post_a_schema.json func", `Force *bool 'json:"force,omitzero"'`)
+}
+
 func TestOutputGrowsInProportionToCyclicSchemasAndTheirTools(t *testing.T) {
 	sizeFor := func(count int) int {
 		var paths strings.Builder

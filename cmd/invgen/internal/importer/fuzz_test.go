@@ -57,7 +57,7 @@ func FuzzTextStaysText(f *testing.F) {
 			`[{"name":"t","title":TEXT,"description":TEXT,"_meta":{"k":TEXT},"inputSchema":{"type":"object","properties":{
 				"a":{"type":"string","description":TEXT,"default":TEXT},"b":{"$ref":"#/$defs/B"}},"$defs":{"B":{"description":TEXT,"enum":[TEXT]}}}}]`,
 			`{"openapi":"3.1.0","info":{"title":TEXT},"servers":[{"url":TEXT}],"tags":[{"name":"a","description":TEXT}],
-				"paths":{TEXT:{"get":{"operationId":"t","tags":["a"],"summary":TEXT,"parameters":[{"name":TEXT,"in":"query","description":TEXT}]}}}}`,
+				"paths":{TEXT:{"get":{"operationId":"t","tags":["a"],"summary":TEXT,"parameters":[{"name":TEXT,"in":"query","schema":{"type":"string"},"description":TEXT}]}}}}`,
 		} {
 			outline := func(text string) []string {
 				quoted, _ := json.Marshal("/a " + text)

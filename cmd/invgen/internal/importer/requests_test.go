@@ -65,7 +65,8 @@ paths: {/a: {get: {parameters: [{name: Authorization, in: header}]}}}`, []string
 		}},
 		{"a version in Accept", `paths: {/a: {get: {parameters: [{name: Accept, in: header, schema: {default: "application/vnd.shop+json;version=2"}}]}}}`,
 			[]string{`Accept: "application/vnd.shop+json;version=2"`, `!json:"Accept`}},
-		{"a required body that may be null", `paths: {/a: {put: {requestBody: {required: true, content: {application/json: {schema: {type: [integer, "null"]}}}}}}}`, []string{`SendsNull: true`}},
+		{"a required body that may be null", `paths: {/a: {put: {requestBody: {required: true, content: {application/json: {schema: {type: [integer, "null"]}}}}}}}`, []string{`SendsNull: true`, `Body PutABody 'json:"body"'`}},
+		{"a required form that may be null", `paths: {/a: {put: {requestBody: {required: true, content: {multipart/form-data: {schema: {nullable: true, properties: {a: {}}}}}}}}}`, []string{`Body PutABody 'json:"body"'`}},
 		{"an optional one", upload(`application/json: {schema: {type: [integer, "null"]}}`), []string{`!SendsNull`}},
 		{"any number of segments", `paths:
   "/v1/{name=docs/**}": {get: {parameters: [{name: name, in: path, schema: {type: string}}]}}

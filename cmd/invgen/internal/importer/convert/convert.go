@@ -172,9 +172,16 @@ func (c conversion) keepRoot(name string, root *schemas.Schema, depth int) Argum
 	}
 	d, fieldNames := &Declaration{Name: name + "Args"}, &naming.Set{}
 	for _, property := range root.Properties {
+		t := goType{expression: plainType(property.Use, RawMessage)}
+		switch {
+		case property.NullIsValue:
+			t.expression = RawMessage
+		case c.options.Request && isOptional(property) && t.expression != RawMessage && c.needsPointer(t):
+			t.expression = "*" + t.expression
+		}
 		d.Fields = append(d.Fields, Field{
 			Name:        fieldNames.Claim(naming.Exported(property.Name, "Field")),
-			Type:        plainType(property.Use, RawMessage),
+			Type:        t.expression,
 			Description: property.Description,
 			Tags:        []Tag{c.jsonTag(property)},
 		})

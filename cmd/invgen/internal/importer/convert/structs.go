@@ -30,7 +30,11 @@ func (c conversion) structType(name, prefix string, s *schemas.Schema, depth int
 	fieldNames, headers := &naming.Set{}, naming.FileNames()
 	for _, property := range properties {
 		goName := fieldNames.Claim(naming.Exported(property.Name, "Field"))
-		t := c.typeOf(naming.Clip(prefix+goName), property.Use, below(depth), inField)
+		at := inField
+		if property.NullIsValue {
+			at = inMap // where a type must take null itself
+		}
+		t := c.typeOf(naming.Clip(prefix+goName), property.Use, below(depth), at)
 		field := c.field(goName, property, t)
 		if isRoot && !c.options.Request && canMirror(property, t) && !headers.Has(property.Header) {
 			field.Tags = append(field.Tags, Tag{"header", headers.Claim(property.Header)})
@@ -45,7 +49,9 @@ func canMirror(property schemas.Property, t goType) bool {
 }
 
 // isOptional counts a property that may be null, since a decoder reads null as absent.
-func isOptional(property schemas.Property) bool { return !property.Required || property.Nullable }
+func isOptional(property schemas.Property) bool {
+	return !property.Required || property.Nullable && !property.NullIsValue
+}
 
 func (c *Converter) jsonTag(property schemas.Property) Tag {
 	switch sendsNull := c.forResults && property.Required; {

@@ -101,7 +101,8 @@ func (a *API) bodyOf(request *schema.Node, offered []string, media *schema.Node)
 	switch essence := mediatype.Essence(b.MediaType); {
 	case mediatype.IsJSON(essence) && !use.Binary:
 		b.Format = rest.JSONBody
-		// The handler cannot tell null from an argument that was left out.
+		// Null may clear all that the API holds, so the caller must say it.
+		use.NullIsValue = b.required && use.Nullable
 		b.SendsNull = b.required && (use.Nullable || use.Type() == "" || use.Type() == schemas.Null)
 	case essence == mediatype.Form && !isText:
 		b.Format = rest.FormBody
@@ -123,6 +124,9 @@ func (a *API) bodyOf(request *schema.Node, offered []string, media *schema.Node)
 	}
 	if b.Format == rest.FormBody && use.Type() != "" && use.Type() != schemas.Object {
 		a.reportf(media, "a form is made of an object's members, so no value of this schema can be sent; correct it with --overlay")
+	}
+	if b.required && b.Format != rest.JSONBody {
+		b.use.Nullable = false // only JSON can say null
 	}
 	a.addExamples(b.use, media)
 	return b, nil

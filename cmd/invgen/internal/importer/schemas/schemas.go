@@ -37,6 +37,8 @@ type Use struct {
 	Deprecated bool
 	// ReadOnly is set in a request for a value that the API itself sets.
 	ReadOnly bool
+	// NullIsValue is set for a required value that may be null, if to leave it out must not pass for that.
+	NullIsValue bool
 	// Header is the value of x-mcp-header.
 	Header string
 
