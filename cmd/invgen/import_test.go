@@ -22,7 +22,7 @@ func TestImportedServer(t *testing.T) {
 	if err := os.CopyFS(r.dir, os.DirFS(filepath.Join("testdata", "import"))); err != nil {
 		t.Fatal(err)
 	}
-	r.run("go tool invgen import api.yaml", "Imported 6 tools into tooldefs/workshop.")
+	r.run("go tool invgen import api.yaml", "Imported 7 tools into tooldefs/workshop.")
 	r.run("go tool invgen check --strict", "")
 	session := r.serve("API_TOKEN=s3cret", "API_HEADER=X-Site: north", "APP_SEARCH=true")
 
@@ -64,6 +64,7 @@ func TestImportedServer(t *testing.T) {
 		{"edit_job", `{"id":"1","body":{"colour":"red"}}`, "invalid arguments:\n- body.colour: is not a known name"},
 		{"edit_job", `{"id":"1","body":{"part":{"parts":[{"parts":[true]}]}}}`, "invalid arguments:\n- body.part.parts[0].parts[0]: must be an object"},
 		{"edit_job", `{"id":"..","body":{}}`, `id: cannot be "..", which would lead to another path`},
+		{"edit_job", `{"id":"@all","body":{}}`, "the arguments make the path /jobs/%40all, which belongs to another operation"},
 		{"list_jobs", `{"X-Trace":"a\nX-Key: mine"}`, "X-Trace: cannot hold a line break"},
 	} {
 		got, isError := callTool(t, session, c.tool, c.arguments)

@@ -23,6 +23,7 @@ func choose(operations []*openapi.Operation, names *operationNames, only, skip [
 	wanted, onlyErr := match("--only", only, labels)
 	for n, op := range operations {
 		labels[n] = append(labels[n], names.own(op)) // or a skipped tool would come back once another takes its name
+		labels[n] = append(labels[n], op.PathTags...)
 	}
 	skipped, skipErr := match("--skip", skip, labels)
 	if err := errors.Join(onlyErr, skipErr); err != nil {

@@ -35,8 +35,9 @@ func (i *importer) checkAction(outcome overlay.Outcome) error {
 		return i.reportMiss(target, "the target matches nothing", lost, "")
 	}
 	for _, list := range outcome.Extended {
-		if list.Name == "security" || list.Name == "enum" {
-			i.remarkf(list.Value, "an update adds to a list, so what %s allowed is still allowed; to replace it, remove it in an earlier action", list.Name)
+		if isMeantToNarrow(list) {
+			return i.doc.Problemf(list.Added, "an update adds to a list, so what %s allowed would still be allowed; "+
+				"to replace the list, remove it in an earlier action, and to add to it, make it the target", list.Name)
 		}
 	}
 	changes := func(reference string) bool {
@@ -51,6 +52,22 @@ func (i *importer) checkAction(outcome overlay.Outcome) error {
 		}
 	}
 	return nil
+}
+
+// isMeantToNarrow reports whether an update gives an operation scopes, or an enum only values that it has.
+func isMeantToNarrow(list overlay.Extension) bool {
+	hasScopes := func(alternative *schema.Node) bool {
+		return slices.ContainsFunc(alternative.Members(), func(scheme schema.Member) bool { return scheme.Value.Strings() != nil })
+	}
+	if list.Name == "security" {
+		return slices.ContainsFunc(list.Added.Elements(), hasScopes)
+	}
+	had := map[string]bool{}
+	for _, value := range list.Before.Elements() {
+		had[value.Key()] = true
+	}
+	addsValues := slices.ContainsFunc(list.Added.Elements(), func(value *schema.Node) bool { return !had[value.Key()] })
+	return list.Name == "enum" && !addsValues
 }
 
 // reportMiss returns an error if a safeguard is lost, and otherwise makes a remark.

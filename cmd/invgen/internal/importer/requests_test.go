@@ -77,6 +77,11 @@ paths: {/a: {get: {parameters: [{name: Authorization, in: header}]}}}`, []string
 			`{Name: "name", In: rest.Path, AllowReserved: true}`, `pattern:"^docs/[^/]+(/[^/]+)*$"`,
 			`OtherPaths: []string{"^/v1/docs/[^/]+(/[^/]+)*/history$", "^/v1/docs/[^/]+/secrets$"},`,
 		}},
+		{"a value that would make another path", `paths:
+  "/users/{id}.json": {get: {}}
+  "/users/export.json": {get: {}, put: {}}
+  "/users/{id}.{kind}.json": {get: {}}
+  "/users/.json": {get: {}}`, []string{`OtherPaths: []string{"^/users/export\\.json$"},`}},
 		{"an upload of several types", upload(`image/png: {}, image/jpeg: {}`), []string{
 			`MediaTypes: []string{"image/png", "image/jpeg"}, MediaTypeArgument: "content_type"`, `json:"content_type,omitzero"`, `Sent as one of image/png, image/jpeg.`,
 		}},

@@ -36,6 +36,8 @@ func TestSlipThatWouldWidenAccessIsAnError(t *testing.T) {
 		`post: {parameters: [{name: a, in: query, required: yes}]}`:       `required must be true or false, not "yes" (at /paths/~1a/post/parameters/0/required)`,
 		`post: {parameters: [{name: a, in: query, requried: true}]}`:      `OpenAPI has no "requried"`,
 		`post: {parameters: [{name: a, in: qeury, required: true}]}`:      `the required parameter "a" must be "in"`,
+		`post: {requestBody: {required: true, schema: {}}}`:               `the required requestBody has no media type`,
+		`delete: {parameters: [{name: a, in: query, style: deepobject}]}`: `the query has no style "deepobject"`,
 		`post: {requestBody: {required: 1, content: {text/plain: {}}}}`:   `required must be true or false, not 1`,
 		`post: {requestBody: {content: {text/plain: {required: true}}}}`:  `"required" has no effect here`,
 	} {
@@ -53,7 +55,8 @@ func TestSlipAtTheTopIsAnError(t *testing.T) {
 		`securty: [{o: [a]}]`:                `did you mean "security"?`,
 		`components: {security: [{o: [a]}]}`: `"security" has no effect here`,
 		`x-invgen-access: destructive`:       `x-invgen-access has no effect here`,
-		"security: [{o: [a]}]\ncomponents: {securitySchemes: {o: {type: oauth}}}": `its type must be "oauth2"`,
+		"security: [{digst: []}]\ncomponents: {securitySchemes: {digest: {type: http, scheme: digest}}}": `may be a password`,
+		"security: [{o: [a]}]\ncomponents: {securitySchemes: {o: {type: oauth}}}":                        `its type must be "oauth2"`,
 	} {
 		got := run(t, api("3.1.0", "paths: {/a: {get: {}}}\n"+members), importer.Options{})
 		if got.expect(t, want); got.err == nil {
@@ -68,7 +71,9 @@ func TestSloppinessThatLosesNothingIsImported(t *testing.T) {
 		`post: {security: [[]]}`:                                                             `!//inv:scopes a`,
 		`post: {security: [{o: admin}]}, security: []`:                                       `//inv:scopes admin`,
 		`post: {security: [{k: [admin]}]}`:                                                   `the scheme "k" is not OAuth`,
-		`post: {}, tags: [admin]`:                                                            `--skip does not go by them`,
+		`post: {parameters: [{name: a, in: query, style: simple}]}`:                          `{Name: "a", In: rest.Query}`,
+		`post: {parameters: [{name: a, in: query, style: plain, schema: {type: string}}]}`:   `so "form" is used`,
+		`post: {}, tags: [admin]`:                                                            `so these give no toolset`,
 		`post: {requestBody: {schema: {type: string}}}`:                                      `so no body is sent`,
 		`post: {parameters: [{name: a, in: query, required: "True"}]}`:                       `'json:"a"'`,
 		`post: {parameters: [{name: a, in: query, required: null}]}`:                         `'json:"a,omitzero"'`,
@@ -84,6 +89,25 @@ func TestSloppinessThatLosesNothingIsImported(t *testing.T) {
 func TestSkippedOperationMayHaveASlip(t *testing.T) {
 	document := api("3.1.0", guarded+"paths: {/a: {get: {}, post: {security: {o: [admin]}}}}")
 	run(t, document, importer.Options{Skip: []string{"POST *"}}).expect(t, "tool get_a", "!post_a")
+}
+
+func TestTagOfAPathCanBeSkipped(t *testing.T) {
+	document := api("3.1.0", "paths: {/a: {get: {}}, /b: {get: {tags: [admin]}}, /c: {tags: [admin], get: {}}}")
+	run(t, document, importer.Options{Skip: []string{"admin"}}).expect(t, "tool get_a", "!get_b", "!get_c")
+}
+
+func TestOverlayRestrictsAValueOrStopsTheImport(t *testing.T) {
+	document := withBody(`Body: {properties: {role: {enum: [user, admin]}, age: {type: integer, minimum: 18}, name: ` + ref("Name") + `}}, Name: {type: string}`)
+	for update, want := range map[string]string{
+		`role: {enum: [user]}`:          `what enum allowed would still be allowed`,
+		`role: {enum: [guest]}`:         `enum:"user,admin,guest"`,
+		`name: {maxLength: 9}`:          `maxLength:"9"`,
+		`name: {pattern: "^(?!admin)"}`: `fix.yaml:3: the overlay would not restrict callers as it says: Go and JavaScript`,
+		`age: {maximum: few}`:           `would not restrict callers as it says: maximum must be a number`,
+		`age: {maximum: 9}`:             `would not restrict callers as it says: minimum is above maximum`,
+	} {
+		runWithOverlay(t, document, `{target: $..Body.properties, update: {`+update+`}}`, importer.Options{}).expect(t, want)
+	}
 }
 
 func runWithOverlay(t *testing.T, document, actions string, options importer.Options) outcome {
@@ -116,7 +140,9 @@ func TestOverlayCannotMissWhatItRestricts(t *testing.T) {
 
 		{`{target: $.none, update: {summary: S, x-logo: {a: 1}, properties: {a: {description: D}}}}`, `so the action has no effect`, false},
 		{`{target: "$.none['description']", update: D}`, `so the action has no effect`, false},
-		{`{target: "$.paths.*.put", update: {security: [{o: [admin]}]}}`, `what security allowed is still allowed`, false},
+		{`{target: "$.paths.*.put", update: {security: [{o: [admin]}]}}`, `what security allowed would still be allowed`, true},
+		{`{target: "$.paths.*.put.security", update: [{o: [admin]}]}`, `//inv:scopes a|admin`, false},
+		{`{target: "$.paths.*.put", update: {security: [{k: []}]}}`, `//inv:credential query key`, false},
 		{`{target: "$.paths.*[?match(@.operationId, 'search|q[^$]')]", update: {x-invgen-access: read}}`, `tool search //inv:toolsets shop //inv:access read`, false},
 		{`{target: "$.paths.*[?match(@.operationId, 'search|query')]", update: {x-invgen-access: read}}`, `tool search_and_destroy //inv:toolsets shop //inv:access write`, false},
 	} {

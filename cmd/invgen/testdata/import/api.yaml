@@ -30,6 +30,8 @@ paths:
         content:
           application/json:
             schema: {type: array, items: {type: [string, "null"]}}
+  /jobs/@all:
+    patch: {operationId: editAllJobs}
   /shifts:
     put:
       operationId: setShift

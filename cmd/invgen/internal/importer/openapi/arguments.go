@@ -64,7 +64,10 @@ func (a *API) addArgument(op *Operation, d *Description, p parameter, name strin
 	if err != nil {
 		return err
 	}
-	wire := a.wireParameter(p, use.Schema)
+	wire, err := a.wireParameter(p, use.Schema)
+	if err != nil {
+		return err
+	}
 	if wire.In == rest.Path && use.Type() == schemas.String {
 		wire.AllowReserved = a.holdToSegments(op, p, use)
 	}

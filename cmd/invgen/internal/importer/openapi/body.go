@@ -39,6 +39,9 @@ func (a *API) body(op *Operation, parameters []parameter) (*body, error) {
 	}
 	content := request.Get("content")
 	if len(content.Members()) == 0 {
+		if document.IsTrue(request.Get("required")) {
+			return nil, a.doc.Problemf(request, `the required requestBody has no media type under "content"; add one with --overlay, or --skip the operation`)
+		}
 		if !saysNothing(request) {
 			a.reportf(request, `the requestBody has no media type under "content", so no body is sent`)
 		}

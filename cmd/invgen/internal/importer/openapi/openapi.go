@@ -47,10 +47,14 @@ type Operation struct {
 	ID           string
 	Method, Path string
 	Tags         []string
+	// PathTags are those that the document has put on the path, where OpenAPI has none.
+	PathTags []string
 	// Source is its place in the document.
 	Source *schema.Node
 
 	item *schema.Node // the path's
+	// segments are those of the path, with stars for its variables.
+	segments []string
 }
 
 // A Description is all that an operation's tool needs, but for its names.
@@ -172,7 +176,7 @@ func (a *API) readPath(path string, item *schema.Node) error {
 				err = cmp.Or(err, a.addOperation(other.Name, path, other.Value, item))
 			}
 		case member.Name == "tags":
-			a.reportf(member.Value, "tags belong on an operation, so these give no toolset, and --skip does not go by them")
+			a.reportf(member.Value, "tags belong on an operation, so these give no toolset")
 		case !isMethod(method), method == methodQuery && a.version < openAPI32:
 			a.reportf(member.Value, "%q is not a method that this version of OpenAPI knows, so it gives no tool", member.Name)
 		default:
@@ -197,12 +201,14 @@ func (a *API) addOperation(method, path string, node, item *schema.Node) error {
 	}
 	a.statesSecurity = a.statesSecurity || len(node.Get("security").Elements()) > 0
 	a.Operations = append(a.Operations, &Operation{
-		ID:     strings.TrimSpace(node.Get("operationId").Text()),
-		Method: method,
-		Path:   path,
-		Tags:   node.Get("tags").Strings(),
-		Source: node,
-		item:   item,
+		ID:       strings.TrimSpace(node.Get("operationId").Text()),
+		Method:   method,
+		Path:     path,
+		Tags:     node.Get("tags").Strings(),
+		PathTags: item.Get("tags").Strings(),
+		Source:   node,
+		item:     item,
+		segments: strings.Split(starred(path), "/"),
 	})
 	return nil
 }

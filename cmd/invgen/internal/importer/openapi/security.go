@@ -86,6 +86,9 @@ func (a *API) requirement(alternative *schema.Node) (requirement rest.Requiremen
 			}
 			name = path.Base(name)
 		}
+		if declared == nil && a.declaresUnspokenScheme() {
+			return nil, nil, a.doc.Problemf(member.Value, "the security scheme %q is not declared, and the credential may be a password that must not be sent", name)
+		}
 		if declared == nil {
 			a.reportf(member.Value, "the security scheme %q is not declared, so it is taken to be a bearer token", member.Name)
 		} else if scheme, isOAuth, err = a.scheme(name, declared); err != nil {

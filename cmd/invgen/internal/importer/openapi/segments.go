@@ -1,6 +1,7 @@
 package openapi
 
 import (
+	"net/url"
 	"regexp"
 	"slices"
 	"strings"
@@ -49,35 +50,52 @@ func (a *API) holdToSegments(op *Operation, variable parameter, use *schemas.Use
 	return true
 }
 
-// otherPaths returns a regular expression for each path, of the same method,
-// that lies within one with two stars. With GET /{name=docs/**}, the value
-// "docs/a/secrets" would otherwise call GET /docs/{id}/secrets, which may need
-// other scopes, or have been skipped.
+// otherPaths returns a regular expression for each path, of the same method, that a value could
+// make of an operation's own. The value "export" would turn GET /users/{id} into GET /users/export, and
+// "docs/a/secrets" GET /{name=docs/**} into GET /docs/{id}/secrets. Those may need other scopes, or have been skipped.
 func (a *API) otherPaths(op *Operation) []string {
-	if !strings.Contains(op.Path, "**") {
+	own := strings.Join(op.segments, "/")
+	if !strings.Contains(own, "*") {
 		return nil
 	}
-	own := starred(op.Path)
-	within, err := regexp.Compile(segmentsExpression(own))
-	if err != nil { // it is not UTF-8, and then holdToSegments has kept the slashes escaped
-		return nil
+	isWithin := func(other []string) bool { return slices.EqualFunc(op.segments, other, canBecome) }
+	if within, err := regexp.Compile(segmentsExpression(own)); err == nil && strings.Contains(own, "**") {
+		isWithin = func(other []string) bool {
+			path := strings.Join(other, "/")
+			// A star is matched as a segment like any other. No value tells /docs/**/* from /docs/**, and
+			// none can add a ":verb", since its colons are escaped.
+			return within.MatchString(path) && !strings.HasSuffix(path, "**/*") && strings.Count(path, ":") <= strings.Count(own, ":")
+		}
 	}
 	var expressions []string
 	for _, other := range a.Operations {
-		path := starred(other.Path)
-		// A star is matched as a segment like any other. No value tells /docs/**/* from /docs/**, so that is left to the API.
-		isNarrower := path != own && !strings.HasSuffix(path, "**/*")
-		if other.Method == op.Method && isNarrower && within.MatchString(path) && !hasVerbBeyond(path, own) {
-			expressions = append(expressions, segmentsExpression(path))
+		if other.Method == op.Method && isWithin(other.segments) && !slices.Equal(other.segments, op.segments) {
+			expressions = append(expressions, sentExpression(strings.Join(other.segments, "/")))
 		}
 	}
 	slices.Sort(expressions)
 	return slices.Compact(expressions)
 }
 
-// hasVerbBeyond reports whether a path ends in a ":verb" that another lacks. No value can add one, since its colons are escaped.
-func hasVerbBeyond(path, other string) bool {
-	return strings.Count(path, ":") > strings.Count(other, ":")
+// canBecome reports whether a segment is another, or values may make it that fixed text.
+func canBecome(segment, other string) bool {
+	first, last := strings.Index(segment, "*"), strings.LastIndex(segment, "*")
+	if first < 0 || strings.Contains(other, "*") {
+		return segment == other
+	}
+	return len(other) >= len(segment) && strings.HasPrefix(other, segment[:first]) && strings.HasSuffix(other, segment[last+1:])
+}
+
+var starsOrSign = regexp.MustCompile(`\*\*|[^\w~/-]`)
+
+// sentExpression is [segmentsExpression] for a path as it is sent, where a value has made "%40me" of "@me".
+func sentExpression(path string) string {
+	return "^" + starsOrSign.ReplaceAllStringFunc(path, func(sign string) string {
+		if sign[0] == '*' || sign == "." {
+			return stars.Replace(regexp.QuoteMeta(sign))
+		}
+		return "(" + regexp.QuoteMeta(sign) + "|" + strings.ReplaceAll(url.QueryEscape(sign), "+", "%20") + ")"
+	}) + "$"
 }
 
 // starred returns a path with stars for its variables: /v1/{name=docs/**}/{id} is /v1/docs/**/*.

@@ -11,7 +11,8 @@ import (
 	"github.com/invgen/invgen/inventory/rest"
 )
 
-func (a *API) wireParameter(p parameter, s *schemas.Schema) rest.Parameter {
+// wireParameter refuses a list or an object in a style that it does not know, since the API might ignore a filter in any other.
+func (a *API) wireParameter(p parameter, s *schemas.Schema) (rest.Parameter, error) {
 	wire := a.style(p.Node, p.in)
 	wire.Name, wire.In = p.name, p.in
 	if content := p.Get("content").Members(); len(content) > 0 && mediatype.IsJSON(content[0].Name) {
@@ -19,10 +20,13 @@ func (a *API) wireParameter(p parameter, s *schemas.Schema) rest.Parameter {
 	}
 	if s.IsScalar() {
 		wire.Explode = false // it makes no difference
-		return wire
+		return wire, nil
+	}
+	if stated := document.Text(p.Get("style")); wire.Style == "" && !slices.Contains([]string{"", "form", "simple"}, stated) {
+		return wire, a.doc.Problemf(p.Get("style"), "the %s has no style %q; correct it with --overlay, or --skip the operation", p.in, stated)
 	}
 	wire.NonEmpty = p.in == rest.Query && p.isRequired() && wire.Style != rest.JSON
-	return wire
+	return wire, nil
 }
 
 var collectionFormats = map[string]rest.Style{"ssv": rest.SpaceDelimited, "tsv": rest.TabDelimited, "pipes": rest.PipeDelimited}
@@ -45,7 +49,8 @@ func (a *API) style(node *schema.Node, in rest.Location) rest.Parameter {
 	if isNamed {
 		usual = "form"
 	}
-	if stated := cmp.Or(document.Text(node.Get("style")), usual); slices.Contains(styles[in], rest.Style(stated)) {
+	stated := cmp.Or(document.Text(node.Get("style")), usual)
+	if slices.Contains(styles[in], rest.Style(stated)) {
 		wire.Style = rest.Style(stated)
 	} else if in == rest.Cookie && stated == "cookie" {
 		wire.Style = rest.RawCookie
@@ -55,7 +60,7 @@ func (a *API) style(node *schema.Node, in rest.Location) rest.Parameter {
 	if a.version >= openAPI32 && !wire.AllowReserved && document.IsTrue(node.Get("allowReserved")) {
 		a.reportf(node.Get("allowReserved"), "reserved characters are escaped all the same in the %s", in)
 	}
-	wire.Explode = isNamed && slices.Contains([]rest.Style{"", rest.RawCookie}, wire.Style)
+	wire.Explode = isNamed && stated != "simple" && slices.Contains([]rest.Style{"", rest.RawCookie}, wire.Style)
 	if explode := node.Get("explode"); explode != nil {
 		wire.Explode = document.IsTrue(explode)
 	}

@@ -18,8 +18,13 @@ type Outcome struct {
 	Action *schema.Node
 	// Before and After are the document's root. They are the same if the target matched nothing, which the standard allows.
 	Before, After *schema.Node
-	// Extended holds each member whose list had elements, and was given more by the update.
-	Extended []schema.Member
+	Extended      []Extension
+}
+
+// An Extension is a member inside a target whose list had elements, and to which the update has added its own.
+type Extension struct {
+	Name          string
+	Before, Added *schema.Node
 }
 
 // Apply reads an overlay, and applies its actions to the document in order.
@@ -80,7 +85,7 @@ type action struct {
 	node *schema.Node
 	// update is merged into each target. If it is nil, the targets are removed.
 	update   *schema.Node
-	extended []schema.Member
+	extended []Extension
 }
 
 func (a *action) apply() error {
@@ -228,7 +233,7 @@ func (a *action) merge(target, update *schema.Node) (*schema.Node, error) {
 	for i, member := range members {
 		if change := update.Get(member.Name); change != nil {
 			if len(member.Value.Elements()) > 0 {
-				a.extended = append(a.extended, schema.Member{Name: member.Name, Value: change})
+				a.extended = append(a.extended, Extension{member.Name, member.Value, change})
 			}
 			merged, err := a.merge(member.Value, change)
 			if err != nil {

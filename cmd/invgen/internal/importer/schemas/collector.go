@@ -47,7 +47,8 @@ func (c *collector) collect(node *schema.Node, definitions []definition) []defin
 	c.annotate(node)
 	if node.Get("$ref").Kind() == '"' {
 		definitions = append(definitions, c.follow(node)...)
-		if c.options.BareReferences {
+		isCorrected := func(keyword string) bool { return c.doc.IsFromOverlay(node.Get(keyword)) }
+		if c.options.BareReferences && !slices.ContainsFunc(c.constraints(node), isCorrected) {
 			c.reportIgnored(node)
 			return definitions
 		}
@@ -71,7 +72,7 @@ func (c *collector) collect(node *schema.Node, definitions []definition) []defin
 	return definitions
 }
 
-// reportIgnored reports the constraints beside a $ref, where an overlay may well have put them. A type only repeats the target's.
+// reportIgnored reports the constraints beside a $ref. A type only repeats the target's.
 func (c *collector) reportIgnored(node *schema.Node) {
 	for _, keyword := range c.constraints(node) {
 		if keyword != "type" {

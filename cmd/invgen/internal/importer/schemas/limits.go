@@ -47,7 +47,13 @@ func (m merger) mergeLimits() {
 // addRange adds the ends that have a value, unless no value lies between them.
 func (m merger) addRange(least, most schema.Member) {
 	if least.Value != nil && most.Value != nil && least.Value.Number().Cmp(most.Value.Number()) > 0 {
-		m.loosen(m.Source, "%s is above %s, so both are dropped", least.Name, most.Name)
+		at := m.Source
+		for _, end := range slices.Concat(m.values(least.Name), m.values(most.Name)) {
+			if m.doc.IsFromOverlay(end) {
+				at = end
+			}
+		}
+		m.loosen(at, "%s is above %s, so both are dropped", least.Name, most.Name)
 		return
 	}
 	for _, end := range []schema.Member{least, most} {

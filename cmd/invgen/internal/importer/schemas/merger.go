@@ -47,8 +47,11 @@ func (m merger) mergeObject() {
 	m.addSubtypes(d, family)
 }
 
-// loosen notes that a keyword is dropped.
+// loosen notes that a keyword is dropped. That is an error for an overlay's, which is there to restrict callers.
 func (m merger) loosen(at *schema.Node, format string, args ...any) {
+	if m.doc.IsFromOverlay(at) {
+		m.fail(m.doc.Problemf(at, "the overlay would not restrict callers as it says: "+format, args...))
+	}
 	m.Loosened = true
 	m.report(at, format, args...)
 }

@@ -21,7 +21,7 @@ type Options struct {
 	// Root is set for a schema that stands alone, as a tool's does. References
 	// start from it, and one that is broken is loosened and not an error.
 	Root *schema.Node
-	// BareReferences ignores constraints beside a $ref, as the drafts before 2019 do.
+	// BareReferences ignores constraints beside a $ref, as the drafts before 2019 do, unless an overlay has put one there.
 	BareReferences bool
 	// Request is set for what is sent to an API. A read-only property is then never
 	// required, discriminators count, and a slip in what is required is an error.
