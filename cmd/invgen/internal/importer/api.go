@@ -21,7 +21,6 @@ import (
 	"github.com/invgen/invgen/cmd/invgen/internal/output"
 	"github.com/invgen/invgen/gen"
 	"github.com/invgen/invgen/internal/protocol"
-	"github.com/invgen/invgen/internal/schema"
 )
 
 // An operation's schema is cut to keep within these. The size is about 8,000 tokens.
@@ -154,7 +153,7 @@ func (i *importer) converterFor(descriptions []*openapi.Description, names *nami
 		MaxBytes: maxOperationBytes,
 		MaxDepth: maxOperationDepth,
 		Names:    names,
-		Report:   func(at *schema.Node, message string) { i.remarkf(at, "%s", message) },
+		Report:   i.remarkf,
 	})
 	var inputs []*schemas.Schema
 	for _, described := range descriptions {

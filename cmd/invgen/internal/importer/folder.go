@@ -107,8 +107,8 @@ func (i *importer) folderFor(outline openapi.Outline) string {
 	words = slices.DeleteFunc(words, filler.MatchString)
 	stem := packageName(strings.Join(words[:min(len(words), maxTitleWords)], ""))
 	for number, name := 2, stem; ; number, name = number+1, stem+strconv.Itoa(number) {
-		dir := filepath.Join(i.home(), name)
-		if name != filepath.Base(i.home()) && i.project.Package(dir).Name == "" {
+		dir := filepath.Join(i.project.Home(), name)
+		if name != filepath.Base(i.project.Home()) && i.project.Package(dir).Name == "" {
 			return dir
 		}
 	}

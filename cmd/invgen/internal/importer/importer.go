@@ -21,7 +21,6 @@ import (
 	"github.com/invgen/invgen/cmd/invgen/internal/importer/openapi"
 	"github.com/invgen/invgen/cmd/invgen/internal/importer/project"
 	"github.com/invgen/invgen/cmd/invgen/internal/output"
-	"github.com/invgen/invgen/gen"
 	"github.com/invgen/invgen/gen/contract"
 	"github.com/invgen/invgen/internal/schema"
 )
@@ -135,10 +134,6 @@ func (i *importer) remark(problem *document.Problem) {
 
 func (i *importer) remarkf(at *schema.Node, format string, args ...any) {
 	i.remark(i.doc.Problemf(at, format, args...))
-}
-
-func (i *importer) home() string {
-	return i.project.Home(filepath.Join(i.project.Root, gen.DefaultSource))
 }
 
 // open returns the package that --into names, or else the one in a folder.

@@ -40,7 +40,7 @@ func (i *importer) importReply() error {
 	if err := i.readReply(); err != nil {
 		return err
 	}
-	existing, err := i.open(i.home())
+	existing, err := i.open(i.project.Home())
 	if err != nil {
 		return err
 	}
@@ -52,7 +52,7 @@ func (i *importer) importReply() error {
 		MaxBytes: maxListedBytes,
 		MaxDepth: maxListedDepth,
 		Names:    pkg.Names,
-		Report:   func(at *schema.Node, message string) { i.remarkf(at, "%s", message) },
+		Report:   i.remarkf,
 	}
 	arguments, results := convert.New(options), convert.NewResults(options)
 	neighbors, nodes := i.project.Names(nil), i.toolNodes()
@@ -79,7 +79,7 @@ func (i *importer) importReply() error {
 }
 
 func (i *importer) readReply() (err error) {
-	at := i.doc.Problemf(i.doc.Root, "").Place
+	name := i.doc.Name()
 	if root := i.doc.Root; root.Get("paths") != nil || root.Get("info") != nil {
 		return i.doc.Problemf(root, `an OpenAPI document must state its version, as in "openapi: 3.1.0"`)
 	}
@@ -89,15 +89,13 @@ func (i *importer) readReply() (err error) {
 	i.plan.Reply, err = contract.Parse(i.Content)
 	switch {
 	case err != nil:
-		return fmt.Errorf(`%s has no "openapi" version, and is no saved tools/list reply either: %w`, at.File, err)
+		return fmt.Errorf(`%s has no "openapi" version, and is no saved tools/list reply either: %w`, name, err)
 	case !i.plan.Reply.Reply:
-		return fmt.Errorf("%s is a contract, which invgen made from definitions; import the server's reply to tools/list", at.File)
+		return fmt.Errorf("%s is a contract, which invgen made from definitions; import the server's reply to tools/list", name)
 	case len(i.plan.Reply.Tools) == 0:
-		return fmt.Errorf("%s lists no tools", at.File)
-	case i.Only != nil || i.Skip != nil || i.Overlays != nil || i.Prefix != "":
-		return errors.New("--only, --skip, --overlay and --prefix are for OpenAPI documents, and this is a tools/list reply")
-	case i.Root != "" || i.OpenBodies != nil || i.MaxName != 0:
-		return errors.New("--root, --open-bodies and --max-name are for OpenAPI documents, and this is a tools/list reply")
+		return fmt.Errorf("%s lists no tools", name)
+	case i.Only != nil || i.Skip != nil || i.Overlays != nil || i.Prefix != "" || i.Root != "" || i.OpenBodies != nil || i.MaxName != 0:
+		return errors.New("--only, --skip, --overlay, --prefix, --root, --open-bodies and --max-name are for OpenAPI documents, and this is a tools/list reply")
 	}
 	return nil
 }
@@ -162,13 +160,15 @@ func listedNames(tools []contract.Item, existing []string) []string {
 		unmatched[name] = true
 	}
 	names := make([]string, len(tools))
-	for n, tool := range tools {
-		isFree := isValidName(tool.Name) && !taken.Has(tool.Name)
-		if isFree || unmatched[tool.Name] {
-			names[n] = tool.Name
-			taken.Add(tool.Name)
-			delete(unmatched, tool.Name)
+	claim := func(n int, name string) {
+		if unmatched[name] || isValidName(name) && !taken.Has(name) {
+			names[n] = name
+			taken.Add(name)
+			delete(unmatched, name)
 		}
+	}
+	for n, tool := range tools {
+		claim(n, tool.Name)
 	}
 	for n, tool := range tools {
 		stem := strings.Trim(notInAName.ReplaceAllString(tool.Name, "_"), "_")
@@ -176,11 +176,7 @@ func listedNames(tools []contract.Item, existing []string) []string {
 			stem = "tool"
 		}
 		for number, name := 2, stem; names[n] == ""; number, name = number+1, stem+"_"+strconv.Itoa(number) {
-			if unmatched[name] || !taken.Has(name) {
-				names[n] = name
-				taken.Add(name)
-				delete(unmatched, name)
-			}
+			claim(n, name)
 		}
 	}
 	return names

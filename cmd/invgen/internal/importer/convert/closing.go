@@ -146,7 +146,7 @@ func (r *renderer) reportOpen(reached []*schemas.Schema) {
 	isValue, _ := rolesOf(reached)
 	for _, s := range reached {
 		if names, isObject := r.closings[s]; isObject && names == nil && isValue[s] {
-			r.report(s.Source, "this object is also a part of a union or a condition, so members that it does not name pass through")
+			r.Report(s.Source, "this object is also a part of a union or a condition, so members that it does not name pass through")
 		}
 	}
 }

@@ -45,12 +45,20 @@ type Tag struct{ Key, Value string }
 // A Constant is a value of an enum. Literal is Go source.
 type Constant struct{ Name, Literal string }
 
+// A Type is a Go type.
+type Type struct {
+	Expression string
+	// Uses holds the declarations that it names.
+	Uses []*Declaration
+
+	// tags are those that a field of the type needs to say the rest of its schema.
+	tags []Tag
+}
+
 // Arguments says how a tool takes its arguments.
 type Arguments struct {
-	// Type is the Go type of the handler's parameter, or empty if it has none.
-	Type string
-	// Uses holds the declarations that Type names.
-	Uses []*Declaration
+	// Type is that of the handler's parameter, or zero if it has none.
+	Type
 	// Schema is the JSON of the tool's whole input schema, if Go cannot say what its root does.
 	Schema string
 	// Bytes is about the size of the input schema that clients will get.
@@ -71,7 +79,7 @@ type Options struct {
 	// Names holds the names that are taken in the Go package.
 	Names *naming.Set
 	// Report is told of each constraint that is loosened.
-	Report func(at *schema.Node, message string)
+	Report func(at *schema.Node, format string, args ...any)
 }
 
 // A Converter makes the types of one Go package. Tools that need the same type share it.
@@ -97,7 +105,7 @@ func (c *Converter) Fields() int { return c.fields }
 type conversion struct {
 	*Converter
 	*renderer
-	types map[typeKey]goType
+	types map[typeKey]Type
 }
 
 // Arguments converts the input schema of a tool whose Go name is given.
@@ -105,19 +113,19 @@ func (c *Converter) Arguments(name string, input *schemas.Schema) Arguments {
 	root := *input
 	root.Name, root.About, root.Recursive, root.Types = "", "", false, []schemas.Type{schemas.Object}
 	if root.Properties != nil && root.Others != nil && isAny(root.Others.Schema) {
-		c.reportf(root.Source, "arguments other than those named are no longer taken")
+		c.options.Report(root.Source, "arguments other than those named are no longer taken")
 		root.Others = nil
 	}
-	run := conversion{c, newRenderer(c.options), map[typeKey]goType{}}
+	run := conversion{c, newRenderer(c.options), map[typeKey]Type{}}
 	if c.options.Request {
 		run.closings = closingsOf(&root, run.maxSchemas())
 	}
 	if c.cyclic[input] {
-		run.maxBytes = min(run.maxBytes, c.share)
+		run.MaxBytes = min(run.MaxBytes, c.share)
 	}
 	depth := run.fit(&root)
 	if depth != whole {
-		c.reportf(root.Source, "the schema is too large to describe whole; what lies below level %d passes through unchecked", depth)
+		run.Report(root.Source, "the schema is too large to describe whole; what lies below level %d passes through unchecked", depth)
 	}
 	arguments := run.arguments(name, &root, depth)
 	arguments.Bytes, arguments.Exposed = run.total.bytes, run.total.exposed
@@ -129,21 +137,15 @@ func (c conversion) arguments(name string, root *schemas.Schema, depth int) Argu
 	case !canSay(root) || root.Undescribed != nil || c.wouldCopyDefinitions(root):
 		return c.keepRoot(name, root, depth)
 	case root.Properties != nil:
-		t := c.structType(name+"Args", name, root, depth, true)
-		return Arguments{Type: t.expression, Uses: t.uses}
+		return Arguments{Type: c.structType(name+"Args", name, root, depth, true)}
 	case takesNone(root):
 		return Arguments{}
 	}
-	t := c.mapType(name, root, depth)
-	return Arguments{Type: t.expression, Uses: t.uses}
-}
-
-func (c *Converter) reportf(at *schema.Node, format string, args ...any) {
-	c.options.Report(at, fmt.Sprintf(format, args...))
+	return Arguments{Type: c.mapType(name, root, depth)}
 }
 
 // declare names a declaration, or returns its twin from an earlier tool.
-func (c *Converter) declare(d *Declaration) goType {
+func (c *Converter) declare(d *Declaration) Type {
 	if c.forResults {
 		d.dropConstraints()
 	}
@@ -157,12 +159,12 @@ func (c *Converter) declare(d *Declaration) goType {
 		}
 	}
 	d = c.declared[key]
-	return goType{expression: d.Name, uses: []*Declaration{d}}
+	return Type{Expression: d.Name, Uses: []*Declaration{d}}
 }
 
 // keepRoot leaves all checking to the tool's schema. The handler still gets a struct, if one can hold every argument.
 func (c conversion) keepRoot(name string, root *schemas.Schema, depth int) Arguments {
-	kept := Arguments{Type: RawMessage, Schema: c.document(&schemas.Use{Schema: root}, depth)}
+	kept := Arguments{Type: Type{Expression: RawMessage}, Schema: c.document(&schemas.Use{Schema: root}, depth)}
 	names := map[string]bool{}
 	for _, property := range root.Properties {
 		names[property.Name] = true
@@ -172,22 +174,21 @@ func (c conversion) keepRoot(name string, root *schemas.Schema, depth int) Argum
 	}
 	d, fieldNames := &Declaration{Name: name + "Args"}, &naming.Set{}
 	for _, property := range root.Properties {
-		t := goType{expression: plainType(property.Use, RawMessage)}
+		t := Type{Expression: plainType(property.Use, RawMessage)}
 		switch {
 		case property.NullIsValue:
-			t.expression = RawMessage
-		case c.options.Request && isOptional(property) && t.expression != RawMessage && c.needsPointer(t):
-			t.expression = "*" + t.expression
+			t.Expression = RawMessage
+		case c.options.Request && isOptional(property) && t.Expression != RawMessage && c.needsPointer(t):
+			t.Expression = "*" + t.Expression
 		}
 		d.Fields = append(d.Fields, Field{
 			Name:        fieldNames.Claim(naming.Exported(property.Name, "Field")),
-			Type:        t.expression,
+			Type:        t.Expression,
 			Description: property.Description,
 			Tags:        []Tag{c.jsonTag(property)},
 		})
 	}
-	t := c.declare(d)
-	kept.Type, kept.Uses = t.expression, t.uses
+	kept.Type = c.declare(d)
 	return kept
 }
 

@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"github.com/invgen/invgen/cmd/invgen/internal/importer/schemas"
-	"github.com/invgen/invgen/internal/schema"
 )
 
 // Some clients refuse a $ref, so a schema is written out wherever it is used. But then it
@@ -45,7 +44,7 @@ func (c *Converter) ShareAmongCycles(inputs []*schemas.Schema, bytes int) {
 func (r *renderer) fit(root *schemas.Schema) int {
 	if reached, uses := reachedFrom(root, r.maxSchemas()); reached != nil {
 		total, definitions := r.trial(nil).measure(root, reached)
-		if r.isWithinLimits(total) && definitions <= r.maxBytes/definitionsShare {
+		if r.isWithinLimits(total) && definitions <= r.MaxBytes/definitionsShare {
 			r.total = total
 			return whole
 		}
@@ -59,8 +58,8 @@ func (r *renderer) fit(root *schemas.Schema) int {
 		}
 	}
 	trial, depth := r.trial(nil), 1
-	for ; depth < r.maxDepth; depth++ {
-		limit := r.maxBytes
+	for ; depth < r.MaxDepth; depth++ {
+		limit := r.MaxBytes
 		if depth < leastDepth {
 			limit = mostEverBytes
 		}
@@ -73,15 +72,15 @@ func (r *renderer) fit(root *schemas.Schema) int {
 }
 
 // maxSchemas is the most that can be written within the limit on size.
-func (r *renderer) maxSchemas() int { return r.maxBytes / len(`"a":{},`) }
+func (r *renderer) maxSchemas() int { return r.MaxBytes / len(`"a":{},`) }
 
 func (r *renderer) isWithinLimits(total facts) bool {
-	return total.bytes <= r.maxBytes && total.height <= r.maxDepth
+	return total.bytes <= r.MaxBytes && total.height <= r.MaxDepth
 }
 
 // trial returns a renderer that reports nothing, since what it tries may not be kept.
 func (r *renderer) trial(shared map[*schemas.Schema]bool) *renderer {
-	trial := newRenderer(Options{Request: r.request, Report: func(*schema.Node, string) {}})
+	trial := newRenderer(Options{Request: r.Request, Report: reportNothing})
 	trial.shared, trial.closings = shared, r.closings
 	return trial
 }

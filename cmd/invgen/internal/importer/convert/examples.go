@@ -1,7 +1,6 @@
 package convert
 
 import (
-	"fmt"
 	"strings"
 
 	"github.com/invgen/invgen/cmd/invgen/internal/importer/schemas"
@@ -16,7 +15,7 @@ const (
 
 // examples returns those that fit their schema, and are small.
 func (r *renderer) examples(use *schemas.Use) (kept []*schema.Node) {
-	if r.request && (use.Enum != nil || use.Binary) { // an example would say nothing new
+	if r.Request && (use.Enum != nil || use.Binary) { // an example would say nothing new
 		return nil
 	}
 	room := maxExampleBytes
@@ -25,10 +24,10 @@ func (r *renderer) examples(use *schemas.Use) (kept []*schema.Node) {
 		size := len(meant.JSON())
 		switch {
 		case example.Kind() == 'n':
-		case r.request && (size > room || len(kept) == maxExamples):
-			r.report(example, fmt.Sprintf("the example is past the limit of %d, or %d bytes, for one value, so it is left out", maxExamples, maxExampleBytes))
+		case r.Request && (size > room || len(kept) == maxExamples):
+			r.Report(example, "the example is past the limit of %d, or %d bytes, for one value, so it is left out", maxExamples, maxExampleBytes)
 		case !use.Takes(meant):
-			r.report(example, "the example may not fit its schema, so it is left out")
+			r.Report(example, "the example may not fit its schema, so it is left out")
 		default:
 			kept, room = append(kept, meant), room-size
 		}
@@ -37,9 +36,9 @@ func (r *renderer) examples(use *schemas.Use) (kept []*schema.Node) {
 }
 
 // examplesText returns a field's examples as its tag holds them, or "".
-func (r *renderer) examplesText(use *schemas.Use, t goType) string {
+func (r *renderer) examplesText(use *schemas.Use, t Type) string {
 	examples := r.examples(use)
-	isSlice := strings.HasPrefix(t.expression, "[]")
+	isSlice := strings.HasPrefix(t.Expression, "[]")
 	if isSlice && examples == nil && use.Items != nil { // the items have no field for theirs
 		if list := schema.Array(r.examples(use.Items)...); list.Elements() != nil && use.Takes(list) {
 			examples = []*schema.Node{list}
@@ -48,7 +47,7 @@ func (r *renderer) examplesText(use *schemas.Use, t goType) string {
 	switch {
 	case examples == nil:
 		return ""
-	case isSlice && strings.HasSuffix(t.expression, "any"): // a list of examples would pass for one example
+	case isSlice && strings.HasSuffix(t.Expression, "any"): // a list of examples would pass for one example
 		return examples[0].JSON()
 	}
 	return schema.Array(examples...).JSON()

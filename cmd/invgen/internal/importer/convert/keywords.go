@@ -186,7 +186,7 @@ func (r *renderer) addConditions(out *rendering, s *schemas.Schema, depth int) {
 			// To loosen what is negated would be to refuse more.
 			isNegated := condition.Keyword == "not" || condition.Keyword == "if"
 			if isNegated && inner.loosened {
-				r.report(s.Source, condition.Keyword+" cannot be carried over exactly, so it is dropped")
+				r.Report(s.Source, "%s cannot be carried over exactly, so it is dropped", condition.Keyword)
 				out.loosened, out.cut = true, out.cut || inner.cut
 				continue
 			}

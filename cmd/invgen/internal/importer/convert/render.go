@@ -17,10 +17,7 @@ import (
 // A depth is the number of levels of schemas that may still be described. At
 // depth whole there is no cut, and recursion goes through $defs.
 type renderer struct {
-	request            bool
-	maxBytes, maxDepth int
-	report             func(at *schema.Node, message string)
-
+	Options
 	// shared holds the schemas that are in $defs although they are not recursive. See [renderer.fit].
 	shared   map[*schemas.Schema]bool
 	closings closings
@@ -42,15 +39,11 @@ type renderKey struct {
 }
 
 func newRenderer(options Options) *renderer {
-	return &renderer{
-		request:  options.Request,
-		maxBytes: options.MaxBytes,
-		maxDepth: options.MaxDepth,
-		report:   options.Report,
-		rendered: map[renderKey]rendering{},
-		names:    map[*schemas.Schema]string{},
-	}
+	return &renderer{Options: options, rendered: map[renderKey]rendering{}, names: map[*schemas.Schema]string{}}
 }
+
+// reportNothing is an [Options.Report].
+func reportNothing(*schema.Node, string, ...any) {}
 
 // A rendering is a schema's keywords. Renderings share their values, so one may be far larger written out than in memory.
 type rendering struct {
@@ -176,7 +169,7 @@ func (r *renderer) use(use *schemas.Use, depth int) rendering {
 	if description := r.describe(use, use); description != "" {
 		out.add("description", schema.String(description))
 	}
-	if value := r.checkedDefault(use); value != nil && !r.request {
+	if value := r.checkedDefault(use); value != nil && !r.Request {
 		out.add("default", value)
 	}
 	if examples := r.examples(use); examples != nil {

@@ -17,11 +17,11 @@ func isFieldName(name string) bool {
 }
 
 // structType declares a struct. The types of its fields are named after the prefix.
-func (c conversion) structType(name, prefix string, s *schemas.Schema, depth int, isRoot bool) goType {
+func (c conversion) structType(name, prefix string, s *schemas.Schema, depth int, isRoot bool) Type {
 	c.reportUntaggable(s)
 	properties := slices.Clone(s.Properties)
 	for _, undescribed := range s.Undescribed {
-		c.reportf(s.Source, "%q is required, but is not a property; it is optional, and takes any value", undescribed)
+		c.Report(s.Source, "%q is required, but is not a property; it is optional, and takes any value", undescribed)
 		if isFieldName(undescribed) {
 			properties = append(properties, schemas.Property{Name: undescribed, Use: &schemas.Use{Schema: &schemas.Schema{}}})
 		}
@@ -39,13 +39,13 @@ func (c conversion) structType(name, prefix string, s *schemas.Schema, depth int
 		if isRoot && !c.options.Request && canMirror(property, t) && !headers.Has(property.Header) {
 			field.Tags = append(field.Tags, Tag{"header", headers.Claim(property.Header)})
 		}
-		d.Fields, d.Uses = append(d.Fields, field), append(d.Uses, t.uses...)
+		d.Fields, d.Uses = append(d.Fields, field), append(d.Uses, t.Uses...)
 	}
 	return c.declare(d)
 }
 
-func canMirror(property schemas.Property, t goType) bool {
-	return protocol.IsToken(property.Header) && slices.Contains([]string{"string", "int64", "bool"}, t.expression)
+func canMirror(property schemas.Property, t Type) bool {
+	return protocol.IsToken(property.Header) && slices.Contains([]string{"string", "int64", "bool"}, t.Expression)
 }
 
 // isOptional counts a property that may be null, since a decoder reads null as absent.
@@ -63,10 +63,10 @@ func (c *Converter) jsonTag(property schemas.Property) Tag {
 	return Tag{"json", property.Name + ",omitempty"}
 }
 
-func (c conversion) field(name string, property schemas.Property, t goType) Field {
+func (c conversion) field(name string, property schemas.Property, t Type) Field {
 	field := Field{
 		Name:        name,
-		Type:        t.expression,
+		Type:        t.Expression,
 		Description: c.describe(property.Use, cmp.Or(property.Items, property.Use)),
 		Tags:        append([]Tag{c.jsonTag(property)}, t.tags...),
 	}
@@ -85,23 +85,23 @@ func (c conversion) field(name string, property schemas.Property, t goType) Fiel
 }
 
 // needsPointer reports whether an optional field must be a pointer to tell absent from zero.
-func (c *Converter) needsPointer(t goType) bool {
+func (c *Converter) needsPointer(t Type) bool {
 	switch {
-	case t.expression == "any", strings.HasPrefix(t.expression, "[]"), strings.HasPrefix(t.expression, "map["):
+	case t.Expression == "any", strings.HasPrefix(t.Expression, "[]"), strings.HasPrefix(t.Expression, "map["):
 		return false
-	case t.expression == "string":
+	case t.Expression == "string":
 		return c.options.Request // people write handlers for which "" is absent
 	}
 	return true
 }
 
 // defaultText returns a default as its tag holds it.
-func (c conversion) defaultText(use *schemas.Use, t goType) (string, bool) {
+func (c conversion) defaultText(use *schemas.Use, t Type) (string, bool) {
 	value := c.checkedDefault(use)
-	if value == nil || c.request {
+	if value == nil || c.Request {
 		return "", false
 	}
-	isRaw := len(t.uses) == 1 && t.uses[0].Name == t.expression && t.uses[0].Underlying == RawJSON
+	isRaw := len(t.Uses) == 1 && t.Uses[0].Name == t.Expression && t.Uses[0].Underlying == RawJSON
 	switch {
 	case isRaw || scalarType(use.Schema) == "":
 		return value.JSON(), true
@@ -118,7 +118,7 @@ func (r *renderer) checkedDefault(use *schemas.Use) *schema.Node {
 		return nil
 	}
 	if !use.Takes(use.Default) {
-		r.report(use.Default, "the default does not fit its schema, so it is dropped")
+		r.Report(use.Default, "the default does not fit its schema, so it is dropped")
 		return nil
 	}
 	return use.Default
@@ -145,7 +145,7 @@ func (r *renderer) describe(use, named *schemas.Use) string {
 	if named.Format != "" && named.Type() == schemas.String {
 		notes = append(notes, "Format: "+strings.Replace(named.Format, "byte", "base64", 1)+".")
 	}
-	if value := r.checkedDefault(use); r.request && value != nil && len(value.JSON()) <= maxDescribedDefault {
+	if value := r.checkedDefault(use); r.Request && value != nil && len(value.JSON()) <= maxDescribedDefault {
 		notes = append(notes, "Default: "+value.JSON()+".")
 	}
 	lines := []string{text, strings.Join(notes, " "), named.Legend}

@@ -13,13 +13,6 @@ import (
 	"github.com/invgen/invgen/internal/schema"
 )
 
-// A goType is a Go type, with the tags that a field of it needs to say the rest of its schema.
-type goType struct {
-	expression string
-	tags       []Tag
-	uses       []*Declaration
-}
-
 // A position is where a value stands, which decides what tags can say of it.
 type position int
 
@@ -37,7 +30,7 @@ type typeKey struct {
 }
 
 // typeOf returns the type for a schema. A new declaration takes the definition's name, or else the one given.
-func (c conversion) typeOf(name string, use *schemas.Use, depth int, at position) goType {
+func (c conversion) typeOf(name string, use *schemas.Use, depth int, at position) Type {
 	// In a field, null is as good as absent.
 	key := typeKey{use.Schema, depth, at, use.Nullable && at != inField}
 	if rendered := c.schema(use.Schema, depth); !rendered.cut && !rendered.refers {
@@ -54,14 +47,14 @@ func (c conversion) typeOf(name string, use *schemas.Use, depth int, at position
 	return t
 }
 
-func (c conversion) newType(name string, key typeKey) goType {
+func (c conversion) newType(name string, key typeKey) Type {
 	s := key.schema
 	isCut := key.depth == 0 && len(s.Inner()) > 0
 	switch {
 	case isAny(s), isCut && key.nullable, s.Type() == schemas.Null:
-		return goType{expression: "any"}
+		return Type{Expression: "any"}
 	case isCut:
-		return goType{expression: cmp.Or(openTypes[s.Type()], "any")}
+		return Type{Expression: cmp.Or(openTypes[s.Type()], "any")}
 	case key.nullable || !canSay(s) || needsTags(s, key.position):
 		return c.keep(name, key)
 	case c.wouldCopyDefinitions(s):
@@ -72,7 +65,7 @@ func (c conversion) newType(name string, key typeKey) goType {
 	case s.Type() == schemas.Array:
 		return c.sliceType(name, s, key.depth, key.position)
 	case s.Type() != schemas.Object:
-		return goType{expression: scalarType(s), tags: constraintTags(s)}
+		return Type{Expression: scalarType(s), tags: constraintTags(s)}
 	case s.Properties != nil || s.Closed:
 		return c.structType(name, name, s, key.depth, false)
 	}
@@ -128,7 +121,7 @@ func untaggable(s *schemas.Schema) []string {
 func (c conversion) reportUntaggable(s *schemas.Schema) {
 	for _, keyword := range untaggable(s) {
 		if appliesTo(s.Type(), keyword) {
-			c.reportf(s.Source, "%s is not checked, so that the value keeps its Go type", keyword)
+			c.Report(s.Source, "%s is not checked, so that the value keeps its Go type", keyword)
 		}
 	}
 }
@@ -238,23 +231,23 @@ func plainType(use *schemas.Use, fallback string) string {
 // literalOf returns a string or a number as Go source, or "" if the schema's Go type cannot hold it.
 func literalOf(s *schemas.Schema, value *schema.Node) string {
 	number := value.Number()
-	switch goType := scalarType(s); {
-	case goType == "string":
+	switch scalar := scalarType(s); {
+	case scalar == "string":
 		return strconv.Quote(value.Text())
 	case number == nil:
-	case goType == "float64":
+	case scalar == "float64":
 		const exactBelow = 1 << 53
 		if nearest, _ := number.Float64(); math.Abs(nearest) < exactBelow {
 			return value.Text()
 		}
-	case goType == "int64" && number.Num().IsInt64(), goType == "uint64" && number.Num().IsUint64():
+	case scalar == "int64" && number.Num().IsInt64(), scalar == "uint64" && number.Num().IsUint64():
 		return number.Num().String()
 	}
 	return ""
 }
 
 // keep declares a type that is checked against its part of the schema.
-func (c conversion) keep(name string, key typeKey) goType {
+func (c conversion) keep(name string, key typeKey) Type {
 	use := &schemas.Use{Schema: key.schema, Nullable: key.nullable}
 	d := &Declaration{Name: name, Description: use.About, Underlying: RawJSON, Schema: c.document(use, key.depth)}
 	if !key.nullable {
@@ -264,7 +257,7 @@ func (c conversion) keep(name string, key typeKey) goType {
 }
 
 // enumType uses a tag for an enum of one place, and constants for one that has a name or that a tag cannot list.
-func (c conversion) enumType(name string, s *schemas.Schema, at position) goType {
+func (c conversion) enumType(name string, s *schemas.Schema, at position) Type {
 	texts, listable := make([]string, len(s.Enum)), at != inMap
 	for i, value := range s.Enum {
 		if texts[i] = value.Text(); s.Type() != schemas.String {
@@ -275,7 +268,7 @@ func (c conversion) enumType(name string, s *schemas.Schema, at position) goType
 	}
 	prefersTag := s.Name == "" || s.Type() == schemas.Number
 	if listable && prefersTag {
-		return goType{expression: scalarType(s), tags: []Tag{{"enum", strings.Join(texts, ",")}}}
+		return Type{Expression: scalarType(s), tags: []Tag{{"enum", strings.Join(texts, ",")}}}
 	}
 	d := &Declaration{Name: name, Description: s.About, Underlying: scalarType(s)}
 	for i, value := range s.Enum {
@@ -296,22 +289,22 @@ func constantName(value string) string {
 	return cmp.Or(naming.Go(value), "Value")
 }
 
-func (c conversion) sliceType(name string, s *schemas.Schema, depth int, at position) goType {
+func (c conversion) sliceType(name string, s *schemas.Schema, depth int, at position) Type {
 	if at == inField { // in a map, no tag reaches the elements either
 		at = inSlice
 	}
 	c.reportUntaggable(s)
-	element := goType{expression: "any"}
+	element := Type{Expression: "any"}
 	if s.Items != nil {
 		element = c.typeOf(name+"Item", s.Items, below(depth), at)
 	}
-	return goType{"[]" + element.expression, slices.Concat(constraintTags(s), element.tags), element.uses}
+	return Type{Expression: "[]" + element.Expression, Uses: element.Uses, tags: slices.Concat(constraintTags(s), element.tags)}
 }
 
-func (c conversion) mapType(name string, s *schemas.Schema, depth int) goType {
-	element := goType{expression: "any"}
+func (c conversion) mapType(name string, s *schemas.Schema, depth int) Type {
+	element := Type{Expression: "any"}
 	if s.Others != nil {
 		element = c.typeOf(name+"Value", s.Others, below(depth), inMap)
 	}
-	return goType{expression: "map[string]" + element.expression, uses: element.uses}
+	return Type{Expression: "map[string]" + element.Expression, Uses: element.Uses}
 }

@@ -122,6 +122,9 @@ func (d *Document) HasOverlay() bool { return d.hasOverlay }
 // IsFromOverlay reports whether a value was written in one.
 func (d *Document) IsFromOverlay(value *schema.Node) bool { return d.originOf(value).file.isOverlay }
 
+// Name returns that of the first file.
+func (d *Document) Name() string { return d.main.name }
+
 // Files returns the names of the first file and of those that its references have led to, in no order.
 func (d *Document) Files() []string {
 	var names []string

@@ -2,6 +2,7 @@ package document
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"io"
 	"math/big"
@@ -189,7 +190,7 @@ func withMerged(entries []entry, merged []*schema.Node, line int) []entry {
 
 // The numbers of YAML 1.2, which OpenAPI asks for. In it, 010 is ten, and 1_000 and 12:30 are text.
 var (
-	decimal   = regexp.MustCompile(`^([-+]?)0*(\d*)(?:\.(\d*))?([eE][-+]?\d+)?$`)
+	decimal   = regexp.MustCompile(`^(?:(-)|\+)?0*(\d*)(?:(\.\d+)|\.)?([eE][-+]?\d+)?$`)
 	hexOrOct  = regexp.MustCompile(`^0(x[0-9a-fA-F]+|o[0-7]+)$`)
 	hasDigits = regexp.MustCompile(`^[-+]?\.?\d`)
 )
@@ -210,18 +211,9 @@ func scalar(node *yaml.Node) *schema.Node {
 		return literal(number.String())
 	case hasDigits.MatchString(node.Value):
 		if parts := decimal.FindStringSubmatch(node.Value); parts != nil {
-			return literal(jsonNumber(parts[1], parts[2], parts[3], parts[4]))
+			sign, whole, fraction, exponent := parts[1], cmp.Or(parts[2], "0"), parts[3], parts[4]
+			return literal(sign + whole + fraction + exponent)
 		}
 	}
 	return schema.String(node.Value)
-}
-
-func jsonNumber(sign, whole, fraction, exponent string) string {
-	if whole == "" {
-		whole = "0"
-	}
-	if fraction != "" {
-		fraction = "." + fraction
-	}
-	return strings.TrimPrefix(sign, "+") + whole + fraction + exponent
 }

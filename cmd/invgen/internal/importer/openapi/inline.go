@@ -17,7 +17,10 @@ func Inline(doc *document.Document) error {
 		if doc.Root.Get(key) == nil {
 			continue
 		}
-		paths, err := inline(doc, doc.Root.Get(key), func(name string) bool { return !isExtension(name) }, func(item *schema.Node) (*schema.Node, error) {
+		paths, err := inline(doc, doc.Root.Get(key), func(path string, item *schema.Node) (*schema.Node, error) {
+			if isExtension(path) {
+				return item, nil
+			}
 			return inlineOperations(doc, item)
 		})
 		if err != nil {
@@ -29,33 +32,31 @@ func Inline(doc *document.Document) error {
 }
 
 func inlineOperations(doc *document.Document, item *schema.Node) (*schema.Node, error) {
-	item, err := inline(doc, item, isMethod, nil)
-	if err != nil || item.Get(otherOperations) == nil {
-		return item, err
-	}
-	others, err := inline(doc, item.Get(otherOperations), func(string) bool { return true }, nil)
-	if err != nil {
-		return nil, err
-	}
-	return doc.With(item, otherOperations, others), nil
+	return inline(doc, item, func(key string, value *schema.Node) (*schema.Node, error) {
+		switch {
+		case key == otherOperations:
+			return inlineMembers(doc, value)
+		case isMethod(key):
+			return doc.Follow(value)
+		}
+		return value, nil
+	})
 }
 
-// inline follows an object and some of its members, and passes each of those through then, if that is set.
-func inline(doc *document.Document, object *schema.Node, wanted func(string) bool, then func(*schema.Node) (*schema.Node, error)) (*schema.Node, error) {
+// inlineMembers follows an object and each of its members.
+func inlineMembers(doc *document.Document, object *schema.Node) (*schema.Node, error) {
+	return inline(doc, object, func(_ string, value *schema.Node) (*schema.Node, error) { return doc.Follow(value) })
+}
+
+// inline follows an object, and replaces each of its members with what a function makes of it.
+func inline(doc *document.Document, object *schema.Node, replace func(string, *schema.Node) (*schema.Node, error)) (*schema.Node, error) {
 	object, err := doc.Follow(object)
 	if err != nil || object.Kind() != '{' {
 		return object, err
 	}
 	members := slices.Clone(object.Members())
 	for i, member := range members {
-		switch {
-		case !wanted(member.Name):
-		case then != nil:
-			members[i].Value, err = then(member.Value)
-		default:
-			members[i].Value, err = doc.Follow(member.Value)
-		}
-		if err != nil {
+		if members[i].Value, err = replace(member.Name, member.Value); err != nil {
 			return nil, err
 		}
 	}

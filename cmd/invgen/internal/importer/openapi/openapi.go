@@ -73,8 +73,10 @@ type Description struct {
 }
 
 // Is reports whether a document says that it is OpenAPI, of any version.
-func Is(doc *document.Document) bool {
-	return cmp.Or(doc.Root.Get("openapi"), doc.Root.Get("swagger"), doc.Root.Get("swaggerVersion")) != nil
+func Is(doc *document.Document) bool { return statedVersion(doc) != nil }
+
+func statedVersion(doc *document.Document) *schema.Node {
+	return cmp.Or(doc.Root.Get("openapi"), doc.Root.Get("swagger"), doc.Root.Get("swaggerVersion"))
 }
 
 // Options says how to read a document.
@@ -130,8 +132,7 @@ func (a *API) reportf(at *schema.Node, format string, args ...any) {
 var versionNumber = regexp.MustCompile(`^\d+(\.\d+)?`)
 
 func (a *API) readVersion() error {
-	root := a.doc.Root
-	stated := cmp.Or(root.Get("openapi"), root.Get("swagger"), root.Get("swaggerVersion"))
+	stated := statedVersion(a.doc)
 	versions := map[string]version{"2": swagger, "2.0": swagger, "3": openAPI30, "3.0": openAPI30, "3.1": openAPI31, "3.2": openAPI32}
 	var known bool
 	if a.version, known = versions[versionNumber.FindString(strings.TrimSpace(stated.Text()))]; !known {

@@ -94,7 +94,7 @@ func (a *API) withMediaTypes(owner *schema.Node) (*schema.Node, error) {
 	if a.version < openAPI32 || owner.Get("content") == nil {
 		return owner, nil
 	}
-	content, err := inline(a.doc, owner.Get("content"), func(string) bool { return true }, nil)
+	content, err := inlineMembers(a.doc, owner.Get("content"))
 	if err != nil {
 		return nil, err
 	}

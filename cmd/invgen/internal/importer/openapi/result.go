@@ -26,11 +26,7 @@ func (a *API) replyMembers(op *Operation, depth int) *members.Tree {
 		target, _ := a.doc.Resolve(reference)
 		return target
 	}
-	for _, response := range op.Source.Get("responses").Members() {
-		if !strings.HasPrefix(response.Name, "2") {
-			continue
-		}
-		reply, _ := a.doc.Follow(response.Value)
+	for _, reply := range a.successes(op) {
 		described := reply.Get("schema")
 		for _, media := range reply.Get("content").Members() {
 			if mediatype.IsJSON(media.Name) || mediatype.IsRange(media.Name) {

@@ -1,6 +1,7 @@
 package openapi
 
 import (
+	"maps"
 	"slices"
 	"strings"
 
@@ -19,9 +20,6 @@ func isChoice(mediaTypes []string) bool {
 
 // offerMediaTypes lets a body that one string holds be sent as any of the offered types that suit it.
 func (b *body) offerMediaTypes(offered []string) {
-	if b.Format != rest.TextBody && b.Format != rest.BinaryBody {
-		return
-	}
 	var suitable []string
 	for _, mediaType := range offered {
 		isBytes := b.Format == rest.BinaryBody && !isMultipart(mediaType)
@@ -77,20 +75,13 @@ func (b *body) withInnerBytesSettled(object, asText *schemas.Use) *schemas.Use {
 	for i, property := range copied.Properties {
 		isBytes := map[string]bool{}
 		isClear := findInnerBytes(property.Schema, isBytes, map[*schemas.Schema]bool{})
-		var files []string
-		for name := range isBytes {
-			if isBytes[name] {
-				files = append(files, name)
-			}
-		}
-		slices.Sort(files)
-		j := slices.IndexFunc(asText.Properties, func(p schemas.Property) bool { return p.Name == property.Name })
-		switch {
-		case files == nil:
+		maps.DeleteFunc(isBytes, func(_ string, is bool) bool { return !is })
+		switch text := asText.Property(property.Name); {
+		case len(isBytes) == 0:
 		case isClear && b.spreadsInnerMembers(property):
-			b.field(property.Name).InnerFiles = files
-		case j >= 0:
-			copied.Properties[i].Use = asText.Properties[j].Use
+			b.field(property.Name).InnerFiles = slices.Sorted(maps.Keys(isBytes))
+		case text != nil:
+			copied.Properties[i].Use = text.Use
 		}
 	}
 	return &use

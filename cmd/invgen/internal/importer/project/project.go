@@ -18,6 +18,7 @@ import (
 	"strings"
 
 	"github.com/invgen/invgen/cmd/invgen/internal/generateline"
+	"github.com/invgen/invgen/gen"
 )
 
 // A Project is the packages of definitions in a module.
@@ -113,8 +114,8 @@ func (p *Project) Covers(dir string) bool {
 }
 
 // Home returns the folder for new definitions: the usual one if the generator reads it, or else the first that it does.
-func (p *Project) Home(usual string) string {
-	if p.Covers(usual) {
+func (p *Project) Home() string {
+	if usual := filepath.Join(p.Root, gen.DefaultSource); p.Covers(usual) {
 		return usual
 	}
 	return p.patterns[0].dir

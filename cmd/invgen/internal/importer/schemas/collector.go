@@ -147,15 +147,15 @@ func (c *collector) annotate(node *schema.Node) {
 	if example := cmp.Or(node.Get("example"), node.Get("x-example")); use.Examples == nil && example != nil {
 		use.Examples = []*schema.Node{example}
 	}
-	use.Deprecated = use.Deprecated || isTrue(node.Get("deprecated"))
+	use.Deprecated = use.Deprecated || document.IsTrue(node.Get("deprecated"))
 	use.ReadOnly = use.ReadOnly || c.options.Request && document.IsTrue(node.Get("readOnly"))
 	use.Nullable = use.Nullable || c.takesNull(node)
 }
 
 func (r *Reader) takesNull(node *schema.Node) bool {
 	isNull := func(value *schema.Node) bool { return value.Kind() == 'n' }
-	return isTrue(node.Get("nullable")) ||
-		isTrue(node.Get("x-nullable")) ||
+	return document.IsTrue(node.Get("nullable")) ||
+		document.IsTrue(node.Get("x-nullable")) ||
 		slices.Contains(node.Get("type").Strings(), string(Null)) ||
 		slices.ContainsFunc(enumOf(node), isNull) ||
 		slices.ContainsFunc(node.Get("anyOf").Elements(), r.isNull) ||
@@ -212,8 +212,6 @@ func (r *Reader) constraints(node *schema.Node) []string {
 	}
 	return keywords
 }
-
-func isTrue(value *schema.Node) bool { return value.Kind() == 't' }
 
 // enumOf returns the values of a node's const or enum.
 func enumOf(node *schema.Node) []*schema.Node {

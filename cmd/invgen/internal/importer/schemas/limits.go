@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/invgen/invgen/cmd/invgen/internal/importer/document"
 	"github.com/invgen/invgen/internal/schema"
 )
 
@@ -28,7 +29,7 @@ func (m merger) mergeLimits() {
 			m.addRange(m.count(count.least, 1), m.count(count.most, -1))
 		}
 	}
-	if m.Allows(Array) && slices.ContainsFunc(m.values("uniqueItems"), isTrue) {
+	if m.Allows(Array) && slices.ContainsFunc(m.values("uniqueItems"), document.IsTrue) {
 		m.Limits = append(m.Limits, schema.Member{Name: "uniqueItems", Value: schema.Bool(true)})
 	}
 	if !m.Allows(Integer) {
@@ -102,7 +103,7 @@ func (m merger) end(inclusive, exclusive string, inward int) schema.Member {
 	for _, value := range m.numbers(inclusive) {
 		// Draft 4 and OpenAPI 3.0 make a bound exclusive with a flag beside it.
 		flagged := func(part *schema.Node) bool {
-			return part.Get(inclusive).Text() == value.Text() && isTrue(part.Get(exclusive))
+			return part.Get(inclusive).Text() == value.Text() && document.IsTrue(part.Get(exclusive))
 		}
 		if slices.ContainsFunc(m.parts, flagged) {
 			ends = append(ends, schema.Member{Name: exclusive, Value: value})

@@ -29,8 +29,8 @@ func (m merger) readOnlyMarks(branch *Use) (marks []*schema.Node) {
 }
 
 func (s *Schema) requires(name string) bool {
-	isRequired := func(p Property) bool { return p.Name == name && p.Required }
-	return slices.Contains(s.Undescribed, name) || slices.ContainsFunc(s.Properties, isRequired)
+	property := s.Property(name)
+	return slices.Contains(s.Undescribed, name) || property != nil && property.Required
 }
 
 // excuseReadOnly stops a schema from requiring the members that one of its branches marks as read-only.

@@ -1,15 +1,13 @@
 package schemas
 
 import (
-	"math/big"
 	"slices"
 	"strconv"
-	"unicode/utf8"
 
 	"github.com/go-json-experiment/json/jsontext"
 
-	"github.com/invgen/invgen/internal/pattern"
 	"github.com/invgen/invgen/internal/schema"
+	"github.com/invgen/invgen/inventory/decode"
 )
 
 // Takes reports whether a value is sure to fit a schema, even once its objects
@@ -25,17 +23,21 @@ func (s *Schema) Takes(value *schema.Node) bool {
 		return false
 	case s.Enum != nil:
 		return slices.ContainsFunc(s.Enum, func(v *schema.Node) bool { return v.Key() == value.Key() })
-	case slices.ContainsFunc(s.Unions, func(u Union) bool { return !u.takes(value) }):
+	case !s.isWithinLimits(value) || slices.ContainsFunc(s.Unions, func(u Union) bool { return !u.takes(value) }):
 		return false
-	case slices.ContainsFunc(s.Limits, func(limit schema.Member) bool { return !within(limit, value) }):
-		return false
-	case value.Kind() == '"':
-		compiled, _ := pattern.Compile(s.Pattern) // it has been compiled before
-		return compiled.MatchString(value.Text())
 	case value.Kind() == '{':
 		return s.takesMembers(value)
 	}
 	return s.Items == nil || !slices.ContainsFunc(value.Elements(), func(e *schema.Node) bool { return !s.Items.Takes(e) })
+}
+
+// isWithinLimits asks the decoder that will check the calls.
+func (s *Schema) isWithinLimits(value *schema.Node) bool {
+	if s.Limits == nil && s.Pattern == "" {
+		return true
+	}
+	keywords := append(slices.Clip(s.Limits), schema.Member{Name: "pattern", Value: schema.String(s.Pattern)})
+	return (&decode.Schema{JSON: schema.Object(keywords...).JSON()}).CheckValue(value.JSON()) == nil
 }
 
 // AsMeant returns a scalar in the schema's type, if it is only written in another: "20" or 20.0 for 20, and 20 for "20".
@@ -107,42 +109,4 @@ func (s *Schema) takesMembers(object *schema.Node) bool {
 		}
 	}
 	return true
-}
-
-// within reports whether a value keeps a limit, as it does one that is for another type.
-func within(limit schema.Member, value *schema.Node) bool {
-	if limit.Name == "uniqueItems" {
-		return len(distinct(value.Elements())) == len(value.Elements())
-	}
-	measure := measureOf(limit.Name, value)
-	if measure == nil {
-		return true
-	}
-	switch order := measure.Cmp(limit.Value.Number()); limit.Name {
-	case "multipleOf":
-		return measure.IsInt() && measure.Quo(measure, limit.Value.Number()).IsInt()
-	case "exclusiveMinimum":
-		return order > 0
-	case "exclusiveMaximum":
-		return order < 0
-	case "minimum", "minLength", "minItems", "minProperties":
-		return order >= 0
-	default:
-		return order <= 0
-	}
-}
-
-// measureOf returns what a limit bounds in a value, or nil if it is for another type.
-func measureOf(keyword string, value *schema.Node) *big.Rat {
-	for _, count := range counts {
-		if keyword != count.least && keyword != count.most {
-			continue
-		}
-		if typeOf(value) != count.on {
-			return nil
-		}
-		// A value has at most one of the three.
-		return big.NewRat(int64(utf8.RuneCountInString(value.Text())+len(value.Elements())+len(value.Members())), 1)
-	}
-	return value.Number()
 }

@@ -90,19 +90,16 @@ func usualServer(tools []Tool) (usual string) {
 }
 
 func (w *writer) apiLiteral() string {
-	var l, operations literal
-	l.add("Title", TitleConstant)
-	l.text("Prefix", w.API.Prefix)
-	l.text("TokenURL", w.API.TokenURL)
-	if variables := w.schemeVariables(); variables != nil {
-		l.add("SchemeVariables", "map[string]string"+variables.block())
-	}
+	var operations literal
 	for _, tool := range w.Tools {
 		w.operations[tool.Name] = w.Names.Claim(unexported(tool.GoName) + "Operation")
 		operations = append(operations, "&"+w.operations[tool.Name])
 	}
-	l.add("Operations", "[]*rest.Operation"+operations.block())
-	return l.block()
+	named := map[string]string{"Title": TitleConstant, "Operations": "[]*rest.Operation" + operations.block()}
+	if variables := w.schemeVariables(); variables != nil {
+		named["SchemeVariables"] = "map[string]string" + variables.block()
+	}
+	return fieldsOf(rest.API{Prefix: w.API.Prefix, TokenURL: w.API.TokenURL}, named).block()
 }
 
 // schemeVariables returns the variable for each security scheme's own credential.
@@ -117,7 +114,7 @@ func (w *writer) schemeVariables() literal {
 			if !seen[scheme.Name] {
 				seen[scheme.Name] = true
 				variable := taken.Claim(names.Variable("token-" + naming.Snake(scheme.Name)))
-				variables.text(strconv.Quote(scheme.Name), variable)
+				variables = append(variables, fmt.Sprintf("%q: %q", scheme.Name, variable))
 			}
 		}
 	}
@@ -125,7 +122,7 @@ func (w *writer) schemeVariables() literal {
 }
 
 func (w *writer) declareSecurity(f *file, security []rest.Requirement) {
-	literal := securityLiteral(security)
+	literal := sourceOf(security)
 	if security == nil || w.security[literal] != "" {
 		return
 	}
@@ -134,149 +131,19 @@ func (w *writer) declareSecurity(f *file, security []rest.Requirement) {
 	f.printf("var %s = %s\n\n", w.security[literal], literal)
 }
 
-func securityLiteral(security []rest.Requirement) string {
-	var requirements literal
-	for _, requirement := range security {
-		var schemes literal
-		for _, scheme := range requirement {
-			var l literal
-			l.text("Name", scheme.Name)
-			if scheme.HTTP == rest.Bearer || scheme.HTTP == rest.Basic {
-				l.constant("HTTP", scheme.HTTP)
-			} else {
-				l.text("HTTP", scheme.HTTP)
-			}
-			l.flag("Assumed", scheme.Assumed)
-			l.constant("In", string(scheme.In))
-			l.text("Key", scheme.Key)
-			schemes = append(schemes, l.inline())
-		}
-		requirements = append(requirements, schemes.inline())
-	}
-	return "[]rest.Requirement" + requirements.block()
-}
-
 // caller writes a handler that sends a request, and the description of that request.
 func (w *writer) caller(f *file, t *Tool, parameters string) {
 	f.use(mcpPackage, restPackage)
 	variable := w.operations[t.Name]
 	arguments := "in"
-	if t.Arguments.Type == "" {
+	if t.Arguments.Expression == "" {
 		arguments = "nil"
 	}
 	f.printf("func (api *%s) %s(%s) (*mcp.CallToolResult, error) {\n", w.API.Receiver, t.GoName, parameters)
 	f.printf("return api.client.Call(ctx, &%s, %s)\n}\n\n", variable, arguments)
-	f.printf("var %s = rest.Operation%s\n\n", variable, w.operationLiteral(t))
+	named := map[string]string{"Tool": strconv.Quote(t.Name), "Security": w.security[sourceOf(t.Request.Security)]}
+	if t.Request.Server == w.server {
+		named["Server"] = ServerConstant
+	}
+	f.printf("var %s = rest.Operation%s\n\n", variable, fieldsOf(t.Request, named).block())
 }
-
-func (w *writer) operationLiteral(t *Tool) string {
-	request := &t.Request
-	var l literal
-	l.text("Tool", t.Name)
-	l.text("Method", request.Method)
-	l.flag("Writes", request.Writes)
-	if request.Server == w.server {
-		l.add("Server", ServerConstant)
-	} else {
-		l.text("Server", request.Server)
-	}
-	l.text("Path", request.Path)
-	var parameters literal
-	for _, p := range request.Parameters {
-		var one literal
-		one.text("Name", p.Name)
-		one.text("Argument", p.Argument)
-		one.constant("In", string(p.In))
-		one.style(p.Style, p.Explode, p.AllowReserved)
-		one.flag("NonEmpty", p.NonEmpty)
-		one.text("Default", p.Default)
-		parameters = append(parameters, one.inline())
-	}
-	if parameters != nil {
-		l.add("Parameters", "[]rest.Parameter"+parameters.block())
-	}
-	if request.Body != nil {
-		l.add("Body", "&rest.Body"+bodyLiteral(request.Body))
-	}
-	l.texts("OtherPaths", request.OtherPaths)
-	l.text("Accept", request.Accept)
-	l.texts("ReplyHeaders", request.ReplyHeaders)
-	l.add("Security", w.security[securityLiteral(request.Security)])
-	return l.block()
-}
-
-var formatNames = map[rest.Format]string{
-	rest.JSONBody: "rest.JSONBody", rest.FormBody: "rest.FormBody", rest.MultipartBody: "rest.MultipartBody",
-	rest.TextBody: "rest.TextBody", rest.BinaryBody: "rest.BinaryBody",
-}
-
-func bodyLiteral(body *rest.Body) string {
-	var l, fields literal
-	l.text("MediaType", body.MediaType)
-	l.add("Format", formatNames[body.Format])
-	l.texts("MediaTypes", body.MediaTypes)
-	l.text("MediaTypeArgument", body.MediaTypeArgument)
-	l.flag("SendsNull", body.SendsNull)
-	for _, field := range body.Fields {
-		var one literal
-		one.text("Name", field.Name)
-		one.flag("Styled", field.Styled)
-		one.style(field.Style, field.Explode, field.AllowReserved)
-		one.text("Default", field.Default)
-		one.text("MediaType", field.MediaType)
-		one.flag("File", field.File)
-		one.text("FileName", field.FileName)
-		one.texts("MediaTypes", field.MediaTypes)
-		one.text("MediaTypeMember", field.MediaTypeMember)
-		one.texts("InnerFiles", field.InnerFiles)
-		fields = append(fields, one.inline())
-	}
-	if fields != nil {
-		l.add("Fields", "[]rest.Field"+fields.block())
-	}
-	return l.inline()
-}
-
-// A literal is the elements of a composite literal. Its methods leave out a zero value.
-type literal []string
-
-func (l *literal) add(key, source string) {
-	if source != "" {
-		*l = append(*l, key+": "+source)
-	}
-}
-
-func (l *literal) text(key, value string) {
-	if value != "" {
-		l.add(key, strconv.Quote(value))
-	}
-}
-
-func (l *literal) texts(key string, values []string) {
-	if len(values) > 0 {
-		l.add(key, fmt.Sprintf("%#v", values))
-	}
-}
-
-func (l *literal) flag(key string, value bool) {
-	if value {
-		l.add(key, "true")
-	}
-}
-
-// constant adds a value for which package rest has a constant of the same name.
-func (l *literal) constant(key, value string) {
-	if value != "" {
-		l.add(key, "rest."+naming.Go(value))
-	}
-}
-
-func (l *literal) style(style rest.Style, explode, allowReserved bool) {
-	l.constant("Style", string(style))
-	l.flag("Explode", explode)
-	l.flag("AllowReserved", allowReserved)
-}
-
-func (l *literal) inline() string { return "{" + strings.Join(*l, ", ") + "}" }
-
-func (l *literal) block() string { return "{\n" + strings.Join(*l, ",\n") + ",\n}" }

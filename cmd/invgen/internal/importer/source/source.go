@@ -58,7 +58,7 @@ type Tool struct {
 	Icons     []Icon
 	Arguments convert.Arguments
 	// Result is the type of a stub's result. It is empty for text.
-	Result convert.Result
+	Result convert.Type
 	// Request is set in a package that has an API.
 	Request rest.Operation
 	// Members and Brief hold the words of //inv:members and of //inv:brief.

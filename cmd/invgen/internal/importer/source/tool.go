@@ -10,8 +10,8 @@ import (
 
 func (w *writer) tool(t *Tool) {
 	f := w.file(t.Group)
-	if uses := t.Arguments.Uses; len(uses) == 1 && uses[0].Name == t.Arguments.Type {
-		uses[0].Description = t.Arguments.Type + " holds the arguments of " + t.Name + "."
+	if uses := t.Arguments.Uses; len(uses) == 1 && uses[0].Name == t.Arguments.Expression {
+		uses[0].Description = t.Arguments.Expression + " holds the arguments of " + t.Name + "."
 	}
 	w.types(f, t.Arguments.Uses)
 	w.types(f, t.Result.Uses)
@@ -33,10 +33,10 @@ func (w *writer) tool(t *Tool) {
 
 	f.use("context")
 	parameters := "ctx context.Context"
-	if t.Arguments.Type != "" {
-		parameters += ", in " + t.Arguments.Type
+	if t.Arguments.Expression != "" {
+		parameters += ", in " + t.Arguments.Expression
 	}
-	if t.Arguments.Type == convert.RawMessage {
+	if t.Arguments.Expression == convert.RawMessage {
 		f.use("encoding/json")
 	}
 	if w.API != nil {
@@ -45,8 +45,8 @@ func (w *writer) tool(t *Tool) {
 	}
 	f.use("errors")
 	result, zero := "string", `""`
-	if t.Result.Type != "" {
-		result, zero = t.Result.Type, t.Result.Type+"{}"
+	if t.Result.Expression != "" {
+		result, zero = t.Result.Expression, t.Result.Expression+"{}"
 	}
 	f.printf("func %s(%s) (%s, error) {\nreturn %s, errors.New(%q)\n}\n\n", t.GoName, parameters, result, zero, t.Name+" is not implemented")
 }
