@@ -248,38 +248,3 @@ func TestSchemaFileIsNeverTooLargeToGenerate(t *testing.T) {
 		}
 	}
 }
-
-func TestCatalogPastTheLimitIsRefused(t *testing.T) {
-	var paths strings.Builder
-	for i := range 1200 {
-		fmt.Fprintf(&paths, "/p%d: {$ref: '#/item'}, ", i)
-	}
-	document := api("3.1.0", "paths: {"+paths.String()+"}\nitem: {get: {summary: "+strings.Repeat("x", 30<<10)+"}}")
-	run(t, document, importer.Options{}).expect(t, "or 32 MiB; choose fewer with --only")
-}
-
-func TestToolsPastTheLimitAreRefused(t *testing.T) {
-	var paths strings.Builder
-	for i := range 11_000 {
-		fmt.Fprintf(&paths, "/p%d: {get: {}}, ", i)
-	}
-	run(t, api("3.1.0", "paths: {"+paths.String()+"}"), importer.Options{}).expect(t, "the limit of about 10,000 tools")
-}
-
-func TestChainsOfSchemasPastTheLimitsAreRefused(t *testing.T) {
-	for _, c := range []struct {
-		link   string
-		length int
-		want   string
-	}{
-		{"%s", 600, "more than 512 references follow one another"},
-		{"{items: %s}", 21_000, "20000 deep"},
-	} {
-		var definitions strings.Builder
-		for i := range c.length {
-			fmt.Fprintf(&definitions, "S%d: %s, ", i, fmt.Sprintf(c.link, ref(fmt.Sprint("S", i+1))))
-		}
-		fmt.Fprintf(&definitions, "S%d: {}, Body: %s", c.length, ref("S0"))
-		run(t, withBody(definitions.String()), importer.Options{}).expect(t, c.want)
-	}
-}

@@ -40,6 +40,11 @@ var conversions = []struct {
 	{"a subtype of a union", `{"$ref":"#/$defs/Cat"}`, []string{`type Cat struct { Lives *int64`}},
 	{"null in a list", `{"type":"array","items":{"type":["string","null"]}}`, []string{`V []TVItem`, `"type": [ "string", "null" ]`}},
 	{"an object that says that it is open", `{"properties":{"a":{}},"additionalProperties":true}`, []string{`"additionalProperties": true`}},
+	{"a tuple of an old draft", `{"type":"array","items":[{"type":"string"}],"additionalItems":false}`, []string{`"maxItems": 1, "prefixItems": [ { "type": "string" } ]`}},
+	{"a condition", `{"type":"string","if":{"minLength":2},"then":{"pattern":"a"}}`, []string{`"if": { "minLength": 2 }, "then": { "pattern": "a" }`}},
+	{"patterns of names that Go cannot compile", `{"type":"object","patternProperties":{"(?=a)":{}},"additionalProperties":false}`, []string{`V map[string]any`, `patternProperties is dropped`}},
+	{"a default of a union", `{"oneOf":[{"type":"string"},{"type":"integer","multipleOf":2}],"default":4}`, []string{`default:"4"`}},
+	{"a default past a limit", `{"type":"array","items":{"type":"integer"},"uniqueItems":true,"default":[1,1]}`, []string{`the default does not fit`}},
 	{"names that collide", `{"properties":{"user_id":{},"userId":{},"1":{},"é":{},"名":{}}}`, []string{`UserID any`, `UserID2 any`, `Field1 any`, `E any`, `Field any`}},
 	{"a name that no tag can hold", `{"properties":{"a,b":{}}}`, []string{`"a,b": {}`}},
 

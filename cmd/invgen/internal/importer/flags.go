@@ -4,6 +4,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 )
 
@@ -53,11 +54,8 @@ func (i *importer) inherit(earlier *API) (overlays []string) {
 
 func (i *importer) opensBodies() bool { return i.OpenBodies != nil && *i.OpenBodies }
 
-func splitLists(lists []string) (patterns []string) {
-	for _, list := range lists {
-		patterns = append(patterns, strings.Split(list, ",")...)
-	}
-	return patterns
+func splitLists(lists []string) []string {
+	return slices.Collect(strings.FieldsFuncSeq(strings.Join(lists, ","), func(r rune) bool { return r == ',' }))
 }
 
 // fromCurrentFolder undoes [importer.fromPackage], so that messages name a file as its user would.
@@ -70,4 +68,46 @@ func fromCurrentFolder(dir, name string) string {
 		return relative
 	}
 	return name
+}
+
+// importArguments returns the command that repeats this import from the package's folder.
+func (i *importer) importArguments(prefix string) []string {
+	flags := []Flag{{Name: "into", Value: "."}, {Name: "prefix", Value: prefix}, {Name: "root", Value: i.Root, IsPath: true}}
+	if i.opensBodies() {
+		flags = append(flags, Flag{Name: "open-bodies", Value: "true"})
+	}
+	if i.MaxName != 0 {
+		flags = append(flags, Flag{Name: "max-name", Value: strconv.Itoa(i.MaxName)})
+	}
+	for _, name := range i.Overlays {
+		flags = append(flags, Flag{Name: "overlay", Value: name, IsPath: true})
+	}
+	flags = append(flags, Flag{Name: "only", Value: strings.Join(i.Only, ",")}, Flag{Name: "skip", Value: strings.Join(i.Skip, ",")})
+	flags = slices.DeleteFunc(flags, func(flag Flag) bool { return flag.Value == "" })
+	return append([]string{"import", i.fromPackage(i.File)}, i.flagArguments(append(flags, i.Generation...))...)
+}
+
+// flagArguments never returns nil.
+func (i *importer) flagArguments(flags []Flag) []string {
+	args := []string{}
+	for _, flag := range flags {
+		if flag.IsPath {
+			flag.Value = i.fromPackage(flag.Value)
+		}
+		args = append(args, "--"+flag.Name+"="+flag.Value)
+	}
+	return args
+}
+
+// fromPackage returns a path as it is seen from the package's folder, where go generate runs.
+func (i *importer) fromPackage(name string) string {
+	absolute, _ := filepath.Abs(name) // the current folder has been found before
+	relative, err := filepath.Rel(i.plan.Dir, absolute)
+	if err != nil { // it is on another drive
+		return filepath.ToSlash(absolute)
+	}
+	if strings.HasPrefix(relative, "-") {
+		return "./" + filepath.ToSlash(relative)
+	}
+	return filepath.ToSlash(relative)
 }

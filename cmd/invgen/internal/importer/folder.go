@@ -3,7 +3,6 @@ package importer
 import (
 	"cmp"
 	"fmt"
-	"net/url"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -36,9 +35,7 @@ func importedAPI(pkg *project.Package) *API {
 			continue
 		}
 		api := &API{Dir: pkg.Dir, Package: pkg.Name, document: filepath.Join(pkg.Dir, line.Args[1]), args: line.Args}
-		for _, prefix := range api.flag("prefix") {
-			api.Prefix = prefix
-		}
+		api.Prefix = cmp.Or(api.flag("prefix")...)
 		return api
 	}
 	return nil
@@ -120,7 +117,7 @@ func isVersionOf(outline openapi.Outline, earlier project.Declarations) bool {
 	if outline.Title == "" || outline.Title != earlier.Strings[source.TitleConstant] {
 		return false
 	}
-	if hostOf(outline.Server) != hostOf(earlier.Strings[source.ServerConstant]) {
+	if !strings.EqualFold(openapi.Authority(outline.Server), openapi.Authority(earlier.Strings[source.ServerConstant])) {
 		return false
 	}
 	paths, kept := map[string]bool{}, 0
@@ -131,14 +128,6 @@ func isVersionOf(outline openapi.Outline, earlier project.Declarations) bool {
 		paths[route.Path] = true
 	}
 	return 2*kept > len(paths)
-}
-
-func hostOf(server string) string {
-	address, err := url.Parse(server)
-	if err != nil {
-		return server
-	}
-	return strings.ToLower(address.Host)
 }
 
 // apiPackage returns the package to generate in a folder, as yet without tools.
@@ -190,56 +179,4 @@ func (i *importer) choosePrefix(api, earlier *API) error {
 		}
 	}
 	return nil
-}
-
-// importArguments returns the command that repeats this import from the package's folder.
-func (i *importer) importArguments(prefix string) []string {
-	flags := []Flag{{Name: "into", Value: "."}}
-	if prefix != "" {
-		flags = append(flags, Flag{Name: "prefix", Value: prefix})
-	}
-	if i.Root != "" {
-		flags = append(flags, Flag{Name: "root", Value: i.Root, IsPath: true})
-	}
-	if i.opensBodies() {
-		flags = append(flags, Flag{Name: "open-bodies", Value: "true"})
-	}
-	if i.MaxName != 0 {
-		flags = append(flags, Flag{Name: "max-name", Value: strconv.Itoa(i.MaxName)})
-	}
-	for _, name := range i.Overlays {
-		flags = append(flags, Flag{Name: "overlay", Value: name, IsPath: true})
-	}
-	if i.Only != nil {
-		flags = append(flags, Flag{Name: "only", Value: strings.Join(i.Only, ",")})
-	}
-	if i.Skip != nil {
-		flags = append(flags, Flag{Name: "skip", Value: strings.Join(i.Skip, ",")})
-	}
-	return append([]string{"import", i.fromPackage(i.File)}, i.flagArguments(append(flags, i.Generation...))...)
-}
-
-// flagArguments never returns nil.
-func (i *importer) flagArguments(flags []Flag) []string {
-	args := []string{}
-	for _, flag := range flags {
-		if flag.IsPath {
-			flag.Value = i.fromPackage(flag.Value)
-		}
-		args = append(args, "--"+flag.Name+"="+flag.Value)
-	}
-	return args
-}
-
-// fromPackage returns a path as it is seen from the package's folder, where go generate runs.
-func (i *importer) fromPackage(name string) string {
-	absolute, _ := filepath.Abs(name) // the current folder has been found before
-	relative, err := filepath.Rel(i.plan.Dir, absolute)
-	if err != nil { // it is on another drive
-		return filepath.ToSlash(absolute)
-	}
-	if strings.HasPrefix(relative, "-") {
-		return "./" + filepath.ToSlash(relative)
-	}
-	return filepath.ToSlash(relative)
 }

@@ -7,14 +7,15 @@ import (
 	"go/parser"
 	"go/token"
 	"maps"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
 
 	"github.com/invgen/invgen/cmd/invgen/internal/importer"
+	"github.com/invgen/invgen/inventory/decode"
 )
 
-// FuzzImport checks that any document gives an error, or else well-formed files that are the same on every run.
 func FuzzImport(f *testing.F) {
 	for _, c := range conversions {
 		f.Add(replyWith(c.schema))
@@ -25,20 +26,83 @@ func FuzzImport(f *testing.F) {
 	f.Add(withBody(`Body: {properties: {k: {}, id: {readOnly: true}}, discriminator: k}, A: {allOf: [` + ref("Body") + `, {required: [id], example: {k: A}}]}`))
 	f.Add(api("3.1.0", `servers: [{url: "https://{a}.b.test", variables: {a: {default: api}}}]`+"\n"+`paths: {"/{n=a/**}": {get: {}}, "/a/{b}:c": {get: {}}}`))
 	f.Fuzz(func(t *testing.T, document string) {
-		first := run(t, document, importer.Options{})
-		if first.err != nil {
-			if strings.HasPrefix(first.text, "writing ") {
-				t.Fatal(first.err)
-			}
-			return
+		checkOutcome(t, func() outcome { return run(t, document, importer.Options{}) })
+	})
+}
+
+// checkOutcome checks that an import gives an error, or else well-formed files that are the same on every run.
+func checkOutcome(t *testing.T, run func() outcome) {
+	first := run()
+	if first.err != nil {
+		if strings.HasPrefix(first.text, "writing ") {
+			t.Fatal(first.err)
 		}
-		if !maps.Equal(first.files, run(t, document, importer.Options{}).files) {
-			t.Fatal("two runs differ")
-		}
-		for name, content := range first.files {
-			if strings.HasSuffix(name, ".json") && !json.Valid([]byte(content)) {
-				t.Fatalf("%s is not JSON:\n%s", name, content)
+		return
+	}
+	if !maps.Equal(first.files, run().files) {
+		t.Fatal("two runs differ")
+	}
+	for name, content := range first.files {
+		if strings.HasSuffix(name, ".json") {
+			if err := (&decode.Schema{JSON: content}).Compile(); err != nil {
+				t.Fatalf("%s: %v\n%s", name, err, content)
 			}
+		}
+	}
+}
+
+func FuzzOverlaidImport(f *testing.F) {
+	f.Add(`{target: $..properties.role, remove: true}`)
+	f.Add(`{target: "$..User.properties[?@.enum]", update: {enum: [c], pattern: a}}`)
+	f.Add(`{target: $..post, update: {security: [{o: [a]}], x-invgen-brief: [id]}}`)
+	document := withBody(`Body: {anyOf: [` + ref("User") + `, {properties: {by: {readOnly: true, items: ` + ref("User") + `}}}]},
+  User: {properties: {role: {enum: [a, b]}, boss: ` + ref("User") + `}}`)
+	f.Fuzz(func(t *testing.T, action string) {
+		checkOutcome(t, func() outcome {
+			root := t.TempDir()
+			overlay := write(t, root, "fix.yaml", "overlay: 1.1.0\nactions:\n  - "+action)
+			return runIn(t, root, "api.yaml", document, importer.Options{Overlays: []string{overlay}})
+		})
+	})
+}
+
+// FuzzPattern checks that --skip leaves out whatever the same pattern of --only chooses.
+func FuzzPattern(f *testing.F) {
+	for _, pattern := range []string{"pets", "GET /*", "p?t*", `\*[(`, "\xff"} {
+		f.Add(pattern)
+	}
+	document := api("3.1.0", "paths: {/pets: {get: {tags: [Pets]}, put: {operationId: pets/set}}, /users: {get: {}}}")
+	f.Fuzz(func(t *testing.T, pattern string) {
+		if got := run(t, document, importer.Options{Only: []string{pattern}, Skip: []string{pattern}}); got.err == nil {
+			t.Fatal(got.text)
+		}
+	})
+}
+
+// FuzzIcon checks that a listed tool's icon is either kept or reported.
+func FuzzIcon(f *testing.F) {
+	for _, address := range []string{"https://example.test/a.png", "data:image/svg+xml;base64,PHN2Zy8+", "data:image/svg+xml,<svg width='100%'/>", "data:,%"} {
+		f.Add(address)
+	}
+	f.Fuzz(func(t *testing.T, address string) {
+		quoted, _ := json.Marshal(address)
+		got := run(t, `[{"name":"t","inputSchema":{"type":"object"},"icons":[{"src":`+string(quoted)+`}]}]`, importer.Options{})
+		if !strings.Contains(got.text, "//inv:icon ") && !strings.Contains(got.text, "the icon is dropped") {
+			t.Fatal(got.text)
+		}
+	})
+}
+
+// FuzzDefinitions checks that an import leaves a handwritten file as it is, whatever that holds.
+func FuzzDefinitions(f *testing.F) {
+	f.Add("package shop\n\n//inv:tool get_a\n//inv:scopes a|b\n//inv:schema \"s.json\"\nfunc (*ShopAPI) GetA() {}")
+	f.Add("package shop\n\n//inv:toolset\nconst A = \"shop\"\n\nvar b = T{Tool: \"get_a\", Path: `/a`}\n\nfunc () {")
+	f.Fuzz(func(t *testing.T, source string) {
+		root := t.TempDir()
+		write(t, root, "tooldefs/shop/own.go", "//\n"+source)
+		got := runIn(t, root, "api.yaml", api("3.1.0", oneOperation), importer.Options{Into: filepath.Join(root, "tooldefs", "shop")})
+		if got.err == nil && !strings.Contains(source, "DO NOT EDIT") && got.files["own.go"] != "//\n"+source {
+			t.Fatal(got.text)
 		}
 	})
 }

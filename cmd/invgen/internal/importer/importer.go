@@ -7,7 +7,6 @@
 package importer
 
 import (
-	"bytes"
 	"cmp"
 	"errors"
 	"fmt"
@@ -99,7 +98,7 @@ func Import(into *project.Project, options Options) (*Plan, error) {
 	}
 	doc, err := document.Parse(name, options.Content)
 	if err != nil {
-		return nil, explain(name, options.Content, err)
+		return nil, err
 	}
 	run := &importer{Options: options, project: into, doc: doc}
 	if openapi.Is(doc) {
@@ -116,16 +115,6 @@ func Import(into *project.Project, options Options) (*Plan, error) {
 	})
 	run.plan.Remarks = slices.CompactFunc(run.plan.Remarks, func(a, b *document.Problem) bool { return *a == *b })
 	return &run.plan, nil
-}
-
-// explain prefers the words of diff for a saved reply, since it knows how those go wrong.
-func explain(name string, content []byte, err error) error {
-	if bytes.Contains(content, []byte(`"inputSchema"`)) && !bytes.Contains(content, []byte(`"paths"`)) {
-		if _, cause := contract.Parse(content); cause != nil {
-			return fmt.Errorf("%s: %w", name, cause)
-		}
-	}
-	return err
 }
 
 func (i *importer) remark(problem *document.Problem) {

@@ -30,9 +30,8 @@ func (i *importer) applyOverlays(names []string) error {
 
 // checkAction refuses one that misses what it was meant for, if that would leave a tool with more than it was to have.
 func (i *importer) checkAction(outcome overlay.Outcome) error {
-	target, lost := outcome.Action.Get("target"), lossIfMissed(outcome.Action)
 	if outcome.Before == outcome.After {
-		return i.reportMiss(target, "the target matches nothing", lost, "")
+		return i.reportMiss(outcome.Action, "the target matches nothing", "")
 	}
 	for _, list := range outcome.Extended {
 		if isMeantToNarrow(list) {
@@ -47,7 +46,7 @@ func (i *importer) checkAction(outcome overlay.Outcome) error {
 		if !changes(copied.Source) || changes(copied.Place) || outcome.After.Resolve(copied.Place) == nil {
 			continue
 		}
-		if err := i.reportMiss(target, "the path "+copied.Path+" refers to the target, but is not selected", lost, " there"); err != nil {
+		if err := i.reportMiss(outcome.Action, "the path "+copied.Path+" refers to the target, but is not selected", " there"); err != nil {
 			return err
 		}
 	}
@@ -70,30 +69,22 @@ func isMeantToNarrow(list overlay.Extension) bool {
 	return list.Name == "enum" && !addsValues
 }
 
-// reportMiss returns an error if a safeguard is lost, and otherwise makes a remark.
-func (i *importer) reportMiss(target *schema.Node, cause, lost, where string) error {
-	if lost != "" {
-		return i.doc.Problemf(target, "%s, so %s%s", cause, lost, where)
-	}
-	i.remarkf(target, "%s, so the action has no effect%s", cause, where)
-	return nil
-}
-
-// lossIfMissed says what is lost if an action misses, or "" if that does no harm.
-// Nearly any member can restrict a tool, so only those that merely describe it are harmless.
-func lossIfMissed(action *schema.Node) string {
-	update := action.Get("update")
-	switch step := lastStep.FindStringSubmatch(action.Get("target").Text()); {
+// reportMiss makes a remark if an action merely describes. Nearly any other member can restrict a tool, so to miss it is an error.
+func (i *importer) reportMiss(action *schema.Node, cause, where string) error {
+	target, update := action.Get("target"), action.Get("update")
+	lost := "nothing that it may restrict is changed"
+	switch step := lastStep.FindStringSubmatch(target.Text()); {
 	case action.Get("remove").Kind() == 't':
-		return "nothing is removed"
+		lost = "nothing is removed"
 	case update.Get(openapi.AccessExtension) != nil:
-		return "no access is corrected"
+		lost = "no access is corrected"
 	case update.Get("security") != nil:
-		return "no security is corrected"
+		lost = "no security is corrected"
 	case onlyDescribes(update), step != nil && update.Kind() != '{' && isDescription(step[1]):
-		return ""
+		i.remarkf(target, "%s, so the action has no effect%s", cause, where)
+		return nil
 	}
-	return "nothing that it may restrict is changed"
+	return i.doc.Problemf(target, "%s, so %s%s", cause, lost, where)
 }
 
 // lastStep finds the member's name that a JSONPath ends in.

@@ -50,11 +50,10 @@ const maxScopeGroups = 64
 func (s *scopeNames) groups(op *openapi.Operation, alternatives [][]string) [][]string {
 	groups := [][]string{}
 	for n, alternative := range alternatives {
-		needed := s.declare(op, alternative)
 		if n == 0 {
-			groups = append(groups, nil)
+			groups = append(groups, nil) // which no token meets
 		}
-		widened := eitherOf(groups, needed)
+		widened := eitherOf(groups, s.declare(op, alternative))
 		if n > 0 && len(widened) > maxScopeGroups {
 			s.importer.remarkf(op.Source, "the alternatives of scopes are too many to combine, so only the first %d count", n)
 			break

@@ -27,13 +27,13 @@ func closingsOf(input *schemas.Schema, maxSchemas int) closings {
 	if body == nil {
 		return nil
 	}
-	reached, _ := reachedFrom(body.Schema, maxSchemas) // one that is larger is cut, and reported as that
+	reached, _ := body.Reached(maxSchemas) // one that is larger is cut, and reported as that
 	isValue, isBranch := rolesOf(reached)
 	var overlapping []*schemas.Use
 	for _, s := range reached {
 		overlapping = append(overlapping, overlapsIn(s)...)
 	}
-	_, isPartial := reachedFrom(&schemas.Schema{Prefix: overlapping}, plenty)
+	_, isPartial := (&schemas.Schema{Prefix: overlapping}).Reached(plenty)
 
 	all := closings{}
 	for _, s := range reached {
@@ -78,14 +78,10 @@ func overlapsIn(s *schemas.Schema) (overlapping []*schemas.Use) {
 	if s.Properties == nil || s.InPlace() == nil {
 		return overlapping
 	}
-	own := map[string]*schemas.Use{}
-	for _, property := range s.Properties {
-		own[property.Name] = property.Use
-	}
-	for _, branch := range withBranches(s) {
+	for _, branch := range s.WithBranches()[1:] {
 		for _, property := range branch.Properties {
-			if use := own[property.Name]; use != nil && use.Schema != property.Schema {
-				overlapping = append(overlapping, use, property.Use)
+			if own := s.Property(property.Name); own != nil && own.Schema != property.Schema {
+				overlapping = append(overlapping, own.Use, property.Use)
 			}
 		}
 	}
@@ -96,7 +92,7 @@ func overlapsIn(s *schemas.Schema) (overlapping []*schemas.Use) {
 // nil if the schema is for no object, takes other members, or refuses them already.
 func namesOf(s *schemas.Schema) (names []string) {
 	seen, describes, isClosed := map[string]bool{}, false, true
-	for _, part := range withBranches(s) {
+	for _, part := range s.WithBranches() {
 		isLeaf := part.InPlace() == nil && part.Allows(schemas.Object)
 		isFree := isLeaf && part.Properties == nil && part.Undescribed == nil && !part.Closed
 		if isFree || part.Others != nil || slices.ContainsFunc(part.Conditions, describesNames) {
@@ -104,11 +100,7 @@ func namesOf(s *schemas.Schema) (names []string) {
 		}
 		describes = describes || part.Properties != nil
 		isClosed = isClosed && (part.Closed || !isLeaf)
-		own := slices.Clone(part.Undescribed)
-		for _, property := range part.Properties {
-			own = append(own, property.Name)
-		}
-		for _, name := range own {
+		for _, name := range part.Names() {
 			if !seen[name] {
 				seen[name], names = true, append(names, name)
 			}
@@ -122,12 +114,6 @@ func namesOf(s *schemas.Schema) (names []string) {
 
 func describesNames(c schemas.Condition) bool {
 	return c.Keyword == "patternProperties" || c.Keyword == "propertyNames"
-}
-
-// withBranches returns a schema, and all those that are for the same value.
-func withBranches(s *schemas.Schema) []*schemas.Schema {
-	all, _ := walk(s, (*schemas.Schema).InPlace, plenty)
-	return all
 }
 
 // addClosing limits an object to its names, if it has a closing.

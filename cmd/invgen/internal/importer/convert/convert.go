@@ -165,11 +165,7 @@ func (c *Converter) declare(d *Declaration) Type {
 // keepRoot leaves all checking to the tool's schema. The handler still gets a struct, if one can hold every argument.
 func (c conversion) keepRoot(name string, root *schemas.Schema, depth int) Arguments {
 	kept := Arguments{Type: Type{Expression: RawMessage}, Schema: c.document(&schemas.Use{Schema: root}, depth)}
-	names := map[string]bool{}
-	for _, property := range root.Properties {
-		names[property.Name] = true
-	}
-	if len(names) == 0 || !namesAll(root, names, map[*schemas.Schema]bool{}) {
+	if root.Properties == nil || !namesAll(root) {
 		return kept
 	}
 	d, fieldNames := &Declaration{Name: name + "Args"}, &naming.Set{}
@@ -192,23 +188,13 @@ func (c conversion) keepRoot(name string, root *schemas.Schema, depth int) Argum
 	return kept
 }
 
-// namesAll reports whether some names are all that a schema speaks of, and can be those of fields.
-func namesAll(s *schemas.Schema, names map[string]bool, seen map[*schemas.Schema]bool) bool {
-	if seen[s] {
-		return true
-	}
-	seen[s] = true
-	isStranger := func(name string) bool { return !names[name] || !isFieldName(name) }
-	if s.Others != nil || slices.ContainsFunc(s.Undescribed, isStranger) {
-		return false
-	}
-	if slices.ContainsFunc(s.Properties, func(p schemas.Property) bool { return isStranger(p.Name) }) {
-		return false
-	}
-	if slices.ContainsFunc(s.Conditions, func(c schemas.Condition) bool { return c.Keyword == "patternProperties" }) {
-		return false
-	}
-	return !slices.ContainsFunc(s.InPlace(), func(use *schemas.Use) bool { return !namesAll(use.Schema, names, seen) })
+// namesAll reports whether an object's own properties are all that its branches speak of, and can be fields.
+func namesAll(object *schemas.Schema) bool {
+	isStranger := func(name string) bool { return object.Property(name) == nil || !isFieldName(name) }
+	return !slices.ContainsFunc(object.WithBranches(), func(s *schemas.Schema) bool {
+		hasPatterns := slices.ContainsFunc(s.Conditions, func(c schemas.Condition) bool { return c.Keyword == "patternProperties" })
+		return s.Others != nil || hasPatterns || slices.ContainsFunc(s.Names(), isStranger)
+	})
 }
 
 // takesNone tells an empty list of properties from a schema that leaves them open.

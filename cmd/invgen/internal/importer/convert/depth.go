@@ -31,7 +31,7 @@ const leastShare = 4 << 10
 func (c *Converter) ShareAmongCycles(inputs []*schemas.Schema, bytes int) {
 	c.cyclic = map[*schemas.Schema]bool{}
 	for _, input := range inputs {
-		reached, _ := reachedFrom(input, newRenderer(c.options).maxSchemas())
+		reached, _ := input.Reached(newRenderer(c.options).maxSchemas())
 		hasCycle := slices.ContainsFunc(reached, func(s *schemas.Schema) bool { return s.Recursive })
 		if hasCycle && input.Removal() == nil { // with one, a cut would stop the import
 			c.cyclic[input] = true
@@ -42,7 +42,7 @@ func (c *Converter) ShareAmongCycles(inputs []*schemas.Schema, bytes int) {
 
 // fit chooses the form of a tool's schema, and returns the greatest depth at which it keeps within the limits.
 func (r *renderer) fit(root *schemas.Schema) int {
-	if reached, uses := reachedFrom(root, r.maxSchemas()); reached != nil {
+	if reached, uses := root.Reached(r.maxSchemas()); reached != nil {
 		total, definitions := r.trial(nil).measure(root, reached)
 		if r.isWithinLimits(total) && definitions <= r.MaxBytes/definitionsShare {
 			r.total = total
@@ -109,26 +109,4 @@ func (r *renderer) wouldCopyDefinitions(s *schemas.Schema) bool {
 	}
 	referring := slices.DeleteFunc(s.Inner(), func(use *schemas.Use) bool { return !r.use(use, whole).refers })
 	return len(referring) > 1
-}
-
-// reachedFrom returns a schema and all that it leads to, with how often each is used.
-// It gives up after a number of schemas, and returns nil.
-func reachedFrom(root *schemas.Schema, limit int) (reached []*schemas.Schema, uses map[*schemas.Schema]int) {
-	return walk(root, (*schemas.Schema).Inner, limit)
-}
-
-// walk is like [reachedFrom], and takes only the steps that a function gives.
-func walk(root *schemas.Schema, steps func(*schemas.Schema) []*schemas.Use, limit int) (reached []*schemas.Schema, uses map[*schemas.Schema]int) {
-	reached, uses = []*schemas.Schema{root}, map[*schemas.Schema]int{root: 1}
-	for next := 0; next < len(reached); next++ {
-		for _, inner := range steps(reached[next]) {
-			if uses[inner.Schema]++; uses[inner.Schema] == 1 {
-				reached = append(reached, inner.Schema)
-			}
-		}
-		if len(reached) > limit {
-			return nil, nil
-		}
-	}
-	return reached, uses
 }

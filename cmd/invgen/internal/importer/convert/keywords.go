@@ -113,7 +113,7 @@ func without(members []schema.Member, name string) []schema.Member {
 // guardedNames returns the members of a union's branches that an overlay has removed, or that lead to one which it has.
 // A branch that does not name such a member would take it unchecked.
 func guardedNames(union schemas.Union) (names []string) {
-	for _, part := range withBranches(&schemas.Schema{Unions: []schemas.Union{union}})[1:] {
+	for _, part := range (&schemas.Schema{Unions: []schemas.Union{union}}).WithBranches()[1:] {
 		if part.Removal() == nil {
 			continue
 		}
@@ -137,7 +137,7 @@ func (r *renderer) branches(out *rendering, s *schemas.Schema, union schemas.Uni
 	for _, branch := range union.Branches {
 		rendered := r.use(branch, depth)
 		if guarded != nil && branch.Allows(schemas.Object) {
-			parts := append(withBranches(branch.Schema), s)
+			parts := append(branch.WithBranches(), s)
 			addForbidden(&rendered, branch.Schema, slices.DeleteFunc(slices.Clone(guarded), func(name string) bool {
 				return slices.ContainsFunc(parts, func(part *schemas.Schema) bool { return part.Property(name) != nil })
 			}))

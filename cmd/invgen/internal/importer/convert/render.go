@@ -109,7 +109,7 @@ func (r *renderer) document(use *schemas.Use, depth int) string {
 		root = orNull(root)
 	}
 	if depth == whole { // a schema that is cut has been reported as that
-		reached, _ := reachedFrom(use.Schema, plenty)
+		reached, _ := use.Reached(plenty)
 		r.reportOpen(reached)
 		var definitions []schema.Member
 		for _, s := range reached {

@@ -120,23 +120,10 @@ func untaggable(s *schemas.Schema) []string {
 
 func (c conversion) reportUntaggable(s *schemas.Schema) {
 	for _, keyword := range untaggable(s) {
-		if appliesTo(s.Type(), keyword) {
+		if s.Type().HasLimit(keyword) {
 			c.Report(s.Source, "%s is not checked, so that the value keeps its Go type", keyword)
 		}
 	}
-}
-
-// appliesTo matters where a schema names no type, and so keeps the limits of them all.
-func appliesTo(t schemas.Type, keyword string) bool {
-	switch {
-	case strings.HasSuffix(keyword, "Length"):
-		return t == schemas.String
-	case strings.HasSuffix(keyword, "Items"):
-		return t == schemas.Array
-	case strings.HasSuffix(keyword, "Properties"):
-		return t == schemas.Object
-	}
-	return t == schemas.Integer || t == schemas.Number
 }
 
 // needsTags reports whether a schema needs tags that its position cannot have.
@@ -150,7 +137,7 @@ func needsTags(s *schemas.Schema, at position) bool {
 func constraintTags(s *schemas.Schema) []Tag {
 	var tags []Tag
 	for _, limit := range s.Limits {
-		if !slices.Contains(taggable, limit.Name) || !appliesTo(s.Type(), limit.Name) {
+		if !slices.Contains(taggable, limit.Name) || !s.Type().HasLimit(limit.Name) {
 			continue
 		}
 		// A bound past the range of the Go type is kept by that type.

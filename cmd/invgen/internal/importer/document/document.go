@@ -13,10 +13,10 @@ import (
 	"os"
 	"path/filepath"
 	"strconv"
-	"strings"
 
 	"github.com/go-json-experiment/json/jsontext"
 
+	"github.com/invgen/invgen/internal/markdown"
 	"github.com/invgen/invgen/internal/schema"
 )
 
@@ -186,17 +186,12 @@ func (d *Document) read(path string) ([]byte, error) {
 	return ReadAll(opened)
 }
 
-// A Place is where a value was written.
-type Place struct {
+// A Problem is a fault of a document, or a remark on it.
+type Problem struct {
 	File string
 	Line int
 	// Pointer is the value's JSON pointer in the file, for files that are all on one line.
 	Pointer string
-}
-
-// A Problem is a fault of a document, or a remark on it.
-type Problem struct {
-	Place
 	Message string
 }
 
@@ -206,21 +201,13 @@ func (p *Problem) Error() string {
 	if p.Pointer != "" {
 		text += " (at " + p.Pointer + ")"
 	}
-	var printable strings.Builder
-	for _, r := range text {
-		if strconv.IsPrint(r) {
-			printable.WriteRune(r)
-		} else {
-			printable.WriteString(strings.Trim(strconv.QuoteRune(r), "'"))
-		}
-	}
-	return printable.String()
+	return markdown.Printable(text)
 }
 
 // Problemf returns a problem at the place of a value.
 func (d *Document) Problemf(at *schema.Node, format string, args ...any) *Problem {
 	from := d.originOf(at)
-	return &Problem{Place{from.file.name, from.line, d.pointer(at)}, fmt.Sprintf(format, args...)}
+	return &Problem{from.file.name, from.line, d.pointer(at), fmt.Sprintf(format, args...)}
 }
 
 func (d *Document) originOf(value *schema.Node) origin {
@@ -267,19 +254,20 @@ func (d *Document) Values() int { return d.values }
 
 // Admit counts one more use of a value against [maxValues]. A refusal is reported at the value that asks for it.
 func (d *Document) Admit(at, value *schema.Node) error {
-	if d.values += count(value); d.values > maxValues {
+	visit(value, func(*schema.Node) { d.values++ })
+	if d.values > maxValues {
 		return d.Problemf(at, "this would give the document more than the limit of %d values", maxValues)
 	}
 	return nil
 }
 
-func count(value *schema.Node) int {
-	total := 1
+// visit calls a function for a value, and for each inside it.
+func visit(value *schema.Node, do func(*schema.Node)) {
+	do(value)
 	for _, member := range value.Members() {
-		total += count(member.Value)
+		visit(member.Value, do)
 	}
 	for _, element := range value.Elements() {
-		total += count(element)
+		visit(element, do)
 	}
-	return total
 }

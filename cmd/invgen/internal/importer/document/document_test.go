@@ -10,6 +10,7 @@ import (
 	"unicode/utf16"
 
 	"github.com/invgen/invgen/cmd/invgen/internal/importer/document"
+	"github.com/invgen/invgen/internal/schema"
 )
 
 func utf16LE(text string) string {
@@ -66,11 +67,14 @@ var faults = []struct{ name, text, want string }{
 	{"a.yaml", bomb("[x]", 30), "a.yaml:7: the document, with its aliases written out, has more than"},
 	{"a.yaml", bomb("["+strings.Repeat("x", 1<<16)+"]", 4), "a.yaml:4: the document, with its aliases written out, has more than"},
 	{"a.yaml", "a: " + strings.Repeat("[", 600) + strings.Repeat("]", 600), "nested deeper than the limit"},
+	{"a.yaml", "a: &a " + strings.Repeat("[", 300) + strings.Repeat("]", 300) + "\nb: " + strings.Repeat("[", 300) + "*a" + strings.Repeat("]", 300), "a.yaml:2: the document is nested deeper"},
 	{"a.json", strings.Repeat("[", 600), "nested deeper than the limit"},
 	{"a.json", "{\n\"a\": 1,\n}", "a.json:2: invalid JSON"},
 	{"a.json", "{\n\"a\": [1", "a.json:2: the JSON ends too early"},
 	{"a.json", "```json\n{}\n```", "a.json:1: the file starts with a Markdown fence"},
 	{"a.json.gz", "\x1f\x8b\x08\x00\x00", "a.json.gz:1: the file is compressed with gzip"},
+	{"a.json", "HTTP/1.1 200 OK\nDate: today\n\n{}", "a.json:1: the file starts with HTTP headers"},
+	{"a.json", "data: {\"id\":1}\n\ndata: {\"id\":2}", "a.json:1: the file is an event stream"},
 	{"a.zip", "PK\x03\x04\x14\x00", "a.zip:1: the file is a zip archive"},
 	{"a.yaml", "[" + strings.Repeat("0,", 1_500_000) + "0]", "more than the limit of 1500000 values"},
 	{"a.json", "{}\n{}", "a.json:2: there is more after"},
@@ -155,6 +159,28 @@ func FuzzParse(f *testing.F) {
 			if err == nil && again.Root.JSON() != written {
 				t.Fatalf("%s reads back as %s", written, again.Root.JSON())
 			}
+		}
+	})
+}
+
+// FuzzReference checks that a reference gives a value or a problem with a place, and never reads outside the folder.
+func FuzzReference(f *testing.F) {
+	for _, reference := range []string{"#/a/0", "#b", "c#/d", "../secret.json", "%2e%2e/secret.json", `..\secret.json`, "api.json#/start"} {
+		f.Add(reference)
+	}
+	dir := f.TempDir()
+	if err := errors.Join(os.Mkdir(filepath.Join(dir, "api"), 0o777), os.WriteFile(filepath.Join(dir, "secret.json"), []byte(`{}`), 0o666)); err != nil {
+		f.Fatal(err)
+	}
+	f.Fuzz(func(t *testing.T, reference string) {
+		text := `{"a": [{"$anchor": "b"}, {"$id": "c", "d": 1}], "start": {"$ref": ` + schema.String(reference).JSON() + `}}`
+		doc, err := document.Parse(filepath.Join(dir, "api", "api.json"), []byte(text))
+		if err != nil {
+			t.Fatal(err)
+		}
+		target, err := doc.Follow(doc.Root.Get("start"))
+		if _, hasPlace := errors.AsType[*document.Problem](err); hasPlace == (target != nil) || len(doc.Files()) > 1 {
+			t.Fatalf("got %s and %v, from %q", target.JSON(), err, doc.Files())
 		}
 	})
 }

@@ -26,6 +26,8 @@ var giveaways = []struct {
 	{regexp.MustCompile(`\A\x1f\x{FFFD}`), "the file is compressed with gzip; unpack it first, with gunzip"},
 	{regexp.MustCompile(`\APK\x03\x04`), "the file is a zip archive; unpack it, and name the document inside"},
 	{regexp.MustCompile(`(?m)^<{7} `), "the file has merge-conflict markers"},
+	{regexp.MustCompile(`\A\s*(HTTP/\d|Content-Length:)`), "the file starts with HTTP headers; save only the body"},
+	{regexp.MustCompile(`(?m)^data: ?\{"`), `the file is an event stream; save only the JSON that follows "data:"`},
 	{regexp.MustCompile(`\A\s*<`), "the file is HTML or XML; save the document itself, and not a page that shows it"},
 	{regexp.MustCompile("\\A\\s*```"), "the file starts with a Markdown fence; save only what is inside it"},
 	{regexp.MustCompile(`\A\s*/[/*]`), "the file starts with a comment of a kind that neither JSON nor YAML has"},
@@ -50,6 +52,7 @@ func (d *Document) parse(f *file, content []byte) (err error) {
 		f.root, err = b.parseYAML(content)
 	}
 	if err == nil {
+		d.origins[f.root] = origin{file: f, line: 1}
 		return nil
 	}
 	for _, giveaway := range giveaways {
@@ -92,7 +95,7 @@ type builder struct {
 }
 
 func (b builder) problemf(line int, format string, args ...any) error {
-	return &Problem{Place{File: b.file.name, Line: line}, fmt.Sprintf(format, args...)}
+	return &Problem{File: b.file.name, Line: line, Message: fmt.Sprintf(format, args...)}
 }
 
 // admit counts some values that reach a depth.
@@ -149,11 +152,6 @@ func (b builder) adopt(parent *schema.Node, entries []entry) *schema.Node {
 	return parent
 }
 
-func (b builder) adoptRoot(root *schema.Node) *schema.Node {
-	b.origins[root] = origin{file: b.file, line: 1}
-	return root
-}
-
 // literal returns a number, a boolean or null, from its valid JSON text.
 func literal(text string) *schema.Node {
 	value, _ := schema.Parse([]byte(text))
@@ -179,7 +177,7 @@ func (b builder) parseJSON(content []byte) (*schema.Node, error) {
 	if rest := bytes.TrimLeft(content[tokens.InputOffset():], " \t\r\n"); len(rest) > 0 {
 		return nil, b.problemf(lineAt(content, len(content)-len(rest)), "there is more after the first JSON value")
 	}
-	return b.adoptRoot(root.Value), nil
+	return root.Value, nil
 }
 
 func (p *jsonParser) token() (jsontext.Token, error) {

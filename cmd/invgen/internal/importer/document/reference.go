@@ -139,8 +139,7 @@ func (d *Document) anchorsOf(root *schema.Node) map[string]*schema.Node {
 		return known
 	}
 	anchors := map[string]*schema.Node{}
-	var visit func(*schema.Node)
-	visit = func(value *schema.Node) {
+	visit(root, func(value *schema.Node) {
 		if id := Text(value.Get("$id")); strings.HasPrefix(id, "#") { // an anchor, as the drafts before 2019 write it
 			anchors[id] = value
 		} else if id != "" {
@@ -150,14 +149,7 @@ func (d *Document) anchorsOf(root *schema.Node) map[string]*schema.Node {
 		if anchor := value.Get("$anchor"); anchor.Kind() == '"' {
 			anchors["#"+anchor.Text()] = value
 		}
-		for _, member := range value.Members() {
-			visit(member.Value)
-		}
-		for _, element := range value.Elements() {
-			visit(element)
-		}
-	}
-	visit(root)
+	})
 	d.anchors[root] = anchors
 	return anchors
 }

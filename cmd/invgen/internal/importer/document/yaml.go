@@ -19,7 +19,6 @@ import (
 type yamlParser struct {
 	builder
 	anchors map[*yaml.Node]anchor
-	deepest int
 	text    int // the bytes of all scalars so far
 }
 
@@ -28,8 +27,8 @@ const bytesPerValue = 16
 
 // An anchor is a finished value, and what each alias of it adds to the document.
 type anchor struct {
-	value          *schema.Node
-	values, height int
+	value  *schema.Node
+	values int
 }
 
 func (b builder) parseYAML(content []byte) (*schema.Node, error) {
@@ -45,8 +44,7 @@ func (b builder) parseYAML(content []byte) (*schema.Node, error) {
 			return nil, b.problemf(1, "the file is empty")
 		case errors.Is(err, io.EOF):
 			p := yamlParser{builder: b, anchors: map[*yaml.Node]anchor{}}
-			value, err := p.value(root, 1)
-			return b.adoptRoot(value), err
+			return p.value(root, 1)
 		case err != nil:
 			return nil, b.yamlProblem(content, err)
 		case len(next.Content) == 0 || next.Content[0].ShortTag() == "!!null": // a stray "---"
@@ -88,8 +86,7 @@ func (p *yamlParser) value(node *yaml.Node, depth int) (*schema.Node, error) {
 	if node.Kind == yaml.AliasNode {
 		return p.alias(node, depth)
 	}
-	valuesBefore, textBefore, deepestBefore := p.values, p.text, p.deepest
-	p.deepest = depth
+	valuesBefore, textBefore := p.values, p.text
 	if err := p.admit(node.Line, 1, depth); err != nil {
 		return nil, err
 	}
@@ -107,10 +104,8 @@ func (p *yamlParser) value(node *yaml.Node, depth int) (*schema.Node, error) {
 		p.text += len(node.Value)
 	}
 	if node.Anchor != "" {
-		values := p.values - valuesBefore + (p.text-textBefore)/bytesPerValue
-		p.anchors[node] = anchor{value, values, p.deepest - depth}
+		p.anchors[node] = anchor{value, p.values - valuesBefore + (p.text-textBefore)/bytesPerValue}
 	}
-	p.deepest = max(p.deepest, deepestBefore)
 	return value, err
 }
 
@@ -122,8 +117,7 @@ func (p *yamlParser) alias(node *yaml.Node, depth int) (*schema.Node, error) {
 	if !finished {
 		return nil, p.problemf(node.Line, "the alias *%s is inside the value that it stands for, which makes a cycle", node.Value)
 	}
-	p.deepest = max(p.deepest, depth+target.height)
-	return target.value, p.admit(node.Line, target.values, depth+target.height)
+	return target.value, p.admit(node.Line, target.values, depth+target.value.Depth())
 }
 
 func (p *yamlParser) sequence(node *yaml.Node, depth int) (*schema.Node, error) {

@@ -2,6 +2,8 @@
 package naming
 
 import (
+	"cmp"
+	"math"
 	"regexp"
 	"strconv"
 	"strings"
@@ -129,11 +131,7 @@ func (s *Set) Claim(name string) string {
 	for s.Has(claimed) {
 		number++
 		suffix := s.Separator + strconv.Itoa(number)
-		if s.MaxLength > 0 {
-			claimed = name[:min(len(name), s.MaxLength-len(suffix))] + suffix
-		} else {
-			claimed = name + suffix
-		}
+		claimed = name[:min(len(name), cmp.Or(s.MaxLength, math.MaxInt)-len(suffix))] + suffix
 	}
 	s.Add(claimed)
 	s.tried[name] = number

@@ -130,9 +130,7 @@ func isEmpty(value *schema.Node) bool {
 // namesTakenBy returns those of an object's properties, for more to join them.
 func namesTakenBy(object *schemas.Schema) *naming.Set {
 	taken := &naming.Set{Separator: "_"}
-	for _, property := range object.Properties {
-		taken.Add(property.Name)
-	}
+	taken.Add(object.Names()...)
 	return taken
 }
 

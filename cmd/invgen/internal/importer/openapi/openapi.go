@@ -225,7 +225,7 @@ func (a *API) Describe(op *Operation) (*Description, error) {
 		Input:      &schemas.Schema{Source: op.Source, Closed: true},
 		Request: rest.Operation{
 			Method:       op.Method,
-			Server:       a.reportedServer(op),
+			Server:       a.server(op),
 			Path:         SentPath(op.Path),
 			OtherPaths:   a.otherPaths(op),
 			Accept:       a.accept(op),

@@ -12,10 +12,9 @@ type Outline struct {
 
 // OutlineOf takes any document, also one that an overlay has yet to mend. [Read] reports its faults.
 func OutlineOf(doc *document.Document) Outline {
-	api := &API{doc: doc}
+	api := &API{doc: doc, Options: Options{Report: func(*document.Problem) {}}}
 	_ = api.readVersion()
-	server, _ := api.server(&Operation{})
-	outline := Outline{Title: title(doc), Server: server, Paths: map[string]bool{}}
+	outline := Outline{Title: title(doc), Server: api.server(&Operation{}), Paths: map[string]bool{}}
 	for _, key := range pathKeys {
 		paths, _ := doc.Follow(doc.Root.Get(key))
 		for _, path := range paths.Members() {

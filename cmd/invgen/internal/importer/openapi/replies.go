@@ -1,10 +1,13 @@
 package openapi
 
 import (
+	"cmp"
+	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/invgen/invgen/internal/mediatype"
+	"github.com/invgen/invgen/internal/members"
 	"github.com/invgen/invgen/internal/protocol"
 	"github.com/invgen/invgen/internal/schema"
 )
@@ -66,4 +69,67 @@ func (a *API) replyHeaders(op *Operation) []string {
 		}
 	}
 	return names
+}
+
+// BriefExtension is the key by which an operation lists the members that its tool sends by default.
+const BriefExtension = "x-invgen-brief"
+
+// The levels of a reply that are read: for the tables an envelope and its items, and for a brief view more.
+const (
+	statedDepth = 2
+	briefDepth  = 4
+)
+
+// replyMembers returns the members of the first successful reply that is described as JSON, or nil.
+func (a *API) replyMembers(op *Operation, depth int) *members.Tree {
+	// The tool works without this knowledge, so a reference that leads nowhere only leaves members unknown.
+	resolve := func(reference *schema.Node) *schema.Node {
+		target, _ := a.doc.Resolve(reference)
+		return target
+	}
+	for _, reply := range a.successes(op) {
+		described := reply.Get("schema")
+		for _, media := range reply.Get("content").Members() {
+			if mediatype.IsJSON(media.Name) || mediatype.IsRange(media.Name) {
+				described = cmp.Or(described, media.Value.Get("schema"))
+			}
+		}
+		if described != nil {
+			return members.FromSchema(described, resolve, depth)
+		}
+	}
+	return nil
+}
+
+// briefPath matches what can stand as one word of //inv:brief.
+var briefPath = regexp.MustCompile(`^[\pL\pN_@$+.-]+$`)
+
+// brief reads the extension: a list of paths, or one text with spaces or commas between them.
+func (a *API) brief(op *Operation) ([]string, error) {
+	stated := op.Source.Get(BriefExtension)
+	if stated == nil {
+		return nil, nil
+	}
+	if err := a.checkNames(stated, BriefExtension); err != nil {
+		return nil, err
+	}
+	paths := strings.Fields(strings.ReplaceAll(strings.Join(stated.Strings(), " "), ",", " "))
+	if len(paths) == 0 {
+		return nil, a.doc.Problemf(stated, "%s must list some members, as in [number, user.login]", BriefExtension)
+	}
+	var unknown *members.Tree // which checks the form alone
+	if err := unknown.Check(paths...); err != nil {
+		return nil, a.doc.Problemf(stated, "%s: %v", BriefExtension, err)
+	}
+	promised := a.replyMembers(op, briefDepth)
+	for _, path := range paths {
+		if !briefPath.MatchString(path) {
+			return nil, a.doc.Problemf(stated, "%s takes names joined by dots, which pass through lists, and not %q", BriefExtension, path)
+		}
+		// Replies often have more than their documents say, so the path stays.
+		if err := promised.Check(path); err != nil {
+			a.reportf(stated, "by the document, %v", err)
+		}
+	}
+	return paths, nil
 }

@@ -10,10 +10,9 @@ import (
 	"github.com/invgen/invgen/internal/schema"
 )
 
-// server returns the URL that an import writes for an operation. If the
-// document's is not safe to write, it returns none, and the reason.
-func (a *API) server(op *Operation) (url, whyLeftOut string) {
-	url, variables := a.statedServer(op)
+// server returns the URL that an import writes for an operation, which is none if the document's is not safe to write.
+func (a *API) server(op *Operation) string {
+	url, variables, at := a.statedServer(op)
 	var defaults []string
 	for _, variable := range variables.Members() {
 		defaults = append(defaults, "{"+variable.Name+"}", variable.Value.Get("default").Text())
@@ -21,26 +20,28 @@ func (a *API) server(op *Operation) (url, whyLeftOut string) {
 	filled := withScheme(strings.NewReplacer(defaults...).Replace(url))
 	switch {
 	case mayHoldSecret.MatchString(filled):
-		return "", "has a user or a query"
+		a.reportf(at, "the server's URL has a user or a query, so it is left out, and the server needs a base URL")
 	case isPlaceholder(filled) || hasOpenHost(url, filled, variables):
-		return "", "has a placeholder in its host, which may be a stranger's"
+		a.reportf(at, "the server's URL has a placeholder in its host, which may be a stranger's, so it is left out, and the server needs a base URL")
+	default:
+		return filled
 	}
-	return filled, ""
+	return ""
 }
 
 var mayHoldSecret = regexp.MustCompile(`^[^/]*//[^/]*@|\?`)
 
-// statedServer returns the URL of an operation's first server, and its variables.
-func (a *API) statedServer(op *Operation) (url string, variables *schema.Node) {
+// statedServer returns the URL of an operation's first server, its variables and its place.
+func (a *API) statedServer(op *Operation) (url string, variables, at *schema.Node) {
 	if a.version == swagger {
-		return a.swaggerServer(op), nil
+		return a.swaggerServer(op), nil, cmp.Or(a.doc.Root.Get("host"), a.doc.Root)
 	}
 	for _, owner := range []*schema.Node{op.Source, op.item, a.doc.Root} {
 		if servers := owner.Get("servers").Elements(); len(servers) > 0 {
-			return document.Text(servers[0].Get("url")), servers[0].Get("variables")
+			return document.Text(servers[0].Get("url")), servers[0].Get("variables"), owner.Get("servers")
 		}
 	}
-	return "", nil
+	return "", nil, nil
 }
 
 // withScheme completes a URL such as //api.example.com.
@@ -66,15 +67,15 @@ func (a *API) swaggerServer(op *Operation) string {
 	return "https://" + host + base
 }
 
-// hostOf returns the host of a URL, or of a template for one, without its port.
-func hostOf(url string) string {
+// Authority returns the host and the port of a URL, or of a template for one.
+func Authority(url string) string {
 	if _, after, found := strings.Cut(url, "//"); found {
 		url = after
 	}
-	host, _, _ := strings.Cut(url, "/")
-	host, _, _ = strings.Cut(host, ":")
-	return host
+	return strings.Split(url, "/")[0]
 }
+
+func hostOf(url string) string { return strings.Split(Authority(url), ":")[0] }
 
 var (
 	// sampleHost matches what documents write where the reader's own name goes:
@@ -122,14 +123,4 @@ func (a *API) TokenURL() string {
 		return ""
 	}
 	return urls[0]
-}
-
-// reportedServer is like server, and says why a URL is left out.
-func (a *API) reportedServer(op *Operation) string {
-	url, why := a.server(op)
-	if why != "" {
-		at := cmp.Or(op.Source.Get("servers"), op.item.Get("servers"), a.doc.Root.Get("servers"), a.doc.Root.Get("host"), a.doc.Root)
-		a.reportf(at, "the server's URL %s, so it is left out, and the server needs a base URL", why)
-	}
-	return url
 }

@@ -50,11 +50,12 @@ func (a *API) style(node *schema.Node, in rest.Location) rest.Parameter {
 		usual = "form"
 	}
 	stated := cmp.Or(document.Text(node.Get("style")), usual)
-	if slices.Contains(styles[in], rest.Style(stated)) {
+	switch {
+	case slices.Contains(styles[in], rest.Style(stated)):
 		wire.Style = rest.Style(stated)
-	} else if in == rest.Cookie && stated == "cookie" {
+	case in == rest.Cookie && stated == "cookie":
 		wire.Style = rest.RawCookie
-	} else if stated != usual {
+	case stated != usual:
 		a.reportf(node.Get("style"), "the %s has no style %q, so %q is used", in, stated, usual)
 	}
 	if a.version >= openAPI32 && !wire.AllowReserved && document.IsTrue(node.Get("allowReserved")) {

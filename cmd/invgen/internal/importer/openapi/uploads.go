@@ -2,6 +2,7 @@ package openapi
 
 import (
 	"maps"
+	"math"
 	"slices"
 	"strings"
 
@@ -73,13 +74,11 @@ func (b *body) withInnerBytesSettled(object, asText *schemas.Use) *schemas.Use {
 	use, copied := *object, *object.Schema
 	use.Schema, copied.Properties = &copied, slices.Clone(copied.Properties)
 	for i, property := range copied.Properties {
-		isBytes := map[string]bool{}
-		isClear := findInnerBytes(property.Schema, isBytes, map[*schemas.Schema]bool{})
-		maps.DeleteFunc(isBytes, func(_ string, is bool) bool { return !is })
+		files, isAmbiguous := innerFiles(property.Schema)
 		switch text := asText.Property(property.Name); {
-		case len(isBytes) == 0:
-		case isClear && b.spreadsInnerMembers(property):
-			b.field(property.Name).InnerFiles = slices.Sorted(maps.Keys(isBytes))
+		case files == nil:
+		case !isAmbiguous && b.spreadsInnerMembers(property):
+			b.field(property.Name).InnerFiles = files
 		case text != nil:
 			copied.Properties[i].Use = text.Use
 		}
@@ -98,20 +97,20 @@ func (b *body) spreadsInnerMembers(member schemas.Property) bool {
 	return b.Fields[i].Style == rest.DeepObject || b.Fields[i].Explode && isFlatObject
 }
 
-// findInnerBytes notes, for the name of each member at any depth of a schema,
-// whether it holds bytes. It returns false if one name does in one place and not in another.
-func findInnerBytes(s *schemas.Schema, isBytes map[string]bool, seen map[*schemas.Schema]bool) (isClear bool) {
-	if seen[s] {
-		return true
+// innerFiles returns the names of the members, at any depth of a schema, that hold bytes.
+// It is ambiguous if one of those names does not hold bytes in another place.
+func innerFiles(s *schemas.Schema) (names []string, isAmbiguous bool) {
+	isFile, isOther := map[string]bool{}, map[string]bool{}
+	reached, _ := s.Reached(math.MaxInt)
+	for _, object := range reached {
+		for _, property := range object.Properties {
+			if holdsFiles(property.Schema) {
+				isFile[property.Name] = true
+			} else {
+				isOther[property.Name] = true
+			}
+		}
 	}
-	seen[s], isClear = true, true
-	for _, property := range s.Properties {
-		was, known := isBytes[property.Name]
-		isClear = isClear && (!known || was == holdsFiles(property.Schema))
-		isBytes[property.Name] = was || holdsFiles(property.Schema)
-	}
-	for _, inner := range s.Inner() {
-		isClear = findInnerBytes(inner.Schema, isBytes, seen) && isClear
-	}
-	return isClear
+	names = slices.Sorted(maps.Keys(isFile))
+	return names, slices.ContainsFunc(names, func(name string) bool { return isOther[name] })
 }

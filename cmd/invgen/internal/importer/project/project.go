@@ -211,15 +211,12 @@ func (d *Declarations) readSpec(decl *ast.GenDecl, spec ast.Spec) {
 	if len(values.Values) != 1 {
 		return
 	}
-	field := func(name string) string {
-		value, _ := stringOf(fieldOf(values.Values[0], name))
-		return value
-	}
+	field := func(name string) string { return stringOf(fieldOf(values.Values[0], name)) }
 	if tool := field("Tool"); tool != "" {
 		d.Routes[tool] = Route{field("Method"), field("Path")}
 	}
-	value, ok := stringOf(values.Values[0])
-	if !ok {
+	value := stringOf(values.Values[0])
+	if value == "" {
 		return
 	}
 	d.Strings[values.Names[0].Name] = value
@@ -231,13 +228,12 @@ func (d *Declarations) readSpec(decl *ast.GenDecl, spec ast.Spec) {
 	}
 }
 
-func stringOf(expression ast.Expr) (string, bool) {
-	literal, ok := expression.(*ast.BasicLit)
-	if !ok || literal.Kind != token.STRING {
-		return "", false
+// stringOf returns the value of a string literal, and "" for any other expression.
+func stringOf(expression ast.Expr) (value string) {
+	if literal, ok := expression.(*ast.BasicLit); ok && literal.Kind == token.STRING {
+		value, _ = strconv.Unquote(literal.Value)
 	}
-	value, _ := strconv.Unquote(literal.Value)
-	return value, true
+	return value
 }
 
 // fieldOf returns what a struct literal gives a field, or nil.

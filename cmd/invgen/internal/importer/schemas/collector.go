@@ -103,7 +103,8 @@ func (c *collector) broken(err error) {
 		return
 	}
 	c.loosened = true
-	c.options.Report(&document.Problem{Place: problem.Place, Message: problem.Message + "; any value is taken here"})
+	problem.Message += "; any value is taken here"
+	c.options.Report(problem)
 }
 
 func (c *collector) follow(node *schema.Node) []definition {
@@ -211,6 +212,13 @@ func (r *Reader) constraints(node *schema.Node) []string {
 		}
 	}
 	return keywords
+}
+
+// hasAny reports whether one of some parts constrains a value by one of some keywords.
+func (r *Reader) hasAny(parts []*schema.Node, keywords []string) bool {
+	return slices.ContainsFunc(parts, func(part *schema.Node) bool {
+		return slices.ContainsFunc(r.constraints(part), func(keyword string) bool { return slices.Contains(keywords, keyword) })
+	})
 }
 
 // enumOf returns the values of a node's const or enum.

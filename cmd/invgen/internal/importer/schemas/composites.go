@@ -200,7 +200,7 @@ func (m merger) addUnion(union Union, branches []*schema.Node) {
 // includes reports whether a schema has constraints, and this one has them all.
 func (m merger) includes(node *schema.Node) bool {
 	c, _ := m.collectAll(nil, node)
-	return c.parts != nil && !slices.ContainsFunc(c.parts, func(part *schema.Node) bool { return !slices.Contains(m.parts, part) })
+	return c.parts != nil && variant{parts: m.parts}.extends(variant{parts: c.parts})
 }
 
 // foldEnums makes one enum of a union of them, which is how documents describe each value.
@@ -222,12 +222,5 @@ func (m merger) foldEnums(union Union, branches []*schema.Node) {
 
 // isReachedFrom reports whether checking a value against some schemas leads to this one, for the same value.
 func (m merger) isReachedFrom(uses []*Use) bool {
-	seen := map[*Schema]bool{}
-	for pending := slices.Clone(uses); len(pending) > 0; pending = pending[1:] {
-		if s := pending[0].Schema; !seen[s] {
-			seen[s] = true
-			pending = append(pending, s.InPlace()...)
-		}
-	}
-	return seen[m.Schema]
+	return slices.Contains((&Schema{Unions: []Union{{Branches: uses}}}).WithBranches(), m.Schema)
 }

@@ -10,13 +10,18 @@ import (
 	"github.com/invgen/invgen/internal/schema"
 )
 
-// A bounds is the keywords for the two ends of a range.
-type bounds struct {
-	on          Type
-	least, most string
-}
+// units holds what the keywords that count a type's size end in.
+var units = map[Type]string{String: "Length", Array: "Items", Object: "Properties"}
 
-var counts = []bounds{{String, "minLength", "maxLength"}, {Array, "minItems", "maxItems"}, {Object, "minProperties", "maxProperties"}}
+// HasLimit reports whether a keyword of [Schema.Limits] is for values of a type. A schema that names no type keeps those of all.
+func (t Type) HasLimit(keyword string) bool {
+	for counted, unit := range units {
+		if strings.HasSuffix(keyword, unit) {
+			return t == counted
+		}
+	}
+	return t == Integer || t == Number
+}
 
 var limitKeywords = []string{
 	"minimum", "maximum", "exclusiveMinimum", "exclusiveMaximum", "multipleOf",
@@ -24,9 +29,9 @@ var limitKeywords = []string{
 }
 
 func (m merger) mergeLimits() {
-	for _, count := range counts {
-		if m.Allows(count.on) {
-			m.addRange(m.count(count.least, 1), m.count(count.most, -1))
+	for _, t := range allTypes {
+		if unit := units[t]; unit != "" && m.Allows(t) {
+			m.addRange(m.count("min"+unit, 1), m.count("max"+unit, -1))
 		}
 	}
 	if m.Allows(Array) && slices.ContainsFunc(m.values("uniqueItems"), document.IsTrue) {

@@ -43,7 +43,7 @@ func (m merger) mergeProperties() {
 		m.Others = m.use()
 	case isPlain && m.Properties == nil && m.Forbidden != nil && m.Undescribed == nil:
 		// With every property taken out, the object still is not one that takes anything.
-		m.Closed = !slices.ContainsFunc(m.parts, m.hasCombination)
+		m.Closed = !m.hasAny(m.parts, combiningKeywords)
 	}
 }
 
@@ -69,16 +69,16 @@ func (m merger) describedNames() (names []string, described map[string][]*schema
 	return names, described
 }
 
-var structureKeywords = []string{"properties", "additionalProperties", "items", "anyOf", "oneOf"}
+var (
+	structureKeywords = []string{"properties", "additionalProperties", "items", "anyOf", "oneOf"}
+	combiningKeywords = slices.Concat(unionKeywords, conditionKeywords)
+)
 
 // property returns the schema of a member. Callers send a read-only one back as they got it, so what is
 // inside it is neither described, which would fill the list of tools, nor checked, since replies break their documents.
 func (m merger) property(nodes []*schema.Node) *Use {
 	c, definitions := m.collectAll(nil, nodes...)
-	hasStructure := func(part *schema.Node) bool {
-		return slices.ContainsFunc(m.constraints(part), func(keyword string) bool { return slices.Contains(structureKeywords, keyword) })
-	}
-	if !c.use.ReadOnly || !slices.ContainsFunc(c.parts, hasStructure) || m.mayHideRemoval(nodes) {
+	if !c.use.ReadOnly || !m.hasAny(c.parts, structureKeywords) || m.mayHideRemoval(nodes) {
 		return m.read(c, definitions)
 	}
 	outline := merger{m.Reader, &Schema{Source: nodes[0]}, c.parts}
@@ -87,12 +87,6 @@ func (m merger) property(nodes []*schema.Node) *Use {
 	m.report(nodes[0], "the member is read-only, so what is inside it passes through unchecked")
 	c.use.Schema, c.use.Default, c.use.Examples = outline.Schema, nil, nil
 	return c.use
-}
-
-func (m merger) hasCombination(part *schema.Node) bool {
-	return slices.ContainsFunc(m.constraints(part), func(keyword string) bool {
-		return slices.Contains(unionKeywords, keyword) || slices.Contains(conditionKeywords, keyword)
-	})
 }
 
 func (m merger) requiredNames() (names []string, set map[string]bool) {
@@ -137,7 +131,7 @@ func (m merger) mergeOthers() {
 
 // closesUnevaluated reports whether "unevaluatedProperties: false" only refuses what no part names.
 func (m merger) closesUnevaluated() bool {
-	return slices.ContainsFunc(m.values("unevaluatedProperties"), document.IsFalse) && !slices.ContainsFunc(m.parts, m.hasCombination)
+	return slices.ContainsFunc(m.values("unevaluatedProperties"), document.IsFalse) && !m.hasAny(m.parts, combiningKeywords)
 }
 
 // slipIn returns the error for a keyword that was to require or refuse members, and would have no effect.

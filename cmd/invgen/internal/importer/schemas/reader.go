@@ -42,14 +42,14 @@ type Reader struct {
 	options  Options
 	known    map[string]*Schema // by the identity of their parts
 	reading  map[*Schema]bool
-	unmarked []*Schema // those that the present call of Read has made
+	targets  map[*schema.Node]*schema.Node // by reference
+	unmarked []*Schema                     // those that the present call of Read has made
 	uses     int
 	err      error // the first, after which nothing more is read
 
-	byPart   map[*schema.Node][]variant // the Definitions, by each of their parts that has a discriminator
-	tags     map[string]*schema.Node    // by property and values
-	tagNodes map[*schema.Node]bool
-	marks    map[string]*schema.Node // of read-only members, by name
+	byPart map[*schema.Node][]variant // the Definitions, by each of their parts that has a discriminator
+	made   map[[3]string]*schema.Node // see [Reader.partWith]
+	tags   map[*schema.Node]bool
 
 	// scout reads inside read-only members, to find those that lead to a removed one.
 	scout   *Reader
@@ -59,13 +59,13 @@ type Reader struct {
 // NewReader returns a reader of a document's schemas.
 func NewReader(doc *document.Document, options Options) *Reader {
 	return &Reader{
-		doc:      doc,
-		options:  options,
-		known:    map[string]*Schema{},
-		reading:  map[*Schema]bool{},
-		tags:     map[string]*schema.Node{},
-		tagNodes: map[*schema.Node]bool{},
-		marks:    map[string]*schema.Node{},
+		doc:     doc,
+		options: options,
+		known:   map[string]*Schema{},
+		reading: map[*Schema]bool{},
+		targets: map[*schema.Node]*schema.Node{},
+		made:    map[[3]string]*schema.Node{},
+		tags:    map[*schema.Node]bool{},
 	}
 }
 
@@ -102,8 +102,8 @@ func (r *Reader) collectAll(less []*schema.Node, nodes ...*schema.Node) (c *coll
 func (r *Reader) read(c *collector, definitions []definition) *Use {
 	key := identity(c.parts, c.loosened)
 	s := r.known[key]
-	if r.uses++; s == nil && c.parts != nil && (len(r.known) >= maxSchemas || r.uses > maxUses || len(r.reading) >= maxNesting) {
-		r.fail(r.doc.Problemf(c.parts[0], "the document's schemas combine into more than the limit of %d, with %d members, %d deep", maxSchemas, maxUses, maxNesting))
+	if r.uses++; s == nil && c.parts != nil {
+		r.checkLimits(c.parts[0])
 	}
 	switch {
 	case r.err != nil:
@@ -126,6 +126,17 @@ func (r *Reader) read(c *collector, definitions []definition) *Use {
 	return c.use
 }
 
+func (r *Reader) checkLimits(at *schema.Node) {
+	switch {
+	case len(r.known) >= maxSchemas:
+		r.fail(r.doc.Problemf(at, "the document's schemas combine into more than the limit of %d schemas", maxSchemas))
+	case r.uses > maxUses:
+		r.fail(r.doc.Problemf(at, "the document's schemas combine into more than the limit of %d members", maxUses))
+	case len(r.reading) >= maxNesting:
+		r.fail(r.doc.Problemf(at, "more than the limit of %d schemas lead to one another in a row", maxNesting))
+	}
+}
+
 func identity(parts []*schema.Node, loosened bool) string {
 	key := fmt.Append(nil, loosened)
 	for _, part := range parts {
@@ -140,9 +151,13 @@ func (r *Reader) report(at *schema.Node, format string, args ...any) {
 	r.options.Report(r.doc.Problemf(at, format, args...))
 }
 
-func (r *Reader) resolve(reference *schema.Node) (*schema.Node, error) {
-	if r.options.Root != nil {
-		return r.doc.ResolveWithin(r.options.Root, reference)
+func (r *Reader) resolve(reference *schema.Node) (target *schema.Node, err error) {
+	switch {
+	case r.targets[reference] != nil:
+	case r.options.Root != nil:
+		r.targets[reference], err = r.doc.ResolveWithin(r.options.Root, reference)
+	default:
+		r.targets[reference], err = r.doc.Resolve(reference)
 	}
-	return r.doc.Resolve(reference)
+	return r.targets[reference], err
 }

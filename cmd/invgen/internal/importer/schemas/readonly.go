@@ -15,15 +15,9 @@ import (
 // readOnlyMarks returns schemas that mark, for a branch, the read-only members which it requires.
 func (m merger) readOnlyMarks(branch *Use) (marks []*schema.Node) {
 	for _, property := range m.Properties {
-		if !property.ReadOnly || !branch.requires(property.Name) {
-			continue
+		if property.ReadOnly && branch.requires(property.Name) {
+			marks = append(marks, m.partWith(property.Name, "readOnly", schema.Bool(true), m.Source))
 		}
-		// As with a tag, one name must always give the same node.
-		if m.marks[property.Name] == nil {
-			mark := objectOf("properties", objectOf(property.Name, objectOf("readOnly", schema.Bool(true))))
-			m.marks[property.Name] = m.doc.Derive(mark, m.Source)
-		}
-		marks = append(marks, m.marks[property.Name])
 	}
 	return marks
 }
@@ -40,8 +34,4 @@ func (m merger) excuseReadOnly(branch *Use) {
 			m.Undescribed, m.Loosened = append([]string(nil), slices.Delete(m.Undescribed, i, i+1)...), true
 		}
 	}
-}
-
-func objectOf(name string, value *schema.Node) *schema.Node {
-	return schema.Object(schema.Member{Name: name, Value: value})
 }

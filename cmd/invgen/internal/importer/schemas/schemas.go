@@ -7,6 +7,7 @@
 package schemas
 
 import (
+	"math"
 	"slices"
 
 	"github.com/invgen/invgen/internal/schema"
@@ -133,14 +134,7 @@ func (s *Schema) Type() Type {
 func (s *Schema) IsScalar() bool { return !slices.Contains([]Type{"", Array, Object}, s.Type()) }
 
 // Limit returns the value of one of the Limits, or nil.
-func (s *Schema) Limit(keyword string) *schema.Node {
-	for _, limit := range s.Limits {
-		if limit.Name == keyword {
-			return limit.Value
-		}
-	}
-	return nil
-}
+func (s *Schema) Limit(keyword string) *schema.Node { return schema.Object(s.Limits...).Get(keyword) }
 
 // Property returns one of the Properties, or nil.
 func (s *Schema) Property(name string) *Property {
@@ -148,6 +142,15 @@ func (s *Schema) Property(name string) *Property {
 		return &s.Properties[i]
 	}
 	return nil
+}
+
+// Names returns those of the Undescribed and the Properties.
+func (s *Schema) Names() []string {
+	names := slices.Clone(s.Undescribed)
+	for _, property := range s.Properties {
+		names = append(names, property.Name)
+	}
+	return names
 }
 
 // Inner returns the schemas that a schema holds directly.
@@ -177,6 +180,33 @@ func (s *Schema) InPlace() []*Use {
 		}
 	}
 	return uses
+}
+
+// Reached returns a schema and all that it leads to, with how often each is used.
+// It gives up after a number of schemas, and returns nil.
+func (s *Schema) Reached(limit int) (reached []*Schema, uses map[*Schema]int) {
+	return s.walk((*Schema).Inner, limit)
+}
+
+// WithBranches returns a schema, and all those that are for the same value.
+func (s *Schema) WithBranches() []*Schema {
+	all, _ := s.walk((*Schema).InPlace, math.MaxInt)
+	return all
+}
+
+func (s *Schema) walk(steps func(*Schema) []*Use, limit int) (reached []*Schema, uses map[*Schema]int) {
+	reached, uses = []*Schema{s}, map[*Schema]int{s: 1}
+	for next := 0; next < len(reached); next++ {
+		for _, inner := range steps(reached[next]) {
+			if uses[inner.Schema]++; uses[inner.Schema] == 1 {
+				reached = append(reached, inner.Schema)
+			}
+		}
+		if len(reached) > limit {
+			return nil, nil
+		}
+	}
+	return reached, uses
 }
 
 func (c Condition) uses() []*Use {

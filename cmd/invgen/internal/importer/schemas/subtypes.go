@@ -3,7 +3,6 @@ package schemas
 import (
 	"cmp"
 	"slices"
-	"strings"
 
 	"github.com/invgen/invgen/cmd/invgen/internal/importer/document"
 	"github.com/invgen/invgen/internal/schema"
@@ -238,23 +237,33 @@ func propertyIn(parts []*schema.Node, name string) (nodes []*schema.Node) {
 	return nodes
 }
 
-// tag returns a schema that gives the tag some values, or any if there are none. Schemas are
-// told apart by their parts, so the same values must give the same node, or a cycle would never end.
+// tag returns a schema that gives the tag some values, or any if there are none.
 func (r *Reader) tag(d discriminator, values []string) *schema.Node {
-	key := strings.Join(append([]string{d.property}, values...), "\x00")
-	if r.tags[key] == nil {
-		enum := make([]*schema.Node, len(values))
-		for i, value := range values {
-			enum[i] = schema.String(value)
-		}
-		described := r.doc.Derive(objectOf("enum", r.doc.Derive(schema.Array(enum...), d.node)), d.node)
-		r.tags[key] = r.doc.Derive(objectOf("properties", objectOf(d.property, described)), d.node)
-		r.tagNodes[r.tags[key]] = true
+	enum := make([]*schema.Node, len(values))
+	for i, value := range values {
+		enum[i] = schema.String(value)
 	}
-	return r.tags[key]
+	tag := r.partWith(d.property, "enum", schema.Array(enum...), d.node)
+	r.tags[tag] = true
+	return tag
 }
 
-func (r *Reader) isTag(part *schema.Node) bool { return r.tagNodes[part] }
+// partWith returns a schema that gives one property one keyword, at the place of a value. Schemas are told
+// apart by their parts, so the same arguments must give the same node, or a cycle would never end.
+func (r *Reader) partWith(property, keyword string, value, at *schema.Node) *schema.Node {
+	key := [3]string{property, keyword, value.JSON()}
+	if r.made[key] == nil {
+		described := r.doc.Derive(objectOf(keyword, r.doc.Derive(value, at)), at)
+		r.made[key] = r.doc.Derive(objectOf("properties", objectOf(property, described)), at)
+	}
+	return r.made[key]
+}
+
+func objectOf(name string, value *schema.Node) *schema.Node {
+	return schema.Object(schema.Member{Name: name, Value: value})
+}
+
+func (r *Reader) isTag(part *schema.Node) bool { return r.tags[part] }
 
 // withTag returns a schema's parts, with one that lists the values of all its family, if they are known.
 func (m merger) withTag(d discriminator, family []variant) []*schema.Node {

@@ -91,17 +91,14 @@ func (u Union) takes(value *schema.Node) bool {
 }
 
 func (s *Schema) takesMembers(object *schema.Node) bool {
-	named := map[string]*Use{}
-	for _, property := range s.Properties {
-		if named[property.Name] = property.Use; property.Required && object.Get(property.Name) == nil {
-			return false
-		}
+	if slices.ContainsFunc(s.Properties, func(p Property) bool { return p.Required && object.Get(p.Name) == nil }) {
+		return false
 	}
 	isOpen := s.Properties == nil && s.Others == nil && !s.Closed
 	for _, member := range object.Members() {
-		use := named[member.Name]
-		if use == nil {
-			use = s.Others
+		use := s.Others
+		if property := s.Property(member.Name); property != nil {
+			use = property.Use
 		}
 		fits := use != nil && use.Takes(member.Value)
 		if !fits && !isOpen || slices.Contains(s.Forbidden, member.Name) {
