@@ -23,7 +23,7 @@ test:
 # The tests that go past each stated limit, with 512 MiB of memory. Needs Linux's prlimit.
 CAPPED := GOMEMLIMIT=400MiB go test -short -exec "prlimit --data=536870912"
 limits:
-	$(CAPPED) ./inventory/... ./tooldefs/... ./internal/... ./gen/... ./cmd/invgen/internal/...
+	$(CAPPED) ./inventory/... ./tooldefs/... ./internal/... ./gen/... ./cmd/ghserver ./cmd/invgen/internal/...
 	$(CAPPED) -run TestScripts/limits ./cmd/invgen
 
 # Each direct requirement at its newest. "go get -u" would also ask a proxy for invgen itself.

@@ -59,9 +59,9 @@ func available[T any](ctx context.Context, s *selection.Selection, kind Kind, ta
 // arguments by which results are trimmed. In search mode those are the pinned
 // tools, and the ones that find and call the rest.
 func (inv *Inventory[D]) ListedTools(ctx context.Context) ([]*Tool, error) {
-	s, listed := inv.selection(), inv.plan.listedCatalog()
+	s, listed := inv.selection(), inv.plan.listedCatalog
 	if !s.Search {
-		return available(ctx, s, KindTool, listed.Tools)
+		return available(ctx, s, KindTool, listed().Tools)
 	}
 	pass := begin(ctx, s)
 	visible := pass.Visible(s.All(KindTool), nil)

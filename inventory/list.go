@@ -59,7 +59,7 @@ type listing struct {
 func (r *Request) list(kind Kind) *listing {
 	l := &listing{kind: kind, items: r.listed(r.Selection.index.All(kind)), definitions: r.Selection.definitions()}
 	if kind == KindTool && r.Selection.chosen.Search {
-		l.searchTools = r.Selection.searchList(r.Selection.chosen, l.catalog(), r.stillServed(l.items))
+		l.searchTools = r.Selection.searchList(r.Selection.chosen, l.catalog, r.stillServed(l.items))
 	}
 	return l
 }

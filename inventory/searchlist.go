@@ -43,8 +43,9 @@ func newCallTool(access Access, description string) *Tool {
 
 // searchList returns what search mode lists for a view with some tools, sorted
 // by name: the search, a call tool for each access among them, the pinned tools,
-// and those that a host of MCP Apps must know of.
-func (p *plan) searchList(s *selection.Selection, c *Catalog, tools selection.Set) []*Tool {
+// and those that a host of MCP Apps must know of. Only those two kinds need the
+// listed catalog, which is slow to make for the many tools that search mode is for.
+func (p *plan) searchList(s *selection.Selection, listed func() *Catalog, tools selection.Set) []*Tool {
 	searchable := s.ForModel(tools)
 	list := []*Tool{p.searchToolFor(searchable)}
 	for _, callTool := range callTools {
@@ -59,12 +60,12 @@ func (p *plan) searchList(s *selection.Selection, c *Catalog, tools selection.Se
 	}
 	for pinned := range s.Pinned.Members() {
 		if tools.Has(pinned) && !s.UsedByApps().Has(pinned) {
-			list = append(list, &c.Tools[pinned])
+			list = append(list, &listed().Tools[pinned])
 		}
 	}
 	for used := range s.UsedByApps().Members() {
 		if tools.Has(used) {
-			list = append(list, &c.Tools[used])
+			list = append(list, &listed().Tools[used])
 		}
 	}
 	slices.SortFunc(list, func(a, b *Tool) int { return strings.Compare(a.Name, b.Name) })
