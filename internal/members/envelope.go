@@ -15,8 +15,8 @@ import (
 // Paths may start at an envelope's items, and its scalars always stay. Names
 // alone tell the two apart, so a schema and a result are judged alike.
 
-// MaxEnvelopeMembers is the most members that an envelope has.
-const MaxEnvelopeMembers = 12
+// maxEnvelopeMembers is the most members that an envelope has.
+const maxEnvelopeMembers = 12
 
 var (
 	recordNames = []string{"id", "uuid", "key", "sha", "number", "name", "title", "slug", "login", "description", "body"}
@@ -26,7 +26,7 @@ var (
 // MayBeEnvelope reports whether an object with these members, of which one is
 // a list of objects, is an envelope: it is small, and has no identity or text of its own.
 func MayBeEnvelope(names []string) bool {
-	return len(names) <= MaxEnvelopeMembers && !slices.ContainsFunc(names, func(name string) bool {
+	return len(names) <= maxEnvelopeMembers && !slices.ContainsFunc(names, func(name string) bool {
 		return slices.Contains(recordNames, suggest.Fold(name))
 	})
 }

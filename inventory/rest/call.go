@@ -123,10 +123,12 @@ func leavesOutcomeOpen(status int) bool {
 	return status/100 == 3 || status/100 == 5
 }
 
-var invalidToken = regexp.MustCompile(`(?i)\berror\s*=\s*"?invalid_token\b`)
+var invalidToken = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(?i)\berror\s*=\s*"?invalid_token\b`)
+})
 
 // callsTokenInvalid tells a token that has expired from one that is good, but
 // not for this operation. Many APIs answer 401 to both, and a new login helps only the first.
 func callsTokenInvalid(header http.Header) bool {
-	return invalidToken.MatchString(strings.Join(header.Values("WWW-Authenticate"), ","))
+	return invalidToken().MatchString(strings.Join(header.Values("WWW-Authenticate"), ","))
 }

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 )
 
 // maxShownHeaderBytes bounds the headers in a result. One that does not fit is
@@ -18,11 +19,13 @@ const maxShownHeaderBytes = 16 << 10
 // usualHeader matches the names of totals, cursors, page counts and long-running
 // operations, which most documents do not declare: X-Total-Count, X-Next-Page,
 // X-WP-TotalPages, x-ms-continuation, X-HasMore, Operation-Location.
-var usualHeader = regexp.MustCompile(`(?i)(^|-)(` +
-	`total-?(count|pages|items|results|records|entries|elements)?|(pages?|items?|results?|records?)-?count|(last|num)-?pages?|` +
-	`has-?(more|next)(-?pages?)?|(next-?)?cursor|continuation(-?token)?|next(-?(page|offset|marker|link|url|range))?(-?token)?|` +
-	`content-range|operation-location|asyncoperation|retry-after` +
-	`)$|(?i)(^|-)(pagination|cursor)(-|$)`)
+var usualHeader = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(?i)(^|-)(` +
+		`total-?(count|pages|items|results|records|entries|elements)?|(pages?|items?|results?|records?)-?count|(last|num)-?pages?|` +
+		`has-?(more|next)(-?pages?)?|(next-?)?cursor|continuation(-?token)?|next(-?(page|offset|marker|link|url|range))?(-?token)?|` +
+		`content-range|operation-location|asyncoperation|retry-after` +
+		`)$|(?i)(^|-)(pagination|cursor)(-|$)`)
+})
 
 // headerLines returns the headers of a reply that the next call may need, one a line.
 func (c *apiCall) headerLines(response *http.Response) []string {
@@ -72,7 +75,7 @@ func (c *apiCall) shownName(key string) string {
 	if slices.Contains(transportHeaders, key) || key == "Date" {
 		return ""
 	}
-	if usualHeader.MatchString(key) && !strings.Contains(strings.ToLower(key), "limit-") {
+	if usualHeader().MatchString(key) && !strings.Contains(strings.ToLower(key), "limit-") {
 		return key
 	}
 	return ""

@@ -9,6 +9,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/invgen/invgen/internal/mediatype"
 	"github.com/invgen/invgen/internal/schema"
@@ -88,13 +89,15 @@ func (f *Field) file(value, object *schema.Node) (file part, err error) {
 }
 
 // innermostName finds "file" in each of file, photo[file] and photos[0][file][1].
-var innermostName = regexp.MustCompile(`([^\[\]]+?)\]?(?:\[\d+\])*$`)
+var innermostName = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`([^\[\]]+?)\]?(?:\[\d+\])*$`)
+})
 
 // styledParts returns a part for each pair that the field's style makes of a value.
 func (f *Field) styledParts(value *schema.Node) ([]part, error) {
 	var parts []part
 	for _, pair := range f.parameter().pairs(value, verbatim) {
-		name := innermostName.FindStringSubmatch(pair.name)
+		name := innermostName().FindStringSubmatch(pair.name)
 		if name == nil || !slices.Contains(f.InnerFiles, name[1]) {
 			parts = append(parts, part{name: pair.name, content: []byte(pair.value)})
 			continue

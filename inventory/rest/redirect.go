@@ -9,6 +9,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/invgen/invgen/internal/mediatype"
 	"github.com/invgen/invgen/inventory"
@@ -130,7 +131,9 @@ func (c *apiCall) redirect(from *http.Request, target *url.URL) (*http.Request, 
 	return next, nil
 }
 
-var loginPath = regexp.MustCompile(`(?i)/(log[-_]?[io]n|sign[-_]?in|sso|authorize)($|[/.;])`)
+var loginPath = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(?i)/(log[-_]?[io]n|sign[-_]?in|sso|authorize)($|[/.;])`)
+})
 
 // endedAtLogin reports whether redirects have led to what is probably a login
 // page. A gateway sends an expired session there, and the page comes with 200.
@@ -140,7 +143,7 @@ func (c *apiCall) endedAtLogin(response *http.Response) bool {
 		return false
 	}
 	isPage := strings.Contains(mediatype.Essence(response.Header.Get("Content-Type")), "html")
-	isLogin := loginPath.MatchString(c.address.Path)
+	isLogin := loginPath().MatchString(c.address.Path)
 	if c.op.isWrite() {
 		return isLogin || isPage && !strings.Contains(c.op.Accept, "html")
 	}

@@ -12,6 +12,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 	"unicode"
 
 	"github.com/invgen/invgen/internal/schema"
@@ -114,10 +115,12 @@ func splitsInHeader(member schema.Member) bool {
 
 // dotSegment allows for what stands between a client and an API: some proxies undo escapes
 // before they resolve a path, Windows takes a backslash for a slash, and servlets drop what follows a semicolon.
-var dotSegment = regexp.MustCompile(`(?i)(^|[/\\]|%(25)*(2f|5c))(\.|%(25)*2e){1,2}($|[/\\;]|%(25)*(2f|5c|3b))`)
+var dotSegment = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(?i)(^|[/\\]|%(25)*(2f|5c))(\.|%(25)*2e){1,2}($|[/\\;]|%(25)*(2f|5c|3b))`)
+})
 
 func hasDotSegment(text string) bool {
-	return strings.ContainsAny(text, ".%") && dotSegment.MatchString(text)
+	return strings.ContainsAny(text, ".%") && dotSegment().MatchString(text)
 }
 
 func (r *requestParts) addCookies(p *Parameter, value *schema.Node) error {

@@ -44,11 +44,13 @@ func DocumentOf(tool *catalog.Tool, aliases []string) Document {
 		Name: tool.Name, Aliases: aliases, Title: tool.Title, Toolsets: tool.Toolsets,
 		Description: tool.Description, InputSchema: tool.InputSchema,
 		Method: tool.Endpoint.Method, Path: tool.Endpoint.Path,
-		Deprecated: deprecation.MatchString(tool.Description),
+		Deprecated: deprecation().MatchString(tool.Description),
 	}
 }
 
-var deprecation = regexp.MustCompile(`(?i)^\W*deprecated\s*[^\w\s]|\n\nDeprecated: `)
+var deprecation = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(?i)^\W*deprecated\s*[^\w\s]|\n\nDeprecated: `)
+})
 
 // A field is a part of every document whose length is judged on its own.
 type field int
