@@ -29,7 +29,9 @@ func hasSettings(tag string) bool {
 	if !strings.Contains(tag, "jsonschema") {
 		return false // as most are, without the cost of a match
 	}
-	return settingList.MatchString(tagValue(tag, "jsonschema")) || tagValue(tag, "jsonschema_extras") != ""
+	value := tagValue(tag, "jsonschema")
+	isProse := strings.Contains(value, " ") && !strings.Contains(value, "=") // which is slow to match
+	return !isProse && settingList.MatchString(value) || tagValue(tag, "jsonschema_extras") != ""
 }
 
 // A setting is one element of such a list: "required", or "minimum=1".
