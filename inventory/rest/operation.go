@@ -21,7 +21,7 @@ type Operation struct {
 	// Body is nil if the request has none.
 	Body *Body
 	// OtherPaths holds a regular expression for the path of each other operation
-	// that a value with slashes could lead to. Such a value is refused.
+	// that a value could lead to. Such a value is refused.
 	OtherPaths []string
 	// Accept is the header of that name, or empty for none.
 	Accept string

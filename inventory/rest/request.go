@@ -239,16 +239,28 @@ func (r *requestParts) target() (string, error) {
 		segments[i] = escapeLiterals(segment)
 	}
 	path := "/" + strings.Join(segments, "/")
-	for _, other := range r.op.OtherPaths {
-		if matches, err := regexp.MatchString(other, path); matches || err != nil {
-			return "", fmt.Errorf("the arguments make the path %s, which belongs to another operation", path)
-		}
+	if slices.ContainsFunc(r.op.OtherPaths, func(other string) bool { return mayMatch(other, path) }) {
+		return "", fmt.Errorf("the arguments make the path %s, which belongs to another operation", path)
 	}
 	query := joinQueries(escapeLiterals(variables.Replace(r.fixedQuery)), joinPairs(r.query))
 	if query == "" {
 		return path, nil
 	}
 	return path + "?" + query, nil
+}
+
+// otherPaths holds a *regexp.Regexp for each of the operations' OtherPaths that has been used, or nil for a bad one.
+var otherPaths sync.Map
+
+// mayMatch reports whether a path matches an expression, or that cannot be read.
+func mayMatch(expression, path string) bool {
+	known, ok := otherPaths.Load(expression)
+	if !ok {
+		known, _ = regexp.Compile(expression)
+		otherPaths.Store(expression, known)
+	}
+	compiled := known.(*regexp.Regexp)
+	return compiled == nil || compiled.MatchString(path)
 }
 
 // escapeLiterals escapes what a URL cannot hold at all. One such character in the
