@@ -44,7 +44,8 @@ func (s *importSummary) relative(dir string) string {
 }
 
 func (s *importSummary) print(cmd *cobra.Command) error {
-	selection, err := report.Select(s.definitions, report.Caller{Config: inventory.Config{Toolsets: []string{"all"}}})
+	everything := inventory.Config{Toolsets: []string{"all"}, ResultBudget: report.DefaultResultBudget}
+	selection, err := report.Select(s.definitions, report.Caller{Config: everything})
 	if err != nil {
 		return failure{err}
 	}

@@ -71,8 +71,8 @@ func (a *API) replyHeaders(op *Operation) []string {
 	return names
 }
 
-// BriefExtension is the key by which an operation lists the members that its tool sends by default.
-const BriefExtension = "x-invgen-brief"
+// briefExtension is the key by which an operation lists the members that its tool sends by default.
+const briefExtension = "x-invgen-brief"
 
 // The levels of a reply that are read: for the tables an envelope and its items, and for a brief view more.
 const (
@@ -106,25 +106,25 @@ var briefPath = regexp.MustCompile(`^[\pL\pN_@$+.-]+$`)
 
 // brief reads the extension: a list of paths, or one text with spaces or commas between them.
 func (a *API) brief(op *Operation) ([]string, error) {
-	stated := op.Source.Get(BriefExtension)
+	stated := op.Source.Get(briefExtension)
 	if stated == nil {
 		return nil, nil
 	}
-	if err := a.checkNames(stated, BriefExtension); err != nil {
+	if err := a.checkNames(stated, briefExtension); err != nil {
 		return nil, err
 	}
 	paths := strings.Fields(strings.ReplaceAll(strings.Join(stated.Strings(), " "), ",", " "))
 	if len(paths) == 0 {
-		return nil, a.doc.Problemf(stated, "%s must list some members, as in [number, user.login]", BriefExtension)
+		return nil, a.doc.Problemf(stated, "%s must list some members, as in [number, user.login]", briefExtension)
 	}
 	var unknown *members.Tree // which checks the form alone
 	if err := unknown.Check(paths...); err != nil {
-		return nil, a.doc.Problemf(stated, "%s: %v", BriefExtension, err)
+		return nil, a.doc.Problemf(stated, "%s: %v", briefExtension, err)
 	}
 	promised := a.replyMembers(op, briefDepth)
 	for _, path := range paths {
 		if !briefPath.MatchString(path) {
-			return nil, a.doc.Problemf(stated, "%s takes names joined by dots, which pass through lists, and not %q", BriefExtension, path)
+			return nil, a.doc.Problemf(stated, "%s takes names joined by dots, which pass through lists, and not %q", briefExtension, path)
 		}
 		// Replies often have more than their documents say, so the path stays.
 		if err := promised.Check(path); err != nil {

@@ -164,7 +164,7 @@ func (a *API) checkScopesCount(scheme schema.Member) error {
 }
 
 // extensions are the members that invgen adds to an operation.
-var extensions = []string{AccessExtension, BriefExtension}
+var extensions = []string{AccessExtension, briefExtension}
 
 // LooksLikeExtension reports whether a member's name is one of invgen's, or was meant to be.
 func LooksLikeExtension(name string) bool {
