@@ -56,21 +56,27 @@ func (r *restorer) value(decoded, sent jsontoken.Value, described *schema.Node) 
 
 // exactNumber prefers the decoder's spelling, which has 42 for 42.0, unless a
 // float64 has rounded the number or given it an exponent, which not every API reads.
-// A number that differs by more than rounding is the handler's own choice.
+// Any other difference is the handler's own choice.
 func exactNumber(decoded string, sent jsontoken.Value) string {
 	if sent.Kind() != '0' {
 		return decoded
 	}
 	isExact := !strings.Contains(decoded, "e") && decimal.Parse(decoded).Compare(decimal.Parse(sent.Text())) == 0
-	if isExact || rounded(decoded) != rounded(sent.Text()) {
+	if isExact || !isFloatOf(decoded, sent.Text()) {
 		return decoded
 	}
 	return sent.Text()
 }
 
-func rounded(number string) float64 {
-	nearest, _ := strconv.ParseFloat(number, 64) // past its range, that is an infinity
-	return nearest
+// isFloatOf reports whether a number is what a float64 makes of another. It compares
+// digits, since two long integers that differ by one may round to the same float64.
+func isFloatOf(decoded, sent string) bool {
+	nearest, err := strconv.ParseFloat(sent, 64)
+	if err != nil {
+		return false
+	}
+	written := strconv.FormatFloat(nearest, 'e', -1, 64)
+	return decimal.Parse(decoded).Compare(decimal.Parse(written)) == 0
 }
 
 func (r *restorer) list(decoded, sent jsontoken.Value, items *schema.Node) {

@@ -66,6 +66,7 @@ func TestWhatTheAPIGetsOfABody(t *testing.T) {
 	op.Body = &rest.Body{MediaType: "application/json"}
 	for _, c := range []struct{ name, sent, decoded, want string }{
 		{"a number that the handler has changed", `{"most":5000,"step":1e30}`, `{"most":100,"step":1e+21}`, `{"most":100,"step":1e+21}`},
+		{"a long integer that it has changed by one", `{"max_id":1234567890123456789}`, `{"max_id":1234567890123456788}`, `{"max_id":1234567890123456788}`},
 		{"one that a float64 has changed", `[9007199254740993,"1E30",4.0]`, `[9007199254740992,1e+30,4]`, `[9007199254740993,1E30,4]`},
 		{"what the handler has added", `{"b":[1]}`, `{"a":0,"b":[1,2]}`, `{"b":[1,2],"a":0}`},
 		{"what it has removed", `{"a":"secret","b":[1,2]}`, `{"b":[1]}`, `{"b":[1]}`},
