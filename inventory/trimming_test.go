@@ -356,6 +356,28 @@ func TestPagingGivesBackEveryContent(t *testing.T) {
 	})
 }
 
+func TestALinkThatNoPageCanHoldComesOnce(t *testing.T) {
+	link := &mcp.ResourceLink{Name: "chart", URI: "data:," + strings.Repeat("a", 3*budget)}
+	text := &mcp.TextContent{Text: "Found:"}
+	for _, contents := range [][]mcp.Content{{link}, {text, link}, {link, text, link}} {
+		get := trackerExtra("get", inventory.Read, "", func(context.Context, *inventory.Call) (*mcp.CallToolResult, error) {
+			return &mcp.CallToolResult{Content: contents}, nil
+		})
+		session, _ := openTracker(t, oneWay, budgeted().WithExtraTools(get), setup{})
+		var got []mcp.Content
+		for offset := []string{"", "0"}; offset != nil; {
+			page := callFor(t, session, "get", `{"result_offset":`+offset[1]+`}`)
+			got = append(got, page.Content...)
+			if offset = nextOffset.FindStringSubmatch(strings.Join(textsOf(page), "")); offset != nil {
+				got = got[:len(got)-1]
+			}
+		}
+		if encoded(got) != encoded(contents) {
+			t.Errorf("the pages of %d contents have %d", len(contents), len(got))
+		}
+	}
+}
+
 func TestTheTwoArgumentsAddLittleToAList(t *testing.T) {
 	without, _ := openTracker(t, oneWay, tracked.NewBuilder(), setup{})
 	with, _ := openTracker(t, oneWay, budgeted(), setup{})

@@ -93,6 +93,10 @@ func pageTexts(result *mcp.CallToolResult, structured []byte, options trim.Optio
 	texts := make([]string, len(result.Content))
 	for i, content := range result.Content {
 		texts[i] = textOf(content)
+		// A link stays whole, so one that counted for several pages would come with each.
+		if isLink(content) {
+			texts[i] = texts[i][:min(len(texts[i]), options.PageBytes())]
+		}
 	}
 	page, err := trim.Texts(texts, options)
 	if err != nil {
@@ -197,11 +201,11 @@ func isJSONContainer(text string) bool {
 	return isContainer && value.IsValid(jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))
 }
 
-// longestText returns the position of the first of the longest texts that qualify.
+// longestText returns the position of the first of the longest texts that qualify. A link never does, since it cannot be cut.
 func longestText(contents []mcp.Content, qualifies func(text string) bool) int {
 	longest, size := noText, 0
 	for i, content := range contents {
-		if text := textOf(content); len(text) > size && qualifies(text) {
+		if text := textOf(content); len(text) > size && !isLink(content) && qualifies(text) {
 			longest, size = i, len(text)
 		}
 	}
@@ -239,6 +243,11 @@ func textOf(content mcp.Content) string {
 		}
 	}
 	return ""
+}
+
+func isLink(content mcp.Content) bool {
+	_, is := content.(*mcp.ResourceLink)
+	return is
 }
 
 // withText returns a copy of a content that has a text, with another. A link stays whole.

@@ -19,6 +19,9 @@ func (p Page) Of(text string, offset int) string {
 	return text[within(p.Start):within(p.End)]
 }
 
+// PageBytes returns the size of the longest text that [Texts] never cuts.
+func (o Options) PageBytes() int { return max(o.Budget-offsetNoteBytes, utf8.UTFMax) }
+
 // Texts returns the page of some texts that starts at the offset and fits the
 // budget. It ends after a whole text, unless the next is too long for any page,
 // and then after a line, unless there is none. Fields other than "*" are an
@@ -39,7 +42,7 @@ func Texts(texts []string, o Options) (Page, error) {
 	}
 	page.Start = runeStart(all, o.Offset)
 	remaining := len(all) - page.Start
-	room := max(o.Budget-offsetNoteBytes, utf8.UTFMax)
+	room := o.PageBytes()
 	if o.fits(remaining) || remaining <= room {
 		return page, nil
 	}
