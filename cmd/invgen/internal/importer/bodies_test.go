@@ -170,6 +170,12 @@ func TestRemovedMemberHasNoWayRound(t *testing.T) {
 		`Body: {anyOf: [{properties: {user: ` + ref("User") + `}}, {properties: {team: {}}}]}`: {
 			`{"team":1}`: "", `{"user":{"name":1}}`: "", `{"user":{"name":1,"role":1}}`: refused,
 		},
+		`Body: {oneOf: [` + ref("User") + `, {type: array, items: ` + ref("User") + `}]}`: {
+			`{"name":1}`: "", `[{"name":1}]`: "", `[{"name":1,"role":1}]`: refused,
+		},
+		`Body: {anyOf: [{type: array, items: ` + ref("User") + `}, {}]}`:                                                 {`{"z":1}`: "", `[{"name":1,"role":1}]`: refused},
+		`Body: {anyOf: [{type: array, items: ` + ref("User") + `}, {items: {type: string}}]}`:                            {`["a"]`: "", `[{"name":1,"role":1}]`: refused},
+		`Body: {anyOf: [{type: object, additionalProperties: ` + ref("User") + `}, {type: string}]}`:                     {`"a"`: "", `{"k":{"name":1,"role":1}}`: refused},
 		`Body: {allOf: [` + ref("User") + `], additionalProperties: false, patternProperties: {"^r": {}, "^role$": {}}}`: {`{"name":1,"r":1}`: "", `{"name":1,"role":1}`: refused},
 	} {
 		for _, isOpen := range []bool{false, true} {
@@ -188,6 +194,11 @@ func TestRemovedMemberThatCannotBeRefusedStopsTheImport(t *testing.T) {
 	}
 	aboveTheCut := withBody(`Body: {properties: {street: {}, a: ` + strings.ReplaceAll(deep, "street", "town") + `}}`)
 	runWithOverlay(t, aboveTheCut, removal, importer.Options{}).expect(t, "below level 16 passes through", `!json:"street`)
+
+	for _, branches := range []string{ref("Place") + `, ` + ref("Body"), `{additionalProperties: ` + ref("Place") + `}, {type: object}`} {
+		union := withBody(`Body: {anyOf: [` + branches + `]}, Place: {properties: {name: {}, street: {}}}`)
+		runWithOverlay(t, union, removal, importer.Options{}).expect(t, `/properties/street, but callers could still send it through this union`, `/schemas/Body)`)
+	}
 
 	xml := strings.Replace(withBody(`Body: {properties: {name: {}, street: {}}}`), "application/json", "application/xml", 1)
 	runWithOverlay(t, xml, removal, importer.Options{}).expect(t, "but application/xml is sent unchecked")

@@ -113,7 +113,7 @@ func without(members []schema.Member, name string) []schema.Member {
 // guardedNames returns the members of a union's branches that an overlay has removed, or that lead to one which it has.
 // A branch that does not name such a member would take it unchecked.
 func guardedNames(union schemas.Union) (names []string) {
-	for _, part := range (&schemas.Schema{Unions: []schemas.Union{union}}).WithBranches()[1:] {
+	for _, part := range union.WithBranches() {
 		if part.Removal() == nil {
 			continue
 		}
@@ -127,12 +127,23 @@ func guardedNames(union schemas.Union) (names []string) {
 	return names
 }
 
+// guardsElements reports whether a branch of a union is a list whose elements lead to a removed member.
+func guardsElements(union schemas.Union) bool {
+	return slices.ContainsFunc(union.WithBranches(), func(part *schemas.Schema) bool {
+		elements := schemas.Schema{Prefix: part.Prefix, Items: part.Items}
+		return elements.Removal() != nil
+	})
+}
+
+func describesElements(s *schemas.Schema) bool { return s.Items != nil || s.Prefix != nil }
+
 // branches renders those of one of a schema's unions.
 func (r *renderer) branches(out *rendering, s *schemas.Schema, union schemas.Union, depth int) *schema.Node {
 	var elements []*schema.Node
 	var guarded []string
+	var isListGuarded bool
 	if s.Removal() != nil {
-		guarded = guardedNames(union)
+		guarded, isListGuarded = guardedNames(union), guardsElements(union)
 	}
 	for _, branch := range union.Branches {
 		rendered := r.use(branch, depth)
@@ -141,6 +152,12 @@ func (r *renderer) branches(out *rendering, s *schemas.Schema, union schemas.Uni
 			addForbidden(&rendered, branch.Schema, slices.DeleteFunc(slices.Clone(guarded), func(name string) bool {
 				return slices.ContainsFunc(parts, func(part *schemas.Schema) bool { return part.Property(name) != nil })
 			}))
+		}
+		// A branch that says nothing of elements would take that list unchecked, as an object without a "type" does.
+		if isListGuarded && branch.Allows(schemas.Array) && !slices.ContainsFunc(branch.WithBranches(), describesElements) {
+			zero, _ := schema.Parse([]byte("0"))
+			rendered.members = without(rendered.members, "maxItems")
+			rendered.add("maxItems", zero)
 		}
 		elements = append(elements, out.hold(rendered))
 	}

@@ -174,7 +174,9 @@ func (m merger) mergeUnions() {
 }
 
 func (m merger) addUnion(union Union, branches []*schema.Node) {
-	if slices.ContainsFunc(branches, m.includes) {
+	// A schema of one part is no subtype. If it takes any member, its branches must be searched for a removed one.
+	needsBranches := len(m.parts) == 1 && (m.Properties == nil || m.Others != nil)
+	if !needsBranches && slices.ContainsFunc(branches, m.includes) {
 		m.Loosened = true // a subtype inherits its parent's list of subtypes, and is one of them
 		return
 	}
@@ -190,6 +192,7 @@ func (m merger) addUnion(union Union, branches []*schema.Node) {
 	switch {
 	case m.isReachedFrom(union.Branches):
 		m.loosen(m.Source, "a union is dropped, since it is one of its own branches")
+		m.dropped = append(m.dropped, union.Branches...)
 	case isEnum && len(m.Inner()) == 0 && m.Enum == nil:
 		m.foldEnums(union, branches)
 	default:
@@ -222,5 +225,5 @@ func (m merger) foldEnums(union Union, branches []*schema.Node) {
 
 // isReachedFrom reports whether checking a value against some schemas leads to this one, for the same value.
 func (m merger) isReachedFrom(uses []*Use) bool {
-	return slices.Contains((&Schema{Unions: []Union{{Branches: uses}}}).WithBranches(), m.Schema)
+	return slices.Contains(Union{Branches: uses}.WithBranches(), m.Schema)
 }

@@ -80,6 +80,9 @@ func (r *Reader) quiet() *Reader {
 func (r *Reader) Read(nodes ...*schema.Node) (*Use, error) {
 	use := r.use(nodes...)
 	markRemovals(r.unmarked)
+	for _, s := range r.unmarked {
+		r.checkUnions(s)
+	}
 	r.unmarked = nil
 	return use, r.err
 }

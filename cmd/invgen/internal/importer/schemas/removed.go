@@ -54,6 +54,38 @@ func markRemovals(all []*Schema) {
 	}
 }
 
+// checkUnions fails if a removed member lies in a union that is dropped, or in a map whose values another branch would take unchecked.
+func (r *Reader) checkUnions(s *Schema) {
+	if !r.doc.HasOverlay() {
+		return
+	}
+	unchecked := slices.Clone(s.dropped)
+	for _, union := range s.Unions {
+		parts := union.WithBranches()
+		if !slices.ContainsFunc(parts, takesUnnamedMembers) {
+			continue
+		}
+		for _, part := range parts {
+			if part.Others != nil {
+				unchecked = append(unchecked, part.Others)
+			}
+		}
+	}
+	for _, use := range unchecked {
+		if use.removal != nil {
+			member := r.doc.Problemf(use.removal, "").Pointer
+			r.fail(r.doc.Problemf(s.Source, "an overlay removes %s, but callers could still send it through this union; "+
+				"remove the branch that leads to it, or --skip each operation that takes the union", member))
+		}
+	}
+}
+
+// takesUnnamedMembers reports whether a branch takes any value under a name that it does not have. A union leaves that to its own branches.
+func takesUnnamedMembers(s *Schema) bool {
+	isFree := s.Others == nil || s.Others.Source == nil
+	return isFree && s.Unions == nil && s.Allows(Object) && !s.Closed
+}
+
 // mayHideRemoval reports whether a read-only member must be checked after all.
 func (r *Reader) mayHideRemoval(nodes []*schema.Node) bool {
 	switch {

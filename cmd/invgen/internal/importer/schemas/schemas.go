@@ -91,6 +91,7 @@ type Schema struct {
 	Loosened bool
 
 	removal *schema.Node // see [Schema.Removal]
+	dropped []*Use       // the branches of the unions that are not checked
 }
 
 // A Property is a named member of an object.
@@ -193,6 +194,9 @@ func (s *Schema) WithBranches() []*Schema {
 	all, _ := s.walk((*Schema).InPlace, math.MaxInt)
 	return all
 }
+
+// WithBranches returns a union's branches, and all the schemas that are for the same value as one of them.
+func (u Union) WithBranches() []*Schema { return (&Schema{Unions: []Union{u}}).WithBranches()[1:] }
 
 func (s *Schema) walk(steps func(*Schema) []*Use, limit int) (reached []*Schema, uses map[*Schema]int) {
 	reached, uses = []*Schema{s}, map[*Schema]int{s: 1}
