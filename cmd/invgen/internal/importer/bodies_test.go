@@ -156,6 +156,13 @@ func TestRemovedMemberStaysRefused(t *testing.T) {
 		judge(t, map[string]string{`{"boss":{}}`: "", `{"boss":{"role":"admin"}}`: "boss.role: is not allowed"})
 }
 
+func TestOverlayCanMoveAMemberToASubtype(t *testing.T) {
+	const move = `{target: $..User.properties.role, remove: true}
+  - {target: "$..Body.allOf[1].properties", update: {role: {type: string}}}`
+	document := withBody(`Body: {allOf: [` + ref("User") + `, {properties: {boss: ` + ref("User") + `}}]}, User: {properties: {name: {}, role: {}}}`)
+	runWithOverlay(t, document, move, importer.Options{}).expect(t, `Role *string 'json:"role,omitzero"'`, `type User struct { Name any 'json:"name,omitzero"' }`)
+}
+
 func TestRemovedMemberHasNoWayRound(t *testing.T) {
 	const removal = `{target: $.components.schemas.User.properties.role, remove: true}`
 	const user = `, User: {required: [name], properties: {name: {}, role: {}}}`

@@ -22,11 +22,15 @@ func (s *Schema) Removal() *schema.Node {
 	return nil
 }
 
-// forbidRemoved forbids the members that an overlay took from any part, even if another part has them too.
+// forbidRemoved forbids the members that an overlay took from any part, even if the document gives them to another part too.
+// One that an overlay gives to another part has only been moved, as from a supertype to the subtype that may have it.
 func (m merger) forbidRemoved() {
 	for _, properties := range m.values("properties") {
 		for _, member := range m.doc.AsWritten(properties).Members() {
-			if properties.Get(member.Name) == nil && !slices.Contains(m.Forbidden, member.Name) {
+			if properties.Get(member.Name) != nil || slices.Contains(m.Forbidden, member.Name) {
+				continue
+			}
+			if !slices.ContainsFunc(propertyIn(m.parts, member.Name), m.doc.IsFromOverlay) {
 				m.Forbidden, m.removal = append(m.Forbidden, member.Name), member.Value
 			}
 		}
