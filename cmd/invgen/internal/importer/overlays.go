@@ -53,20 +53,25 @@ func (i *importer) checkAction(outcome overlay.Outcome) error {
 	return nil
 }
 
-// isMeantToNarrow reports whether an update gives an operation scopes, or an enum only values that it has.
+// isMeantToNarrow reports whether an update leaves out some of a list's elements, although it gives
+// an operation scopes, or repeats a value of an enum. To repeat the whole list loses nothing.
 func isMeantToNarrow(list overlay.Extension) bool {
+	added := map[string]bool{}
+	for _, value := range list.Added.Elements() {
+		added[value.Key()] = true
+	}
+	isRepeated := func(value *schema.Node) bool { return added[value.Key()] }
+	isLeftOut := func(value *schema.Node) bool { return !isRepeated(value) }
 	hasScopes := func(alternative *schema.Node) bool {
 		return slices.ContainsFunc(alternative.Members(), func(scheme schema.Member) bool { return scheme.Value.Strings() != nil })
 	}
-	if list.Name == "security" {
+	switch {
+	case !slices.ContainsFunc(list.Before.Elements(), isLeftOut):
+		return false
+	case list.Name == "security":
 		return slices.ContainsFunc(list.Added.Elements(), hasScopes)
 	}
-	had := map[string]bool{}
-	for _, value := range list.Before.Elements() {
-		had[value.Key()] = true
-	}
-	addsValues := slices.ContainsFunc(list.Added.Elements(), func(value *schema.Node) bool { return !had[value.Key()] })
-	return list.Name == "enum" && !addsValues
+	return list.Name == "enum" && slices.ContainsFunc(list.Before.Elements(), isRepeated)
 }
 
 // reportMiss makes a remark if an action merely describes. Nearly any other member can restrict a tool, so to miss it is an error.

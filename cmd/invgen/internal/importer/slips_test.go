@@ -100,6 +100,8 @@ func TestOverlayRestrictsAValueOrStopsTheImport(t *testing.T) {
 	document := withBody(`Body: {properties: {role: {enum: [user, admin]}, age: {type: integer, minimum: 18}, name: ` + ref("Name") + `}}, Name: {type: string}`)
 	for update, want := range map[string]string{
 		`role: {enum: [user]}`:          `what enum allowed would still be allowed`,
+		`role: {enum: [user, guest]}`:   `what enum allowed would still be allowed`,
+		`role: {enum: [admin, user]}`:   `enum:"user,admin"`,
 		`role: {enum: [guest]}`:         `enum:"user,admin,guest"`,
 		`name: {maxLength: 9}`:          `maxLength:"9"`,
 		`name: {pattern: "^(?!admin)"}`: `fix.yaml:3: the overlay would not restrict callers as it says: Go and JavaScript`,
@@ -141,6 +143,7 @@ func TestOverlayCannotMissWhatItRestricts(t *testing.T) {
 		{`{target: $.none, update: {summary: S, x-logo: {a: 1}, properties: {a: {description: D}}}}`, `so the action has no effect`, false},
 		{`{target: "$.none['description']", update: D}`, `so the action has no effect`, false},
 		{`{target: "$.paths.*.put", update: {security: [{o: [admin]}]}}`, `what security allowed would still be allowed`, true},
+		{`{target: "$.paths.*.put", update: {security: [{o: [a]}]}}`, `//inv:scopes a //`, false},
 		{`{target: "$.paths.*.put.security", update: [{o: [admin]}]}`, `//inv:scopes a|admin`, false},
 		{`{target: "$.paths.*.put", update: {security: [{k: []}]}}`, `//inv:credential query key`, false},
 		{`{target: "$.paths.*[?match(@.operationId, 'search|q[^$]')]", update: {x-invgen-access: read}}`, `tool search //inv:toolsets shop //inv:access read`, false},
