@@ -37,6 +37,14 @@ func TestARequiredMemberOfAFormHasItsDefault(t *testing.T) {
 	run(t, document, importer.Options{}).expect(t, `{Name: "v", Default: "2"}`, `json:"v,omitzero"`, `json:"body,omitzero"`)
 }
 
+func TestValueCannotLeadToAnOperationThatAnOverlayRemoves(t *testing.T) {
+	document := api("3.1.0", `paths: {"/users/{id}": {get: {}}, /users/export: {get: {}}}`)
+	for _, target := range []string{`$.paths['/users/export']`, `$.paths['/users/export'].get`} {
+		runWithOverlay(t, document, `{target: "`+target+`", remove: true}`, importer.Options{}).
+			expect(t, `OtherPaths: []string{"^/users/export$"}`, "!get_users_export")
+	}
+}
+
 func TestRequests(t *testing.T) {
 	upload := func(content string) string { return "paths: {/a: {put: {requestBody: {content: {" + content + "}}}}}" }
 	flow := func(url string) string {

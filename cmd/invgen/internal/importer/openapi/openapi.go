@@ -30,6 +30,8 @@ type API struct {
 	Options
 	// statesSecurity is set if some operation says how to authenticate.
 	statesSecurity bool
+	// served holds the Operations, and those that an overlay has removed, which the API still has.
+	served []*Operation
 }
 
 type version int
@@ -120,6 +122,7 @@ func Read(doc *document.Document, options Options) (*API, error) {
 	if api.Operations == nil {
 		return nil, doc.Problemf(cmp.Or(doc.Root.Get("paths"), doc.Root), `the document has no operations under "paths"`)
 	}
+	api.served = slices.Concat(api.Operations, api.removedOperations())
 	return api, api.checkDocument()
 }
 

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/invgen/invgen/cmd/invgen/internal/importer/document"
 	"github.com/invgen/invgen/cmd/invgen/internal/importer/schemas"
 	"github.com/invgen/invgen/internal/pattern"
 )
@@ -52,7 +53,7 @@ func (a *API) holdToSegments(op *Operation, variable parameter, use *schemas.Use
 
 // otherPaths returns a regular expression for each path, of the same method, that a value could
 // make of an operation's own. The value "export" would turn GET /users/{id} into GET /users/export, and
-// "docs/a/secrets" GET /{name=docs/**} into GET /docs/{id}/secrets. Those may need other scopes, or have been skipped.
+// "docs/a/secrets" GET /{name=docs/**} into GET /docs/{id}/secrets. Those may need other scopes, or have been skipped or removed.
 func (a *API) otherPaths(op *Operation) []string {
 	own := strings.Join(op.segments, "/")
 	if !strings.Contains(own, "*") {
@@ -68,13 +69,30 @@ func (a *API) otherPaths(op *Operation) []string {
 		}
 	}
 	var expressions []string
-	for _, other := range a.Operations {
+	for _, other := range a.served {
 		if other.Method == op.Method && isWithin(other.segments) && !slices.Equal(other.segments, op.segments) {
 			expressions = append(expressions, sentExpression(strings.Join(other.segments, "/")))
 		}
 	}
 	slices.Sort(expressions)
 	return slices.Compact(expressions)
+}
+
+// removedOperations returns those that an overlay has taken from the document.
+func (a *API) removedOperations() []*Operation {
+	written := &API{doc: a.doc, version: a.version, Options: Options{Report: func(*document.Problem) {}}}
+	for _, key := range pathKeys {
+		for _, path := range a.doc.AsWritten(a.doc.Root.Get(key)).Members() {
+			// The overlay may have removed it for being broken.
+			item, _ := a.doc.Follow(path.Value)
+			_ = written.readPath(path.Name, item)
+		}
+	}
+	isKept := map[[2]string]bool{}
+	for _, op := range a.Operations {
+		isKept[[2]string{op.Method, op.Path}] = true
+	}
+	return slices.DeleteFunc(written.Operations, func(op *Operation) bool { return isKept[[2]string{op.Method, op.Path}] })
 }
 
 // canBecome reports whether a segment is another, or values may make it that fixed text.
