@@ -193,6 +193,28 @@ func TestRemovedMemberHasNoWayRound(t *testing.T) {
 	runWithOverlay(t, form, `{target: "$..parameters[1]", remove: true}`, importer.Options{OpenBodies: new(true)}).expect(t, `"^role$": false`)
 }
 
+func TestSpreadObjectCannotSetWhatIsRemoved(t *testing.T) {
+	query := func(filter string) string {
+		return `get: {parameters: [{name: role, in: query}, {name: filter, in: query, ` + filter + `}]}`
+	}
+	form := func(encoding string) string {
+		return `post: {requestBody: {content: {application/x-www-form-urlencoded: {
+  schema: {properties: {role: {name: role}, more: {type: object}}}, encoding: {more: {` + encoding + `}}}}}}`
+	}
+	const refusal = `"^role$": false`
+	for operation, want := range map[string]string{
+		query(`schema: {type: object}`):                    refusal,
+		query(`schema: {}`):                                refusal,
+		query(`schema: {type: object}, style: deepObject`): "!" + refusal,
+		query(`schema: {properties: {role: {}}}`):          `json:"role,omitzero"`,
+		form(`explode: true`):                              refusal,
+		form(`style: deepObject`):                          "!" + refusal,
+	} {
+		got := runWithOverlay(t, api("3.1.0", "paths: {/a: {"+operation+"}}"), `{target: "$..[?@.name == 'role']", remove: true}`, importer.Options{})
+		got.expect(t, "//inv:tool", want)
+	}
+}
+
 func TestRemovedMemberThatCannotBeRefusedStopsTheImport(t *testing.T) {
 	const removal = `{target: $..properties.street, remove: true}`
 	deep := strings.Repeat(`{properties: {a: `, 20) + `{properties: {name: {}, street: {}}}` + strings.Repeat(`}}`, 20)

@@ -39,8 +39,9 @@ func (a *API) readArguments(op *Operation, d *Description) error {
 	if err != nil {
 		return err
 	}
+	removed := a.removedNames(op, declared)
 	for i, name := range argumentNames(sent, body != nil) {
-		if err := a.addArgument(op, d, sent[i], name); err != nil {
+		if err := a.addArgument(op, d, sent[i], name, removed[sent[i].in]); err != nil {
 			return err
 		}
 	}
@@ -58,8 +59,8 @@ func (a *API) readArguments(op *Operation, d *Description) error {
 	return nil
 }
 
-// addArgument adds one for a parameter to a description's input and its request.
-func (a *API) addArgument(op *Operation, d *Description, p parameter, name string) error {
+// addArgument adds one for a parameter to a description's input and its request. It cannot set those that are removed.
+func (a *API) addArgument(op *Operation, d *Description, p parameter, name string, removed []string) error {
 	use, err := a.parameterSchema(p)
 	if err != nil {
 		return err
@@ -70,6 +71,9 @@ func (a *API) addArgument(op *Operation, d *Description, p parameter, name strin
 	}
 	if wire.In == rest.Path && use.Type() == schemas.String {
 		wire.AllowReserved = a.holdToSegments(op, p, use)
+	}
+	if wire.Explode && wire.Style != rest.DeepObject {
+		use = forbidding(use, removed)
 	}
 	wire.Default = sentDefault(op, p, use)
 	if isCut := !strings.Contains(name, portable(p.name)); isCut {
@@ -86,6 +90,21 @@ func (a *API) addArgument(op *Operation, d *Description, p parameter, name strin
 	d.Request.Parameters = append(d.Request.Parameters, wire)
 	d.Input.Properties = append(d.Input.Properties, schemas.Property{Name: name, Use: use, Required: p.isRequired() && wire.Default == ""})
 	return nil
+}
+
+// forbidding is for a value whose members are spread over a query or a form, each under its own name.
+// It returns a schema that refuses some names, other than those which the value describes.
+func forbidding(value *schemas.Use, names []string) *schemas.Use {
+	names = slices.DeleteFunc(slices.Clone(names), func(name string) bool {
+		return slices.ContainsFunc(value.WithBranches(), func(s *schemas.Schema) bool { return s.Property(name) != nil })
+	})
+	if len(names) == 0 || !value.Allows(schemas.Object) {
+		return value
+	}
+	use, object := *value, *value.Schema
+	object.Forbidden = slices.Concat(object.Forbidden, names)
+	use.Schema = &object
+	return &use
 }
 
 // underWholeName is for a parameter whose argument has only the start of its name. A confinement goes by

@@ -128,11 +128,27 @@ func (a *API) bodyOf(request *schema.Node, offered []string, media *schema.Node)
 	if b.Format == rest.FormBody && use.Type() != "" && use.Type() != schemas.Object {
 		a.reportf(media, "a form is made of an object's members, so no value of this schema can be sent; correct it with --overlay")
 	}
+	b.forbidInSpreadMembers()
 	if b.required && b.Format != rest.JSONBody {
 		b.use.Nullable = false // only JSON can say null
 	}
 	a.addExamples(b.use, media)
 	return b, nil
+}
+
+// forbidInSpreadMembers keeps an object that is spread over a form from setting a member that the form forbids.
+func (b *body) forbidInSpreadMembers() {
+	if b.Fields == nil || b.use.Forbidden == nil {
+		return
+	}
+	form := *b.use.Schema
+	form.Properties = slices.Clone(form.Properties)
+	for _, field := range b.Fields {
+		if property := form.Property(field.Name); property != nil && field.Explode && field.Style != rest.DeepObject {
+			property.Use = forbidding(property.Use, form.Forbidden)
+		}
+	}
+	b.use.Schema = &form
 }
 
 // bodySchema reads strings as files only where they are sent as bytes: in the parts of a body, or as all of one.
@@ -253,7 +269,7 @@ func (a *API) swaggerForm(op *Operation, fields []parameter) (*body, error) {
 	object := &schemas.Schema{Source: op.Source, Types: []schemas.Type{schemas.Object}}
 	b := &body{use: &schemas.Use{Schema: object}, Body: rest.Body{MediaType: mediatype.Form, Format: rest.FormBody}}
 	if a.OpenBodies {
-		object.Others, object.Forbidden = &schemas.Use{Schema: &schemas.Schema{}}, a.removedFields(op, fields)
+		object.Others, object.Forbidden = &schemas.Use{Schema: &schemas.Schema{}}, a.removedNames(op, fields)[inForm]
 	}
 	hasFile := false
 	for _, p := range fields {
@@ -283,17 +299,4 @@ func (a *API) swaggerForm(op *Operation, fields []parameter) (*body, error) {
 		b.addFiles(a.version)
 	}
 	return b, nil
-}
-
-// removedFields returns the names of the formData parameters that an overlay has taken from an operation.
-func (a *API) removedFields(op *Operation, kept []parameter) (names []string) {
-	for _, list := range op.parameterLists() {
-		for _, node := range a.doc.AsWritten(list).Elements() {
-			node, _ = a.doc.Follow(node) // the overlay may have removed it for being broken
-			if p := parameterOf(node); p.in == inForm && !slices.ContainsFunc(kept, p.isSame) {
-				names = append(names, p.name)
-			}
-		}
-	}
-	return names
 }

@@ -68,6 +68,20 @@ func (a *API) parameters(op *Operation) ([]parameter, error) {
 	return all, nil
 }
 
+// removedNames returns, by location, those of an operation's parameters as they were written that are not among the kept.
+func (a *API) removedNames(op *Operation, kept []parameter) map[rest.Location][]string {
+	names := map[rest.Location][]string{}
+	for _, list := range op.parameterLists() {
+		for _, node := range a.doc.AsWritten(list).Elements() {
+			node, _ = a.doc.Follow(node) // the overlay may have removed it for being broken
+			if p := parameterOf(node); !slices.ContainsFunc(kept, p.isSame) {
+				names[p.in] = append(names[p.in], p.name)
+			}
+		}
+	}
+	return names
+}
+
 var (
 	// sentLocations are the parts of a request that hold parameters.
 	sentLocations = []rest.Location{rest.Path, rest.Query, rest.Header, rest.Cookie}
