@@ -43,6 +43,12 @@ func TestValueCannotLeadToAnOperationThatAnOverlayRemoves(t *testing.T) {
 		runWithOverlay(t, document, `{target: "`+target+`", remove: true}`, importer.Options{}).
 			expect(t, `OtherPaths: []string{"^/users/export$"}`, "!get_users_export")
 	}
+
+	root := t.TempDir()
+	write(t, root, "paths.yaml", `{"/users/{id}": {get: {}}, /users/export: {get: {}}}`)
+	overlay := write(t, root, "fix.yaml", `{overlay: 1.1.0, actions: [{target: "$.paths['/users/export']", remove: true}]}`)
+	runIn(t, root, "api.yaml", api("3.1.0", "paths: {$ref: paths.yaml}"), importer.Options{Overlays: []string{overlay}}).
+		expect(t, `OtherPaths: []string{"^/users/export$"}`)
 }
 
 func TestRequests(t *testing.T) {

@@ -246,6 +246,9 @@ func (d *Document) AsWritten(value *schema.Node) *schema.Node {
 	return value
 }
 
+// RootAsWritten returns the first file's value, before any overlay.
+func (d *Document) RootAsWritten() *schema.Node { return d.main.root }
+
 // Forget drops the place of a derived value that is no longer needed, so that its memory can go.
 func (d *Document) Forget(value *schema.Node) { delete(d.origins, value) }
 

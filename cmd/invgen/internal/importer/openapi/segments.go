@@ -82,8 +82,9 @@ func (a *API) otherPaths(op *Operation) []string {
 func (a *API) removedOperations() []*Operation {
 	written := &API{doc: a.doc, version: a.version, Options: Options{Report: func(*document.Problem) {}}}
 	for _, key := range pathKeys {
-		for _, path := range a.doc.AsWritten(a.doc.Root.Get(key)).Members() {
-			// The overlay may have removed it for being broken.
+		// The overlay may have removed a path for being broken, so faults are passed over.
+		paths, _ := a.doc.Follow(a.doc.RootAsWritten().Get(key))
+		for _, path := range paths.Members() {
 			item, _ := a.doc.Follow(path.Value)
 			_ = written.readPath(path.Name, item)
 		}
