@@ -35,7 +35,7 @@ func TestImportedServer(t *testing.T) {
 		{"list_jobs", `{"limit":"","tag":null}`, "GET /jobs key"},
 		{"list_jobs", `{"after":9007199254740993}`, "GET /jobs?after=9007199254740993 key"},
 		{"list_jobs", `{"after":"0.0000001","limit":2.0}`, "GET /jobs?limit=2&after=0.0000001 key"},
-		{"list_jobs", `{"` + longName[:64] + `":{"` + longName + `":["a","b"]}}`, "GET /jobs?" + longName + "=a&" + longName + "=b key"},
+		{"list_jobs", `{"` + longName[:64] + `":["a","b"]}`, "GET /jobs?" + longName + "=a&" + longName + "=b key"},
 		{"add_note", `{"id":"a/b","body":{"text":""}}`, "POST /jobs/a%2Fb/notes key text="},
 		{"add_note", `{"id":"1"}`, "POST /jobs/1/notes key"},
 		{"replace_notes", `{"id":"1","body":["a",null]}`, `PUT /jobs/1/notes key ["a",null]`},

@@ -190,7 +190,7 @@ func (a *Account) settle(p *place, path string) {
 // judgeName binds a member of an object, if its name says so and it can be bound.
 func (a *Account) judgeName(p *place) {
 	named := a.names.has([]byte(p.name))
-	if !named && !a.names.resemble([]byte(p.name)) {
+	if !named && !a.names.resemble([]byte(p.name)) && !a.names.resemble([]byte(p.renamedFrom)) {
 		return
 	}
 	exemption := a.item + "." + p.path
@@ -201,7 +201,7 @@ func (a *Account) judgeName(p *place) {
 	a.hasNamed = a.hasNamed || named
 	switch exemptIt := "if it holds no such value, add //inv:exempt " + exemption; {
 	case !named:
-		a.obstruct(p.path, fmt.Sprintf("%q looks like a confined argument", p.path), "add "+p.name+" to //inv:confine, or "+exemptIt)
+		a.obstruct(p.path, p.label()+" looks like a confined argument", "add "+p.name+" to //inv:confine, or "+exemptIt)
 	case p.takes&(text|number) == 0 || p.needed:
 		a.obstruct(p.path, fmt.Sprintf("%q is not a string, an integer or a list of those", p.path), "change its type, or "+exemptIt)
 	case p.uncertain:

@@ -1,6 +1,7 @@
 package confine_test
 
 import (
+	"encoding/json"
 	"fmt"
 	"strings"
 	"testing"
@@ -145,4 +146,21 @@ func TestNarrow(t *testing.T) {
 			t.Errorf("(-want +got):\n%s", d)
 		}
 	}
+}
+
+// Whatever else a parameter's name and description hold, a confined word in that name hides the item.
+func FuzzRenamed(f *testing.F) {
+	f.Add("new", "Who gets it.")
+	f.Add(`a". b\`, `The path parameter "x".`)
+	f.Add("新\n  %s", "")
+	f.Fuzz(func(t *testing.T, start, description string) {
+		described, err := json.Marshal(confine.Renamed("query", start+" owner") + " " + description)
+		if err != nil {
+			t.Fatal(err)
+		}
+		input := object("org", text, "query", `{"type":"string","description":`+string(described)+`}`)
+		if account := rule.Account("t", input); account.Standing != confine.Hidden {
+			t.Errorf("%s is %s", input, account)
+		}
+	})
 }

@@ -18,6 +18,8 @@ type place struct {
 	members []*place // by name, once the place is settled
 	others  *place   // the values of a map
 	items   *place   // of a list, until flatten merges them into the place itself
+	// renamedFrom is the name of the API's parameter that a member stands for, if that differs.
+	renamedFrom string
 	// uncertain is set if only some branches of a union have this place.
 	uncertain bool
 	// defaultHasName is set if a key in the place's default is, or looks like, a confined name.
@@ -131,6 +133,7 @@ func (p *place) merge(other *place, how combination) {
 	case !other.uncertain:
 		p.takes &= other.takes
 	}
+	p.renamedFrom = cmp.Or(p.renamedFrom, other.renamedFrom)
 	p.defaultHasName = p.defaultHasName || other.defaultHasName
 	p.sources = slices.Concat(p.sources, other.sources)
 }

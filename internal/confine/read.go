@@ -73,6 +73,7 @@ func (r *reader) readParts(node *schema.Node) *place {
 		}
 		member := r.read(property.Value)
 		member.name = property.Name
+		member.renamedFrom = renamedFrom(property.Value.Get("description").Text())
 		if r.keepsSources {
 			member.sources = []source{{node, property.Value}}
 		}

@@ -8,7 +8,6 @@ import (
 	"go/token"
 	"maps"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -113,7 +112,7 @@ func FuzzDefinitions(f *testing.F) {
 func FuzzTextStaysText(f *testing.F) {
 	for _, text := range []string{
 		"a\n//inv:access read", "a\n//go:generate go run evil.go", "a\r//inv:scopes none", "*/ func init() {} /*",
-		"`+evil()+`", `"+evil()+"`, "\u2028//line x:1", "\ufeff\x00", "inv:tool evil", "+build ignore", "  # a\n\n\n  - b", strings.Repeat("u", 300), strings.Repeat("u\x00", 50),
+		"`+evil()+`", `"+evil()+"`, "\u2028//line x:1", "\ufeff\x00", "inv:tool evil", "+build ignore", "  # a\n\n\n  - b", strings.Repeat("u", 300),
 	} {
 		f.Add(text)
 	}
@@ -135,9 +134,6 @@ func FuzzTextStaysText(f *testing.F) {
 	})
 }
 
-// keptSchema matches the directive that a parameter gains if its name is long, and no tag can hold it.
-var keptSchema = regexp.MustCompile(`(?m)^//inv:schema schemas/t\w*_schema\.json$`)
-
 // outlineOf returns the functions of the Go files, what they call, and the start of each line that a tool would obey.
 func outlineOf(t *testing.T, o outcome) []string {
 	if o.err != nil {
@@ -145,9 +141,6 @@ func outlineOf(t *testing.T, o outcome) []string {
 	}
 	var outline []string
 	for name, content := range o.files {
-		if strings.HasSuffix(name, ".json") && json.Valid([]byte(content)) {
-			continue
-		}
 		file, err := parser.ParseFile(token.NewFileSet(), name, content, 0)
 		if formatted, _ := format.Source([]byte(content)); err != nil || string(formatted) != content {
 			t.Fatalf("%s: %v\n%s", name, err, content)
@@ -160,7 +153,7 @@ func outlineOf(t *testing.T, o outcome) []string {
 				outline = append(outline, "call")
 			}
 		}
-		for line := range strings.Lines(keptSchema.ReplaceAllString(content, "")) {
+		for line := range strings.Lines(content) {
 			first, _, _ := strings.Cut(strings.ReplaceAll(strings.TrimSpace(line), "\t", " "), " ")
 			if strings.HasPrefix(first, "//") && first != "//" && first != "//inv:description" {
 				outline = append(outline, first)

@@ -1,13 +1,13 @@
 package openapi
 
 import (
-	"fmt"
 	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/invgen/invgen/cmd/invgen/internal/importer/naming"
 	"github.com/invgen/invgen/cmd/invgen/internal/importer/schemas"
+	"github.com/invgen/invgen/internal/confine"
 	"github.com/invgen/invgen/internal/mediatype"
 	"github.com/invgen/invgen/internal/protocol"
 	"github.com/invgen/invgen/internal/schema"
@@ -76,15 +76,9 @@ func (a *API) addArgument(op *Operation, d *Description, p parameter, name strin
 		use = forbidding(use, removed)
 	}
 	wire.Default = sentDefault(op, p, use)
-	if isCut := !strings.Contains(name, portable(p.name)); isCut {
-		if use = underWholeName(&wire, use); use == nil {
-			return a.doc.Problemf(p.Node, "the parameter's name does not fit in %d characters, and a confinement would not see the rest of it; "+
-				"remove it with --overlay, or --skip the operation", protocol.MaxPortableName)
-		}
-	}
 	if name != p.name {
 		wire.Argument = name
-		use.Description = strings.TrimSpace(fmt.Sprintf("The %s parameter %q. %s", p.in, p.name, use.Description))
+		use.Description = strings.TrimSpace(confine.Renamed(string(p.in), p.name) + " " + use.Description)
 		a.reportf(p.Node, "the parameter %q is the argument %s, since clients would refuse its name or another has it", p.name, name)
 	}
 	d.Request.Parameters = append(d.Request.Parameters, wire)
@@ -105,23 +99,6 @@ func forbidding(value *schemas.Use, names []string) *schemas.Use {
 	object.Forbidden = slices.Concat(object.Forbidden, names)
 	use.Schema = &object
 	return &use
-}
-
-// underWholeName is for a parameter whose argument has only the start of its name. A confinement goes by
-// names, and the end may be "owner". So the argument is an object with one member, which has the whole
-// name and is spread over the query. It returns nil if that would not give the same request.
-func underWholeName(wire *rest.Parameter, value *schemas.Use) *schemas.Use {
-	isPlainList := value.Type() == schemas.Array && wire.Style == "" && wire.Explode
-	if wire.In != rest.Query || wire.Style == rest.JSON || wire.Default != "" || !value.IsScalar() && !isPlainList {
-		return nil
-	}
-	wire.Style, wire.Explode, value.Nullable = "", true, false
-	return &schemas.Use{Schema: &schemas.Schema{
-		Source:     value.Source,
-		Types:      []schemas.Type{schemas.Object},
-		Properties: []schemas.Property{{Name: wire.Name, Use: value, Required: true}},
-		Closed:     true,
-	}}
 }
 
 // sentDefault returns the JSON of a parameter's default, if the client must send
@@ -211,11 +188,6 @@ var (
 	comparisons = strings.NewReplacer("<=", " lte ", ">=", " gte ", "!=", " ne ", "<", " lt ", ">", " gt ")
 )
 
-// portable returns a name in the characters that clients take.
-func portable(name string) string {
-	return strings.Trim(unportable.ReplaceAllString(comparisons.Replace(name), "_"), "_")
-}
-
 // argumentNames returns a name for each parameter. Those that can keep their own choose first.
 func argumentNames(parameters []parameter, hasBody bool) []string {
 	// A struct tag cannot hold the first three.
@@ -236,7 +208,7 @@ func argumentNames(parameters []parameter, hasBody bool) []string {
 		if names[i] != "" {
 			continue
 		}
-		name := portable(p.name)
+		name := strings.Trim(unportable.ReplaceAllString(comparisons.Replace(p.name), "_"), "_")
 		if name == "" || taken.Has(name) {
 			name = strings.TrimPrefix(name+"_"+string(p.in), "_")
 		}
