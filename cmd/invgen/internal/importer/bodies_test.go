@@ -163,6 +163,8 @@ func TestOverlayCanMoveAMemberToASubtype(t *testing.T) {
 	runWithOverlay(t, document, move, importer.Options{}).expect(t, `Role *string 'json:"role,omitzero"'`, `type User struct { Name any 'json:"name,omitzero"' }`)
 }
 
+const roleIsForbidden = `"^[rR][oO][lL][eE](\\[|$)": false`
+
 func TestRemovedMemberHasNoWayRound(t *testing.T) {
 	const removal = `{target: $.components.schemas.User.properties.role, remove: true}`
 	const user = `, User: {required: [name], properties: {name: {}, role: {}}}`
@@ -174,6 +176,12 @@ func TestRemovedMemberHasNoWayRound(t *testing.T) {
 		},
 		`Body: {anyOf: [` + ref("User") + `, {type: object}]}`:           {`{"z":1}`: "", `{"name":1,"role":1}`: refused},
 		`Body: {anyOf: [` + ref("User") + `, {properties: {role: {}}}]}`: {`{"role":1}`: ""},
+		`Body: {allOf: [` + ref("User") + `], additionalProperties: true}`: {
+			`{"name":1,"roles":1}`: "", `{"name":1,"Role":1}`: refused, `{"name":1,"role[]":1}`: refused,
+		},
+		`Body: {allOf: [` + ref("User") + `], properties: {Role: {}}, additionalProperties: true}`: {
+			`{"name":1,"Role":1}`: "", `{"name":1,"role":1}`: refused,
+		},
 		`Body: {anyOf: [{properties: {user: ` + ref("User") + `}}, {properties: {team: {}}}]}`: {
 			`{"team":1}`: "", `{"user":{"name":1}}`: "", `{"user":{"name":1,"role":1}}`: refused,
 		},
@@ -190,7 +198,7 @@ func TestRemovedMemberHasNoWayRound(t *testing.T) {
 		}
 	}
 	form := api("2.0", `paths: {/a: {post: {parameters: [{name: name, in: formData}, {name: role, in: formData}]}}}`)
-	runWithOverlay(t, form, `{target: "$..parameters[1]", remove: true}`, importer.Options{OpenBodies: new(true)}).expect(t, `"^role$": false`)
+	runWithOverlay(t, form, `{target: "$..parameters[1]", remove: true}`, importer.Options{OpenBodies: new(true)}).expect(t, roleIsForbidden)
 }
 
 func TestSpreadObjectCannotSetWhatIsRemoved(t *testing.T) {
@@ -201,14 +209,13 @@ func TestSpreadObjectCannotSetWhatIsRemoved(t *testing.T) {
 		return `post: {requestBody: {content: {application/x-www-form-urlencoded: {
   schema: {properties: {role: {name: role}, more: {type: object}}}, encoding: {more: {` + encoding + `}}}}}}`
 	}
-	const refusal = `"^role$": false`
 	for operation, want := range map[string]string{
-		query(`schema: {type: object}`):                    refusal,
-		query(`schema: {}`):                                refusal,
-		query(`schema: {type: object}, style: deepObject`): "!" + refusal,
+		query(`schema: {type: object}`):                    roleIsForbidden,
+		query(`schema: {}`):                                roleIsForbidden,
+		query(`schema: {type: object}, style: deepObject`): "!" + roleIsForbidden,
 		query(`schema: {properties: {role: {}}}`):          `json:"role,omitzero"`,
-		form(`explode: true`):                              refusal,
-		form(`style: deepObject`):                          "!" + refusal,
+		form(`explode: true`):                              roleIsForbidden,
+		form(`style: deepObject`):                          "!" + roleIsForbidden,
 	} {
 		got := runWithOverlay(t, api("3.1.0", "paths: {/a: {"+operation+"}}"), `{target: "$..[?@.name == 'role']", remove: true}`, importer.Options{})
 		got.expect(t, "//inv:tool", want)

@@ -3,6 +3,8 @@ package convert
 import (
 	"regexp"
 	"slices"
+	"strings"
+	"unicode"
 
 	"github.com/invgen/invgen/cmd/invgen/internal/importer/schemas"
 	"github.com/invgen/invgen/internal/pattern"
@@ -99,11 +101,42 @@ func addForbidden(out *rendering, s *schemas.Schema, names []string) {
 	}
 	patterns := schema.Object(out.members...).Get("patternProperties").Members()
 	for _, name := range names {
-		expression, _ := pattern.Portable("^" + regexp.QuoteMeta(name) + "$") // it is plain text
+		expression, _ := pattern.Portable(spellingsOf(name, s)) // it has only text and sets of letters
 		patterns = append(without(patterns, expression), schema.Member{Name: expression, Value: schema.Bool(false)})
 	}
 	out.members = without(out.members, "patternProperties")
 	out.add("patternProperties", schema.Object(patterns...))
+}
+
+// spellingsOf returns a pattern for the keys that an API may take for a name. Those in Go and .NET ignore
+// case, and those in PHP and Ruby read "name[]" as a list. If an object tells such keys apart, so does its API.
+func spellingsOf(name string, object *schemas.Schema) string {
+	isSpelling := func(key string) bool {
+		start, _, _ := strings.Cut(key, "[")
+		return key != name && (strings.EqualFold(key, name) || strings.EqualFold(start, name))
+	}
+	for _, part := range object.WithBranches() {
+		if slices.ContainsFunc(part.Names(), isSpelling) {
+			return "^" + regexp.QuoteMeta(name) + "$"
+		}
+	}
+	var letters strings.Builder
+	for _, r := range name {
+		letters.WriteString(inAnyCase(r))
+	}
+	return "^" + letters.String() + `(\[|$)`
+}
+
+// inAnyCase returns a pattern for a character, since JSON Schema's patterns have no flags.
+func inAnyCase(r rune) string {
+	cases := []rune{r}
+	for other := unicode.SimpleFold(r); other != r; other = unicode.SimpleFold(other) {
+		cases = append(cases, other)
+	}
+	if len(cases) == 1 {
+		return regexp.QuoteMeta(string(r))
+	}
+	return "[" + string(cases) + "]"
 }
 
 func without(members []schema.Member, name string) []schema.Member {
