@@ -96,6 +96,10 @@ paths: {/a: {get: {parameters: [{name: Authorization, in: header}]}}}`, []string
   "/users/export.json": {get: {}, put: {}}
   "/users/{id}.{kind}.json": {get: {}}
   "/users/.json": {get: {}}`, []string{`OtherPaths: []string{"^/users/export\\.json$"},`}},
+		{"a value that would add another path's ending", `paths:
+  "/files/{name}": {get: {}}
+  "/files/{name}.json": {get: {}}
+  "/files/{name}.{kind}": {get: {}}`, []string{`OtherPaths: []string{"^/files/[^/]+\\.json$"},`}},
 		{"an upload of several types", upload(`image/png: {}, image/jpeg: {}`), []string{
 			`MediaTypes: []string{"image/png", "image/jpeg"}, MediaTypeArgument: "content_type"`, `json:"content_type,omitzero"`, `Sent as one of image/png, image/jpeg.`,
 		}},

@@ -96,8 +96,12 @@ func (a *API) removedOperations() []*Operation {
 	return slices.DeleteFunc(written.Operations, func(op *Operation) bool { return isKept[[2]string{op.Method, op.Path}] })
 }
 
-// canBecome reports whether a segment is another, or values may make it that fixed text.
+// canBecome reports whether a segment is another, or values may make it that fixed text, or add its fixed ending, as in *.json.
+// One with a further variable, as in *.*, would rule out too many values that are meant.
 func canBecome(segment, other string) bool {
+	if ending, extends := strings.CutPrefix(other, segment); extends && strings.HasSuffix(segment, "*") {
+		return !strings.Contains(ending, "*")
+	}
 	first, last := strings.Index(segment, "*"), strings.LastIndex(segment, "*")
 	if first < 0 || strings.Contains(other, "*") {
 		return segment == other
