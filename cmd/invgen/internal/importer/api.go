@@ -93,14 +93,9 @@ func (i *importer) addTools(pkg *source.Package, api *openapi.API, existing *pro
 	if err != nil {
 		return err
 	}
-	if len(chosen)*bytesPerTool > maxCatalogBytes {
-		return i.errTooManyTools(chosen[len(chosen)-1])
-	}
-	descriptions := make([]*openapi.Description, len(chosen))
-	for n, op := range chosen {
-		if descriptions[n], err = api.Describe(op); err != nil {
-			return err
-		}
+	descriptions, err := i.describe(api, chosen)
+	if err != nil {
+		return err
 	}
 	converter := i.converterFor(descriptions, pkg.Names)
 	methods, scopes := &naming.Set{}, newScopeNames(i, api, neighbors.Scopes)
@@ -141,6 +136,24 @@ func (i *importer) addTools(pkg *source.Package, api *openapi.API, existing *pro
 	scopes.keep(existing.Generated.Scopes, neighbors.NeededScopes)
 	pkg.Toolsets, pkg.Scopes = names.toolsetConstants(api, chosen, i.remarkf), scopes.constants
 	return nil
+}
+
+// describe reads the operations, and stops as soon as their number and their arguments alone are past the limit.
+func (i *importer) describe(api *openapi.API, operations []*openapi.Operation) ([]*openapi.Description, error) {
+	descriptions := make([]*openapi.Description, len(operations))
+	leastSize := len(operations) * bytesPerTool
+	for n, op := range operations {
+		described, err := api.Describe(op)
+		if err != nil {
+			return nil, err
+		}
+		descriptions[n] = described
+		leastSize += len(described.Input.Properties) * bytesPerField
+		if leastSize > maxCatalogBytes {
+			return nil, i.errTooManyTools(op)
+		}
+	}
+	return descriptions, nil
 }
 
 func (i *importer) errTooManyTools(op *openapi.Operation) error {

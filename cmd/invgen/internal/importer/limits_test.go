@@ -20,9 +20,10 @@ func listOf(count int, template string) string {
 func TestCatalogPastALimitIsRefused(t *testing.T) {
 	const item = "/p<n>: {$ref: '#/item'}"
 	for name, members := range map[string]string{
-		"tools":   "paths: {" + listOf(11_000, "/p<n>: {get: {}}") + "}",
-		"bytes":   "paths: {" + listOf(1200, item) + "}\nitem: {get: {summary: " + strings.Repeat("x", 30<<10) + "}}",
-		"members": "paths: {" + listOf(700, item) + "}\nitem: {get: {parameters: [" + listOf(200, "{name: a<n>, in: query}") + "]}}",
+		"tools":             "paths: {" + listOf(11_000, "/p<n>: {get: {}}") + "}",
+		"bytes":             "paths: {" + listOf(1200, item) + "}\nitem: {get: {summary: " + strings.Repeat("x", 30<<10) + "}}",
+		"arguments":         "paths: {" + listOf(700, item) + "}\nitem: {get: {parameters: [" + listOf(200, "{name: a<n>, in: query}") + "]}}",
+		"members of bodies": "paths: {" + listOf(700, item) + "}\nitem: {post: {requestBody: {content: {application/json: {schema: {properties: {" + listOf(200, "a<n>: {type: string}") + "}}}}}}}",
 	} {
 		t.Run(name, func(t *testing.T) {
 			run(t, api("3.1.0", members), importer.Options{}).expect(t, "past the limit of about 10,000 tools, 100,000 members or 32 MiB")

@@ -2,6 +2,7 @@ package schemas
 
 import (
 	"cmp"
+	"crypto/sha256"
 	"fmt"
 
 	"github.com/invgen/invgen/cmd/invgen/internal/importer/document"
@@ -40,7 +41,7 @@ type Options struct {
 type Reader struct {
 	doc      *document.Document
 	options  Options
-	known    map[string]*Schema // by the identity of their parts
+	known    map[identity]*Schema
 	reading  map[*Schema]bool
 	targets  map[*schema.Node]*schema.Node // by reference
 	unmarked []*Schema                     // those that the present call of Read has made
@@ -61,7 +62,7 @@ func NewReader(doc *document.Document, options Options) *Reader {
 	return &Reader{
 		doc:     doc,
 		options: options,
-		known:   map[string]*Schema{},
+		known:   map[identity]*Schema{},
 		reading: map[*Schema]bool{},
 		targets: map[*schema.Node]*schema.Node{},
 		made:    map[[3]string]*schema.Node{},
@@ -79,9 +80,11 @@ func (r *Reader) quiet() *Reader {
 // Read returns the tidy form of the schema of the values that fit all of the nodes. A nil one takes anything.
 func (r *Reader) Read(nodes ...*schema.Node) (*Use, error) {
 	use := r.use(nodes...)
-	markRemovals(r.unmarked)
-	for _, s := range r.unmarked {
-		r.checkUnions(s)
+	if r.err == nil && r.doc.HasOverlay() {
+		markRemovals(r.unmarked)
+		for _, s := range r.unmarked {
+			r.checkUnions(s)
+		}
 	}
 	r.unmarked = nil
 	return use, r.err
@@ -103,7 +106,7 @@ func (r *Reader) collectAll(less []*schema.Node, nodes ...*schema.Node) (c *coll
 
 // read returns the schema of the values that fit all that has been collected.
 func (r *Reader) read(c *collector, definitions []definition) *Use {
-	key := identity(c.parts, c.loosened)
+	key := identityOf(c.parts, c.loosened)
 	s := r.known[key]
 	if r.uses++; s == nil && c.parts != nil {
 		r.checkLimits(c.parts[0])
@@ -140,12 +143,15 @@ func (r *Reader) checkLimits(at *schema.Node) {
 	}
 }
 
-func identity(parts []*schema.Node, loosened bool) string {
+// An identity stands for a list of parts. It is a digest, so that a schema of many parts takes no more room than one of few.
+type identity [sha256.Size]byte
+
+func identityOf(parts []*schema.Node, loosened bool) identity {
 	key := fmt.Append(nil, loosened)
 	for _, part := range parts {
 		key = fmt.Appendf(key, "%p", part)
 	}
-	return string(key)
+	return sha256.Sum256(key)
 }
 
 func (r *Reader) fail(err error) { r.err = cmp.Or(r.err, err) }

@@ -60,9 +60,6 @@ func markRemovals(all []*Schema) {
 
 // checkUnions fails if a removed member lies in a union that is dropped, or in a map whose values another branch would take unchecked.
 func (r *Reader) checkUnions(s *Schema) {
-	if !r.doc.HasOverlay() {
-		return
-	}
 	unchecked := slices.Clone(s.dropped)
 	for _, union := range s.Unions {
 		parts := union.WithBranches()

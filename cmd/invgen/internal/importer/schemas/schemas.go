@@ -31,6 +31,8 @@ const (
 type Use struct {
 	*Schema
 	Description string
+	// Header is the value of x-mcp-header.
+	Header string
 	// Default is nil if there is none. It has not been checked; see [Schema.Takes].
 	Default    *schema.Node
 	Examples   []*schema.Node // not checked either
@@ -40,8 +42,6 @@ type Use struct {
 	ReadOnly bool
 	// NullIsValue is set for a required value that may be null, if to leave it out must not pass for that.
 	NullIsValue bool
-	// Header is the value of x-mcp-header.
-	Header string
 
 	forbidden bool // the schema is false
 }
