@@ -356,6 +356,48 @@ func TestPagingGivesBackEveryContent(t *testing.T) {
 	})
 }
 
+func TestJSONAmongLongTextsIsCutOnlyAfterAnItem(t *testing.T) {
+	log := strings.Repeat("all is well\n", 500)
+	record := `{"body":"` + strings.Repeat("x", 2*budget) + `"}`
+	indented := strings.ReplaceAll(longList, "},", "},\n  ")
+	texts := []string{"Found:", longList, indented, log, record, longList}
+	session, _ := openTracker(t, oneWay, budgeted().WithExtraTools(returning("get", inventory.Read, "", texts...)), setup{})
+
+	var plain, records string
+	var items []json.RawMessage
+	for offset := []string{"", "0"}; offset != nil; {
+		page := textsOf(callFor(t, session, "get", `{"result_offset":`+offset[1]+`}`))
+		if size := len(strings.Join(page, "")); size > budget && page[0] != record {
+			t.Errorf("the page at %s has %d bytes", offset[1], size)
+		}
+		if offset = nextOffset.FindStringSubmatch(page[len(page)-1]); offset != nil {
+			page = page[:len(page)-1]
+		}
+		for _, text := range page {
+			var list struct{ Items []json.RawMessage }
+			switch {
+			case json.Unmarshal([]byte(text), &list) != nil:
+				plain += text
+			case list.Items == nil:
+				records += text
+			}
+			items = append(items, list.Items...)
+		}
+	}
+	var whole struct{ Items []json.RawMessage }
+	if err := json.Unmarshal([]byte(longList), &whole); err != nil {
+		t.Fatal(err)
+	}
+	mcptest.Equal(t, "the plain text", plain, "Found:"+log)
+	mcptest.Equal(t, "the record", records, record)
+	mcptest.Equal(t, "the items", encoded(items), encoded(slices.Repeat(whole.Items, 3)))
+
+	pastTheItems := callFor(t, session, "get", `{"result_offset":100}`)
+	if !pastTheItems.IsError || !strings.Contains(textsOf(pastTheItems)[0], "no page starts at result_offset 100") {
+		t.Errorf("got %v", textsOf(pastTheItems))
+	}
+}
+
 func TestALinkThatNoPageCanHoldComesOnce(t *testing.T) {
 	link := &mcp.ResourceLink{Name: "chart", URI: "data:," + strings.Repeat("a", 3*budget)}
 	text := &mcp.TextContent{Text: "Found:"}

@@ -7,7 +7,7 @@ package inventory
 //	only texts          the longest, or the longest JSON if members are chosen
 //
 // If the other texts are too long for that, the offset goes through all the texts
-// as if they were one. A caller who chooses members then gets the JSON alone.
+// in turn. A caller who chooses members then gets the JSON alone.
 
 import (
 	"encoding/json"
@@ -15,7 +15,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/go-json-experiment/json/jsontext"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/invgen/invgen/inventory/internal/trim"
@@ -177,7 +176,7 @@ func mainText(contents []mcp.Content, structured []byte, options trim.Options) i
 		return copyAmong(contents, structured)
 	}
 	if len(contents) > 1 && options.ChoosesMembers() {
-		if position := longestText(contents, isJSONContainer); position != noText {
+		if position := longestText(contents, trim.IsJSONContainer); position != noText {
 			return position
 		}
 	}
@@ -189,16 +188,10 @@ func copyAmong(contents []mcp.Content, structured []byte) int {
 	if exact := slices.IndexFunc(contents, func(content mcp.Content) bool { return textOf(content) == string(structured) }); exact != noText {
 		return exact
 	}
-	if position := longestText(contents, isJSONContainer); position != noText && trim.IsCopy(textAt(contents, position), structured) {
+	if position := longestText(contents, trim.IsJSONContainer); position != noText && trim.IsCopy(textAt(contents, position), structured) {
 		return position
 	}
 	return noText
-}
-
-func isJSONContainer(text string) bool {
-	value := jsontext.Value(text)
-	isContainer := value.Kind() == '{' || value.Kind() == '['
-	return isContainer && value.IsValid(jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))
 }
 
 // longestText returns the position of the first of the longest texts that qualify. A link never does, since it cannot be cut.

@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"strings"
 	"unicode/utf8"
+
+	"github.com/go-json-experiment/json/jsontext"
 )
 
 // A Page is the bytes from Start to End of some texts, counted through them all.
@@ -11,12 +13,18 @@ type Page struct {
 	Start, End int
 	// Note says how to go on. It is empty if there is nothing to say.
 	Note string
+	// items, if there are any, stand in for the page's only text, which is JSON.
+	items []byte
 }
 
 // Of returns what the page has of a text that starts at an offset.
 func (p Page) Of(text string, offset int) string {
 	within := func(at int) int { return min(max(at-offset, 0), len(text)) }
-	return text[within(p.Start):within(p.End)]
+	part := text[within(p.Start):within(p.End)]
+	if part != "" && p.items != nil {
+		return string(p.items)
+	}
+	return part
 }
 
 // PageBytes returns the size of the longest text that [Texts] never cuts.
@@ -24,8 +32,9 @@ func (o Options) PageBytes() int { return max(o.Budget-offsetNoteBytes, utf8.UTF
 
 // Texts returns the page of some texts that starts at the offset and fits the
 // budget. It ends after a whole text, unless the next is too long for any page,
-// and then after a line, unless there is none. Fields other than "*" are an
-// error, except on a write, and Brief does not apply.
+// and then after a line, unless there is none. JSON that is so long has pages of
+// its own, which end after a whole item. Fields other than "*" are an error,
+// except on a write, and Brief does not apply.
 func Texts(texts []string, o Options) (Page, error) {
 	all := strings.Join(texts, "")
 	page := Page{End: len(all)}
@@ -40,18 +49,21 @@ func Texts(texts []string, o Options) (Page, error) {
 	case o.Offset < 0 || o.Offset > 0 && o.Offset >= len(all):
 		return Page{}, fmt.Errorf("%s %d is outside the text, which has %d bytes", OffsetArgument, o.Offset, len(all))
 	}
+	room := o.PageBytes()
+	if start, first := textAround(texts, o.Offset); len(first) > room && !o.fits(len(all)-start) && IsJSONContainer(first) {
+		return o.pageOfItems(first, start, len(all))
+	}
 	page.Start = runeStart(all, o.Offset)
 	remaining := len(all) - page.Start
-	room := o.PageBytes()
 	if o.fits(remaining) || remaining <= room {
 		return page, nil
 	}
 
 	limit := page.Start + room
-	lastStart, lastSize := textAround(texts, limit)
+	lastStart, last := textAround(texts, limit)
 	from := max(page.Start, lastStart)
 	switch newline := strings.LastIndexByte(all[from:limit], '\n'); {
-	case lastSize <= room:
+	case len(last) <= room || IsJSONContainer(last):
 		page.End = lastStart
 	case newline >= 0:
 		page.End = from + newline + 1
@@ -62,15 +74,46 @@ func Texts(texts []string, o Options) (Page, error) {
 	return page, nil
 }
 
-// textAround returns where the text that has the byte at an offset starts, and its size.
-func textAround(texts []string, offset int) (start, size int) {
+// pageOfItems returns a page of the JSON that starts at an offset among some texts.
+// Inside it, an offset counts items, of which it has fewer than bytes. Every member
+// stays, since a caller can choose the members of only one of a result's texts.
+func (o Options) pageOfItems(text string, start, allBytes int) (Page, error) {
+	data, err := compacted([]byte(text))
+	if err != nil {
+		return Page{}, err
+	}
+	skipped := o.Offset - start
+	doc, err := newDocument(data).from(skipped)
+	if err != nil {
+		return Page{}, fmt.Errorf("no page starts at %s %d: use the one that the last page gave", OffsetArgument, o.Offset)
+	}
+	items, sent, remaining := doc.cut(o.PageBytes(), o.Budget)
+	page := Page{Start: o.Offset, End: start + len(text), items: items}
+	switch {
+	case sent < remaining:
+		page.Note = fmt.Sprintf("This is %d of %d items. %s", sent, skipped+remaining, nextNote(o.Offset+sent))
+	case page.End < allBytes:
+		page.Note = "More texts follow. " + nextNote(page.End)
+	}
+	return page, nil
+}
+
+// IsJSONContainer reports whether a text is a JSON object or list.
+func IsJSONContainer(text string) bool {
+	value := jsontext.Value(text)
+	isContainer := value.Kind() == '{' || value.Kind() == '['
+	return isContainer && value.IsValid(asWritten...)
+}
+
+// textAround returns the text that has the byte at an offset, and where it starts.
+func textAround(texts []string, offset int) (start int, _ string) {
 	for _, text := range texts {
 		if offset < start+len(text) {
-			return start, len(text)
+			return start, text
 		}
 		start += len(text)
 	}
-	return start, 0
+	return start, ""
 }
 
 // runeStart returns where the character at an offset starts.

@@ -11,7 +11,7 @@
 //     members as fit (budget.go), the telling ones first (rank.go).
 //  4. If it is still over, cut the list at a whole item (list.go).
 //
-// [Texts] cuts what is not JSON. A note tells the model what is missing, and how to get it.
+// [Texts] pages plain text, and several texts together. A note tells the model what is missing, and how to get it.
 package trim
 
 import (
@@ -170,5 +170,9 @@ func (o Options) leftOutNote(paths []string) string {
 
 // offsetNote takes how much was skipped, how much is sent, and how much there was after what was skipped.
 func offsetNote(unit string, skipped, sent, remaining int) string {
-	return fmt.Sprintf("This is %d of %d %s. For the next, call again with %s %d.", sent, skipped+remaining, unit, OffsetArgument, skipped+sent)
+	return fmt.Sprintf("This is %d of %d %s. %s", sent, skipped+remaining, unit, nextNote(skipped+sent))
+}
+
+func nextNote(offset int) string {
+	return fmt.Sprintf("For the next, call again with %s %d.", OffsetArgument, offset)
 }
