@@ -120,9 +120,8 @@ func (i *importer) addTools(pkg *source.Package, api *openapi.API, existing *pro
 		}
 		tool.Group = fileGroup(tool.Toolsets[0], "tools")
 		tool.Arguments = converter.Arguments(tool.GoName, described.Input)
-		if removed := tool.Arguments.Exposed; removed != nil {
-			return i.doc.Problemf(removed, "an overlay removes this member, but callers of %s could still send it, since its schema is too large "+
-				"to check whole; remove a member that leads to this one, or --skip the tool", name)
+		if err := i.checkRemovals(tool); err != nil {
+			return err
 		}
 		size += tool.Arguments.Bytes + len(tool.Description) + bytesPerTool
 		if size+converter.Fields()*bytesPerField > maxCatalogBytes {
@@ -154,6 +153,20 @@ func (i *importer) describe(api *openapi.API, operations []*openapi.Operation) (
 		}
 	}
 	return descriptions, nil
+}
+
+// checkRemovals fails if callers of a tool could send a member that an overlay has removed.
+func (i *importer) checkRemovals(tool source.Tool) error {
+	if removed := tool.Arguments.Exposed; removed != nil {
+		return i.doc.Problemf(removed, "an overlay removes this member, but callers of %s could still send it, since its schema is too large "+
+			"to check whole; remove a member that leads to this one, or --skip the tool", tool.Name)
+	}
+	if bypass := tool.Arguments.Bypass; bypass != nil {
+		member := i.doc.Problemf(bypass.Member, "").Pointer
+		return i.doc.Problemf(bypass.Union, "an overlay removes %s, but another branch of this union takes free-form values in its place, "+
+			"so callers of %s could still send it; remove or close that branch, or --skip the tool", member, tool.Name)
+	}
+	return nil
 }
 
 func (i *importer) errTooManyTools(op *openapi.Operation) error {

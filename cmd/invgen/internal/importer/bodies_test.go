@@ -240,6 +240,50 @@ func TestRemovedMemberThatCannotBeRefusedStopsTheImport(t *testing.T) {
 	runWithOverlay(t, xml, removal, importer.Options{}).expect(t, "but application/xml is sent unchecked")
 }
 
+func TestAnotherBranchCannotTakeARemovedMember(t *testing.T) {
+	const removal = `{target: $.components.schemas.User.properties.role, remove: true}`
+	const definitions = `, User: {type: object, properties: {name: {}, role: {}}}, Team: {type: object, properties: {size: {}}}`
+	user, team := ref("User"), ref("Team")
+	list := func(items string) string { return `{type: array, items: ` + items + `}` }
+	holder := func(member string) string { return `{type: object, properties: {at: ` + member + `}}` }
+	dictionary := func(values string) string { return `{type: object, additionalProperties: ` + values + `}` }
+	tagged := func(kind, member string) string {
+		return `{type: object, required: [kind], properties: {kind: {enum: [` + kind + `]}, at: ` + member + `}}`
+	}
+	imported := func(isOpen bool, branches ...string) outcome {
+		document := withBody(`Body: {anyOf: [` + strings.Join(branches, ", ") + `]}` + definitions)
+		return runWithOverlay(t, document, removal, importer.Options{OpenBodies: &isOpen})
+	}
+	const refusal = "/User/properties/role, but another branch of this union takes free-form values in its place"
+
+	for _, branches := range [][]string{
+		{list(user), list(`{type: object}`)},
+		{list(`{}`), list(user)},
+		{list(list(user)), list(`{type: array}`)},
+		{list(user), list(`{anyOf: [{type: string}, {type: object}]}`)},
+		{list(user), list(team), team}, // a team that is a branch too cannot be closed
+		{`{type: array, prefixItems: [` + user + `]}`, list(`{type: object}`)},
+		{holder(user), holder(`{type: object}`)},
+		{holder(holder(user)), holder(holder(`{}`))},
+		{holder(holder(user)), holder(`{type: object}`)},
+		{dictionary(user), dictionary(`{type: object}`)},
+		{list(dictionary(user)), list(`{type: object}`)},
+		{tagged("a", user), tagged("a, b", `{type: object}`)},
+	} {
+		imported(false, branches...).expect(t, refusal, "/schemas/Body)")
+	}
+	imported(true, list(user), list(team)).expect(t, refusal)
+	shared := `Body: {properties: {at: {type: object}}, anyOf: [` + holder(user) + `, {required: [id]}]}`
+	runWithOverlay(t, withBody(shared+definitions), removal, importer.Options{}).expect(t, refusal)
+
+	const refused = "is not"
+	imported(false, list(user), list(team)).judge(t, map[string]string{`[{"size":1}]`: "", `[{"name":1,"role":1}]`: refused})
+	imported(false, list(user), list(`{properties: {role: {}}}`)).judge(t, map[string]string{`[{"role":1}]`: ""})
+	imported(true, list(user), list(`{allOf: [`+user+`, `+team+`]}`)).judge(t, map[string]string{`[{"z":1}]`: "", `[{"role":1}]`: refused})
+	imported(true, tagged("a", user), tagged("b", `{type: object}`)).
+		judge(t, map[string]string{`{"kind":"b","at":{"role":1}}`: "", `{"kind":"a","at":{"role":1}}`: refused})
+}
+
 // tangle returns schemas, S0 and on, that each refer to six others and to one that they all share.
 func tangle(count int) string {
 	definitions := `Address: {description: ` + strings.Repeat("Where. ", 30) + `, properties: {street: {type: string}, town: {type: string}}}`

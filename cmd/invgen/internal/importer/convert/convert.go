@@ -65,6 +65,8 @@ type Arguments struct {
 	Bytes int
 	// Exposed is the place of a member that an overlay has removed, but that lies below the level at which the schema is cut.
 	Exposed *schema.Node
+	// Bypass is nil unless a union takes such a member.
+	Bypass *Bypass
 }
 
 // Options says how to convert.
@@ -129,6 +131,11 @@ func (c *Converter) Arguments(name string, input *schemas.Schema) Arguments {
 	}
 	arguments := run.arguments(name, &root, depth)
 	arguments.Bytes, arguments.Exposed = run.total.bytes, run.total.exposed
+	if depth == whole {
+		arguments.Bypass = findBypass(&root, run.closings)
+	} else {
+		arguments.Bypass = findBypass(&root, nil) // an object that is cut is not closed
+	}
 	return arguments
 }
 

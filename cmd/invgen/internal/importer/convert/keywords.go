@@ -143,10 +143,10 @@ func without(members []schema.Member, name string) []schema.Member {
 	return slices.DeleteFunc(slices.Clone(members), func(m schema.Member) bool { return m.Name == name })
 }
 
-// guardedNames returns the members of a union's branches that an overlay has removed, or that lead to one which it has.
+// guardedNames returns the members of some branches that an overlay has removed, or that lead to one which it has.
 // A branch that does not name such a member would take it unchecked.
-func guardedNames(union schemas.Union) (names []string) {
-	for _, part := range union.WithBranches() {
+func guardedNames(branches []*schemas.Schema) (names []string) {
+	for _, part := range branches {
 		if part.Removal() == nil {
 			continue
 		}
@@ -160,12 +160,15 @@ func guardedNames(union schemas.Union) (names []string) {
 	return names
 }
 
-// guardsElements reports whether a branch of a union is a list whose elements lead to a removed member.
-func guardsElements(union schemas.Union) bool {
-	return slices.ContainsFunc(union.WithBranches(), func(part *schemas.Schema) bool {
-		elements := schemas.Schema{Prefix: part.Prefix, Items: part.Items}
-		return elements.Removal() != nil
+// guardsElements reports whether one of some branches is a list whose elements lead to a removed member.
+func guardsElements(branches []*schemas.Schema) bool {
+	return slices.ContainsFunc(branches, func(part *schemas.Schema) bool {
+		return slices.ContainsFunc(elementsOf(part), func(element *schemas.Use) bool { return element.Removal() != nil })
 	})
+}
+
+func elementsOf(s *schemas.Schema) []*schemas.Use {
+	return (&schemas.Schema{Prefix: s.Prefix, Items: s.Items}).Inner()
 }
 
 func describesElements(s *schemas.Schema) bool { return s.Items != nil || s.Prefix != nil }
@@ -176,7 +179,8 @@ func (r *renderer) branches(out *rendering, s *schemas.Schema, union schemas.Uni
 	var guarded []string
 	var isListGuarded bool
 	if s.Removal() != nil {
-		guarded, isListGuarded = guardedNames(union), guardsElements(union)
+		parts := union.WithBranches()
+		guarded, isListGuarded = guardedNames(parts), guardsElements(parts)
 	}
 	for _, branch := range union.Branches {
 		rendered := r.use(branch, depth)
