@@ -100,6 +100,10 @@ paths: {/a: {get: {parameters: [{name: Authorization, in: header}]}}}`, []string
   "/files/{name}": {get: {}}
   "/files/{name}.json": {get: {}}
   "/files/{name}.{kind}": {get: {}}`, []string{`OtherPaths: []string{"^/files/[^/]+\\.json$"},`}},
+		{"a value that would add an ending from another path's list", `paths:
+  "/files/{name}": {get: {}}
+  "/files/{name}.{kind}": {get: {parameters: [{name: kind, in: path, schema: {$ref: "#/kind"}}]}}
+kind: {enum: [diff, patch]}`, []string{`OtherPaths: []string{"^/files/[^/]+\\.diff$", "^/files/[^/]+\\.patch$"},`}},
 		{"an upload of several types", upload(`image/png: {}, image/jpeg: {}`), []string{
 			`MediaTypes: []string{"image/png", "image/jpeg"}, MediaTypeArgument: "content_type"`, `json:"content_type,omitzero"`, `Sent as one of image/png, image/jpeg.`,
 		}},

@@ -123,6 +123,7 @@ func Read(doc *document.Document, options Options) (*API, error) {
 		return nil, doc.Problemf(cmp.Or(doc.Root.Get("paths"), doc.Root), `the document has no operations under "paths"`)
 	}
 	api.served = slices.Concat(api.Operations, api.removedOperations())
+	api.served = append(api.served, api.listedEndings(api.served)...)
 	return api, api.checkDocument()
 }
 

@@ -1,6 +1,7 @@
 package openapi
 
 import (
+	"cmp"
 	"net/url"
 	"regexp"
 	"slices"
@@ -9,6 +10,8 @@ import (
 	"github.com/invgen/invgen/cmd/invgen/internal/importer/document"
 	"github.com/invgen/invgen/cmd/invgen/internal/importer/schemas"
 	"github.com/invgen/invgen/internal/pattern"
+	"github.com/invgen/invgen/internal/schema"
+	"github.com/invgen/invgen/inventory/rest"
 )
 
 // A value in a path is escaped, slashes too, so that it cannot lead to another
@@ -96,8 +99,45 @@ func (a *API) removedOperations() []*Operation {
 	return slices.DeleteFunc(written.Operations, func(op *Operation) bool { return isKept[[2]string{op.Method, op.Path}] })
 }
 
+// endingPattern matches a variable that follows another in one segment, as kind does in /files/{name}.{kind}.
+var endingPattern = regexp.MustCompile(`\}[^{}/]+\{([^{}/=]+)\}`)
+
+// maxEndings is more than any API has formats. A longer list is one of values, and is treated as no list.
+const maxEndings = 100
+
+// listedEndings returns a copy of each operation for each ending that it lists: /files/{name}.diff, if kind may be "diff".
+func (a *API) listedEndings(operations []*Operation) (copies []*Operation) {
+	for _, op := range operations {
+		for _, match := range endingPattern.FindAllStringSubmatch(op.Path, -1) {
+			for _, ending := range a.pathEnum(op, match[1]) {
+				path := strings.Replace(op.Path, "{"+match[1]+"}", url.PathEscape(ending.Text()), 1)
+				copies = append(copies, &Operation{Method: op.Method, segments: strings.Split(starred(path), "/")})
+			}
+		}
+	}
+	return copies
+}
+
+// pathEnum returns the values of a path's variable that the document listed before any overlay, which the API still takes.
+func (a *API) pathEnum(op *Operation, name string) (values []*schema.Node) {
+	for _, list := range op.parameterLists() {
+		for _, node := range a.doc.AsWritten(list).Elements() {
+			node, _ = a.doc.Follow(node) // a fault is reported if the operation becomes a tool
+			if p := parameterOf(node); p.in == rest.Path && p.name == name {
+				described, _ := a.doc.Follow(cmp.Or(node.Get("schema"), node))
+				values = a.doc.AsWritten(described).Get("enum").Elements()
+			}
+		}
+	}
+	if len(values) > maxEndings {
+		return nil
+	}
+	return values
+}
+
 // canBecome reports whether a segment is another, or values may make it that fixed text, or add its fixed ending, as in *.json.
-// One with a further variable, as in *.*, would rule out too many values that are meant.
+// An ending that may be anything does not count. A document that has both /compare/{range} and /compare/{base}...{head}
+// has two names for the same requests, and the first would be left with no value at all.
 func canBecome(segment, other string) bool {
 	if ending, extends := strings.CutPrefix(other, segment); extends && strings.HasSuffix(segment, "*") {
 		return !strings.Contains(ending, "*")
