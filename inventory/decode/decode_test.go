@@ -199,6 +199,22 @@ func TestLimits(t *testing.T) {
 	}
 }
 
+func TestAValueTooLongToIndexIsRefused(t *testing.T) {
+	if testing.Short() {
+		t.Skip("the input alone takes 2 GiB")
+	}
+	var text strings.Builder
+	text.Grow(2<<30 + len(`""`))
+	text.WriteByte('"')
+	mebibyte := strings.Repeat("a", 1<<20)
+	for range 2 << 10 {
+		text.WriteString(mebibyte)
+	}
+	text.WriteByte('"')
+	err := (&decode.Schema{JSON: `{"type":"string"}`}).CheckValue(text.String())
+	mcptest.Contains(t, "the refusal", fmt.Sprint(err), "is longer than 2 GiB")
+}
+
 func TestStringsOfALongTextAreKeptWithoutIt(t *testing.T) {
 	want := make([]string, 2000)
 	for i := range want {
