@@ -220,6 +220,9 @@ func TestPromptsAndURIsAreConfined(t *testing.T) {
 		for _, uri := range []string{"feed://news", "feed://news?owner=", "feed://news?owner=acme&owner=rival", "repo://acme%2F..%2Frival/site"} {
 			mcptest.Contains(t, uri, read(t, session, uri), "-32602 ")
 		}
+		for _, uri := range []string{"repo://acme/..%2Frival", "repo://acme/%2E%2E", "repo://acme/site%2F..%2F..%2Frival"} {
+			mcptest.Equal(t, uri, read(t, session, uri), notFound)
+		}
 		ranNothing(t, state)
 
 		mcptest.Equal(t, "an extra prompt", getPrompt(t, session, "standup", map[string]string{"owner": "labs"}), "map[owner:labs]")

@@ -120,7 +120,8 @@ func (r *Router) Declared(text string) []int {
 }
 
 // Route returns what serves a URI: a resource with that URI, however it is
-// escaped, or else the narrowest template that matches.
+// escaped, or else the narrowest template that matches. Nothing serves it if
+// ".." would lead out of one of that template's variables.
 func (r *Router) Route(uri string) Route {
 	if len(uri) > MaxLength {
 		return Route{Err: ErrTooLong}
@@ -147,6 +148,9 @@ func (r *Router) Route(uri string) Route {
 		if err == nil {
 			route.Variables = encodeValues(a.pattern, values)
 			alike = x.appendSameValues(alike, a, text, values, route.Variables)
+		}
+		if err == nil && climbsOut(a.pattern, values) {
+			break // it is answered as a hidden URI is, or the answer would show which those are
 		}
 		route.Guards = guards(alike, a.rank)
 		return route

@@ -120,6 +120,20 @@ func TestWhatANarrowerItemHides(t *testing.T) {
 	}
 }
 
+func TestNoValueLeadsOutOfItsPlace(t *testing.T) {
+	for _, template := range []string{"r://{owner}/{+path}{?q}", "r://{owner}{/path*}{?q}"} {
+		router := newRouter(t, template)
+		for uri, isServed := range map[string]bool{
+			"r://acme/../rival/x": false, "r://acme/a/../../rival": false, "r://acme/%2e%2E%2Frival": false, "r://acme/./..": false, "r://../x": false,
+			"r://acme/a/../b": true, "r://acme/..a/b..": true, "r://acme/.../x": true, "r://acme/x?q=..%2Fy": true,
+		} {
+			if route := router.Route(uri); (route.Variants != nil) != isServed || route.Err != nil {
+				t.Errorf("%s by %s: %+v", uri, template, route)
+			}
+		}
+	}
+}
+
 func TestRoute(t *testing.T) {
 	router := newRouter(t, "d://{+path}", "d://guide", "d://{name}{?v,tag*}", "d://guide", "d://a%2Fb", "d://a/b", "d://hr/{name}", "x://hr/{name}")
 	for uri, want := range map[string]string{

@@ -69,6 +69,27 @@ func endsInPath(pattern *uripattern.Pattern, values uripattern.Values) bool {
 	return false
 }
 
+// climbsOut reports whether a value in a URI's path leads above its own place. A handler that
+// joins the values of repo://acme/../rival/x would read rival's file, though the owner is acme.
+func climbsOut(pattern *uripattern.Pattern, values uripattern.Values) bool {
+	for _, part := range pattern.Parts {
+		own := values[:len(part.Variables)]
+		values = values[len(own):]
+		if !part.Named() && slices.ContainsFunc(own, leadsUp) {
+			return true
+		}
+	}
+	return false
+}
+
+func leadsUp(segments []string) bool {
+	if !slices.ContainsFunc(segments, hasDotSegment) {
+		return false
+	}
+	clean := path.Join(append([]string{"."}, segments...)...)
+	return clean == ".." || strings.HasPrefix(clean, "../")
+}
+
 // resolveDots returns the values as a handler sees them that keeps each path within its own root.
 func resolveDots(values uripattern.Values) uripattern.Values {
 	resolved := values
