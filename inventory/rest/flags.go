@@ -52,6 +52,10 @@ func (a *API) BindFlags(flags *flag.FlagSet) *Options {
 	// Were API_FORWARD_HEADERS ignored, every caller would act as the server.
 	prefix := strings.TrimSuffix(a.Variable(""), "_")
 	o.fail(slip.InVariables(prefix, []string{"base-url", "header", "forward-header", "exchange-token"}, os.Getenv))
+	// A program may have a variable of its own with such a name, so it is a slip only if the token is missing.
+	if o.Token == "" {
+		o.fail(slip.InVariables(prefix, []string{"token", "token-file"}, o.unlessTokenSetting))
+	}
 	return o
 }
 
@@ -124,6 +128,21 @@ func (o *Options) readSecret(variable string) string {
 	return value
 }
 
+// unlessTokenSetting returns the value of a variable, or nothing for one of the API's other settings.
+func (o *Options) unlessTokenSetting(name string) string {
+	if o.api.isTokenSetting(name) {
+		return ""
+	}
+	return os.Getenv(name)
+}
+
+// isTokenSetting reports whether a variable is one of the settings whose names go on from the token's.
+func (a *API) isTokenSetting(variable string) bool {
+	variable = strings.TrimSuffix(variable, "_FILE")
+	known := append(slices.Collect(maps.Values(a.SchemeVariables)), a.Variable("token-url"), a.Variable("token-param"))
+	return slices.Contains(known, variable)
+}
+
 // readSchemeTokens also refuses a variable that is nearly a scheme's. Were
 // API_TOKEN_SUDO ignored for not being API_TOKEN_SUDO_HEADER, calls would run as the administrator.
 func (o *Options) readSchemeTokens() {
@@ -136,8 +155,7 @@ func (o *Options) readSchemeTokens() {
 	for _, entry := range os.Environ() {
 		name, value, _ := strings.Cut(entry, "=")
 		name = strings.TrimSuffix(name, "_FILE")
-		isOurs := name == o.api.Variable("token-url") || name == o.api.Variable("token-param") || slices.Contains(known, name)
-		if isOurs || value == "" || !strings.HasPrefix(name, start) {
+		if o.api.isTokenSetting(name) || value == "" || !strings.HasPrefix(name, start) {
 			continue
 		}
 		meant := slices.DeleteFunc(slices.Clone(known), func(variable string) bool {

@@ -106,6 +106,8 @@ func TestSettingsThatStopTheServer(t *testing.T) {
 	}{
 		{"did you mean API_FORWARD_HEADER?", []string{"API_FORWARD_HEADERS=Sudo"}},
 		{"did you mean API_EXCHANGE_TOKEN?", client(tokenURL, "API_TOKEN_EXCHANGE=true")},
+		{"API_TOKN is not a setting; did you mean API_TOKEN?", []string{"API_TOKN=s3cret"}},
+		{"did you mean API_TOKEN_FILE?", []string{"API_TOKENFILE=s3cret"}},
 		{"--base-url (or API_BASE_URL) is empty", []string{"--base-url="}},
 		{"is neither true nor false", []string{"--exchange-token=s3cret"}},
 		{"API_TOKEN would never be sent", []string{"API_TOKEN=s3cret", "API_TOKEN_BEARER=other"}},
