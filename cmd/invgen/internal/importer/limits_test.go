@@ -76,6 +76,14 @@ func TestScopesPastALimitAllowNoMore(t *testing.T) {
 	withSecurity("{o: ["+strings.Repeat("s", 257)+"]}").expect(t, "//inv:scopes unusable:", "no token counts as having it")
 }
 
+func TestEndingsOfAPathCountUpToALimit(t *testing.T) {
+	for count, want := range map[int]string{100: `"^/files/[^/]+\\.e99$"`, 101: "!OtherPaths"} {
+		kind := `{name: kind, in: path, schema: {enum: [` + listOf(count, "e<n>") + `]}}`
+		paths := `paths: {"/files/{name}": {get: {}}, "/files/{name}.{kind}": {get: {parameters: [` + kind + `]}}}`
+		run(t, api("3.1.0", paths), importer.Options{}).expect(t, "//inv:tool", want)
+	}
+}
+
 func TestLongDefaultIsNotDescribed(t *testing.T) {
 	for size, want := range map[int]string{190: "Default:", 210: "!Default:"} {
 		run(t, withBody(`Body: {properties: {a: {type: string, default: `+strings.Repeat("x", size)+`}}}`), importer.Options{}).expect(t, want)
