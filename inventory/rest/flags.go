@@ -155,7 +155,7 @@ func (o *Options) readSchemeTokens() {
 	for _, entry := range os.Environ() {
 		name, value, _ := strings.Cut(entry, "=")
 		name = strings.TrimSuffix(name, "_FILE")
-		if o.api.isTokenSetting(name) || value == "" || !strings.HasPrefix(name, start) {
+		if value == "" || !strings.HasPrefix(name, start) || o.api.isTokenSetting(name) {
 			continue
 		}
 		meant := slices.DeleteFunc(slices.Clone(known), func(variable string) bool {

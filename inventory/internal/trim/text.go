@@ -70,7 +70,7 @@ func Texts(texts []string, o Options) (Page, error) {
 	default:
 		page.End = runeStart(all, limit)
 	}
-	page.Note = offsetNote("bytes", page.Start, page.End-page.Start, remaining)
+	page.Note = offsetNote("bytes", page.End-page.Start, len(all), page.End)
 	return page, nil
 }
 
@@ -91,7 +91,7 @@ func (o Options) pageOfItems(text string, start, allBytes int) (Page, error) {
 	page := Page{Start: o.Offset, End: start + len(text), items: items}
 	switch {
 	case sent < remaining:
-		page.Note = fmt.Sprintf("This is %d of %d items. %s", sent, skipped+remaining, nextNote(o.Offset+sent))
+		page.Note = offsetNote("items", sent, skipped+remaining, o.Offset+sent)
 	case page.End < allBytes:
 		page.Note = "More texts follow. " + nextNote(page.End)
 	}

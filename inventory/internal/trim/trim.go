@@ -121,7 +121,7 @@ func (o Options) shorten(data []byte, note string, leftOut []string) (Result, er
 	}
 	data, kept, total := doc.cut(o.Budget-len(note)-offsetNoteBytes, o.Budget)
 	if kept < total {
-		note = strings.TrimSpace(note + "\n" + offsetNote("items", o.Offset, kept, total))
+		note = strings.TrimSpace(note + "\n" + offsetNote("items", kept, o.Offset+total, o.Offset+kept))
 	}
 	return Result{data, note}, nil
 }
@@ -168,9 +168,9 @@ func (o Options) leftOutNote(paths []string) string {
 	return fmt.Sprintf(`Left out: %s. To choose members, call again with %s: dotted paths, or ["*"] for all.`, members.Join(paths, o.namesBytes()), FieldsArgument)
 }
 
-// offsetNote takes how much was skipped, how much is sent, and how much there was after what was skipped.
-func offsetNote(unit string, skipped, sent, remaining int) string {
-	return fmt.Sprintf("This is %d of %d %s. %s", sent, skipped+remaining, unit, nextNote(skipped+sent))
+// offsetNote takes how much is sent, how much there is in all, and the offset of the next page.
+func offsetNote(unit string, sent, all, next int) string {
+	return fmt.Sprintf("This is %d of %d %s. %s", sent, all, unit, nextNote(next))
 }
 
 func nextNote(offset int) string {

@@ -148,9 +148,9 @@ func (r *Router) Route(uri string) Route {
 		if err == nil {
 			route.Variables = encodeValues(a.pattern, values)
 			alike = x.appendSameValues(alike, a, text, values, route.Variables)
-		}
-		if err == nil && climbsOut(a.pattern, values) {
-			break // it is answered as a hidden URI is, or the answer would show which those are
+			if climbsOut(a.pattern, values) {
+				break // it is answered as a hidden URI is, or the answer would show which those are
+			}
 		}
 		route.Guards = guards(alike, a.rank)
 		return route

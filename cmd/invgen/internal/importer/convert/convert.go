@@ -65,7 +65,7 @@ type Arguments struct {
 	Bytes int
 	// Exposed is the place of a member that an overlay has removed, but that lies below the level at which the schema is cut.
 	Exposed *schema.Node
-	// Bypass is nil unless a union takes such a member.
+	// Bypass is nil unless a branch of a union takes a member that an overlay has removed from another.
 	Bypass *Bypass
 }
 

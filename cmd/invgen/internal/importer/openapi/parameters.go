@@ -71,15 +71,23 @@ func (a *API) parameters(op *Operation) ([]parameter, error) {
 // removedNames returns, by location, those of an operation's parameters as they were written that are not among the kept.
 func (a *API) removedNames(op *Operation, kept []parameter) map[rest.Location][]string {
 	names := map[rest.Location][]string{}
-	for _, list := range op.parameterLists() {
-		for _, node := range a.doc.AsWritten(list).Elements() {
-			node, _ = a.doc.Follow(node) // the overlay may have removed it for being broken
-			if p := parameterOf(node); !slices.ContainsFunc(kept, p.isSame) {
-				names[p.in] = append(names[p.in], p.name)
-			}
+	for _, p := range a.writtenParameters(op) {
+		if !slices.ContainsFunc(kept, p.isSame) {
+			names[p.in] = append(names[p.in], p.name)
 		}
 	}
 	return names
+}
+
+// writtenParameters returns those of an operation's path and then its own, as they were before any overlay.
+func (a *API) writtenParameters(op *Operation) (written []parameter) {
+	for _, list := range op.parameterLists() {
+		for _, node := range a.doc.AsWritten(list).Elements() {
+			node, _ = a.doc.Follow(node) // the overlay may have removed it for being broken
+			written = append(written, parameterOf(node))
+		}
+	}
+	return written
 }
 
 var (

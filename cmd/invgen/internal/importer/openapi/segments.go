@@ -120,13 +120,10 @@ func (a *API) listedEndings(operations []*Operation) (copies []*Operation) {
 
 // pathEnum returns the values of a path's variable that the document listed before any overlay, which the API still takes.
 func (a *API) pathEnum(op *Operation, name string) (values []*schema.Node) {
-	for _, list := range op.parameterLists() {
-		for _, node := range a.doc.AsWritten(list).Elements() {
-			node, _ = a.doc.Follow(node) // a fault is reported if the operation becomes a tool
-			if p := parameterOf(node); p.in == rest.Path && p.name == name {
-				described, _ := a.doc.Follow(cmp.Or(node.Get("schema"), node))
-				values = a.doc.AsWritten(described).Get("enum").Elements()
-			}
+	for _, p := range a.writtenParameters(op) {
+		if p.in == rest.Path && p.name == name {
+			described, _ := a.doc.Follow(cmp.Or(p.Get("schema"), p.Node)) // a fault is reported if the operation becomes a tool
+			values = a.doc.AsWritten(described).Get("enum").Elements()
 		}
 	}
 	if len(values) > maxEndings {
